@@ -1,0 +1,1 @@
+"""The built-in rules: a folder a group, a module a rule. Underscored modules are helpers."""

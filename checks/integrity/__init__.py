@@ -1,0 +1,1 @@
+"""Tests and checks that can no longer fail."""

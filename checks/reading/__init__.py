@@ -1,0 +1,1 @@
+"""Code that vglint could not read. These run whatever is selected, unless ignored by name."""

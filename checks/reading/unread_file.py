@@ -1,0 +1,41 @@
+from collections.abc import Iterator
+
+from vglint.api import (
+    CODE,
+    TEXT,
+    Diagnostic,
+    Index,
+    Role,
+    Severity,
+    SourceFile,
+    Span,
+    project_rule,
+)
+
+
+@project_rule(
+    "unread-file", group="reading", languages=(*CODE, TEXT), severity=Severity.NOTE, skip=Role.NONE
+)
+def unread_file(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
+    """A source file that was skipped.
+
+    ## Why it matters
+    A scan that skipped code must not look clean. A file is skipped when it is binary or minified,
+    cannot be opened, is larger than `max-file-size`, or takes longer than `parse-timeout` to parse.
+    Code nested more than 1,000 levels deep is skipped too, and the rest of its file is checked.
+
+    ## Limits
+    Data and settings files, such as JSON, are skipped without a note.
+    """
+    if file.unread and file.dialect != "config":
+        yield Diagnostic(
+            Span.line(1),
+            f"not checked: {file.unread}",
+            "add the file to `exclude` if it needs no checking",
+        )
+    elif file.partly_unread:
+        yield Diagnostic(
+            file.partly_unread,
+            "not fully checked: the code is nested too deeply",
+            "flatten the code, or add the file to `exclude`",
+        )

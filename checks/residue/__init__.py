@@ -1,0 +1,1 @@
+"""What was left behind to get something working."""

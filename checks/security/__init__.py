@@ -1,0 +1,1 @@
+"""Secrets, supply chain and agent settings."""

@@ -1,0 +1,66 @@
+"""A throwaway project, and the `vglint` command run inside it."""
+
+import io
+import json
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+
+from vglint.cli.main import main
+
+CHECKOUT = Path(__file__).parent.parent
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+
+@dataclass
+class Sandbox:
+    root: Path
+    home: Path
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def git(self, *arguments):
+        done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def commit(self, files=None):
+        """Commit the working tree, after writing `files` into it."""
+        self.write(files or {})
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", "change")
+
+    def vglint(self, *arguments):
+        """Run the command in this process, which is far quicker than starting one."""
+        out, err = io.StringIO(), io.StringIO()
+        with redirect_stdout(out), redirect_stderr(err):
+            status = main(arguments)
+        return Result(status, out.getvalue(), err.getvalue())
+
+    def spawn(self, *arguments, stdin=""):
+        """Run the command as a process of its own."""
+        command = [sys.executable, "-m", "vglint", *arguments]
+        done = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=120)
+        return Result(done.returncode, done.stdout, done.stderr)
+
+    def findings(self, *arguments):
+        result = self.vglint("check", "--output-format", "json", *arguments)
+        assert result.status in (0, 1), result.err
+        return json.loads(result.out)
+
+    def places(self, rule, *arguments):
+        """Where one rule reports, as `path:row`."""
+        found = self.findings("--select", rule, *arguments)
+        return [f"{f['filename']}:{f['location']['row']}" for f in found if f["rule"] == rule]

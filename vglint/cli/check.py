@@ -1,0 +1,146 @@
+"""Lint a project. Exits 0 when clean, 1 on findings, and 2 on bad usage or a crashed rule."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from vglint.cli.projects import add_project_arguments, chosen_config, group_by_project, open_store
+from vglint.cli.terminal import complain, write
+from vglint.config.schema import Config
+from vglint.engine.lint import Outcome
+from vglint.engine.scan import Request, build_index, scan
+from vglint.index.index import Index
+from vglint.model.errors import UsageError
+from vglint.model.findings import Severity
+from vglint.model.roles import NOT_OURS
+from vglint.report.report import FORMATS, FORMATS_FOR_PEOPLE, Report, renderer
+from vglint.report.totals import closing_line, statistics
+from vglint.snapshot.base import Snapshot
+from vglint.snapshot.overlay import Overlay
+from vglint.snapshot.project import Project
+from vglint.snapshot.worktree import WorkingTree
+
+_EXAMPLES = """\
+examples:
+  vglint check                                  the current directory
+  vglint check src/ --select security,stub-body
+  vglint check --ignore file-too-long --statistics
+  vglint check --output-format json -o findings.json
+  vglint check --stdin-filename src/app.py < draft.py
+"""
+_MOST_CRASHES = 10
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EXAMPLES
+    parser.usage = "%(prog)s [OPTIONS] [PATH ...]"
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="what to report on; the whole project is indexed"
+    )
+    parser.add_argument(
+        "--stdin-filename", metavar="NAME", help="check standard input as if it were this file"
+    )
+    rules = parser.add_argument_group("rules and files (lists are separated by commas)")
+    for flag, metavar, purpose in (
+        ("--select", "RULES", "run only these: names, groups, VibeGuard ids, or `all`"),
+        ("--extend-select", "RULES", "run these as well"),
+        ("--ignore", "RULES", "do not run these"),
+        ("--exclude", "PATTERNS", "skip these paths, instead of those that the config excludes"),
+        ("--extend-exclude", "PATTERNS", "skip these paths as well"),
+    ):
+        rules.add_argument(flag, type=_comma_list, action="extend", metavar=metavar, help=purpose)
+    rules.add_argument(
+        "--force-exclude", action="store_true", help="skip excluded files even when they are named"
+    )
+    output = parser.add_argument_group("output")
+    output.add_argument("--output-format", choices=FORMATS, default="full")
+    output.add_argument("-o", "--output-file", type=Path, metavar="FILE", help="write to a file")
+    output.add_argument("--statistics", action="store_true", help="count the findings by rule")
+    output.add_argument(
+        "--fail-on",
+        choices=[severity.value for severity in Severity],
+        help="the lowest severity that exits 1 (default: warning)",
+    )
+    output.add_argument("--exit-zero", action="store_true", help="exit 0 even with findings")
+    add_project_arguments(parser)
+
+
+def _comma_list(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",") if word.strip()]
+
+
+def run(arguments: argparse.Namespace) -> int:
+    report = Report(list(_check_projects(arguments)))
+    _print(report, arguments)
+    crashes = [crash for _, outcome in report.projects for crash in outcome.crashes]
+    for crash in crashes[:_MOST_CRASHES]:
+        complain(f"`{crash.culprit}` crashed on {crash.path}: {crash.cause}")
+    if crashes:
+        return 2
+    fails = any(
+        entry.finding.severity.rank >= entry.index.settings.fail_on.rank for entry in report.entries
+    )
+    return int(fails and not arguments.exit_zero)
+
+
+def _check_projects(arguments: argparse.Namespace) -> Iterator[tuple[Index, Outcome]]:
+    flags = Config(
+        select=arguments.select,
+        extend_select=arguments.extend_select or [],
+        ignore=arguments.ignore or [],
+        exclude=arguments.exclude,
+        extend_exclude=arguments.extend_exclude or [],
+        force_exclude=arguments.force_exclude,
+        fail_on=Severity(arguments.fail_on) if arguments.fail_on else None,
+    )
+    config = chosen_config(arguments)
+    for project, targets in _targets(arguments).items():
+        request = Request(targets, flags, config)
+        with open_store(project, arguments) as store:
+            index = build_index(_snapshot(project, targets, arguments), request, store)
+            outcome = scan(index, request, store)
+        _warn_of_surprises(index, outcome)
+        yield index, outcome
+
+
+def _targets(arguments: argparse.Namespace) -> dict[Project, list[str]]:
+    if arguments.stdin_filename:
+        if arguments.paths not in ([], ["-"]) or os.path.isdir(arguments.stdin_filename):
+            raise UsageError("--stdin-filename takes the name of one file, and no other path")
+        return group_by_project([arguments.stdin_filename], must_exist=False)
+    if "-" in arguments.paths:
+        raise UsageError("to read standard input, say which file it is with --stdin-filename")
+    return group_by_project(arguments.paths or ["."])
+
+
+def _snapshot(project: Project, targets: list[str], arguments: argparse.Namespace) -> Snapshot:
+    named = [path for path in targets if not os.path.isdir(project.root / path)]
+    tree = WorkingTree(project.root, project.repository, named)
+    if arguments.stdin_filename:
+        return Overlay(tree, {targets[0]: sys.stdin.buffer.read()})
+    return tree
+
+
+def _warn_of_surprises(index: Index, outcome: Outcome) -> None:
+    if not outcome.files:
+        complain("no files to check", "warning")
+    for file in outcome.files:
+        is_nested_config = file.name == "vglint.toml" and file.folder and not file.roles & NOT_OURS
+        if is_nested_config and not index.settings.file.name:
+            complain(f"{file.path} is not read: the config belongs at the root", "warning")
+
+
+def _print(report: Report, arguments: argparse.Namespace) -> None:
+    is_for_people = arguments.output_format in FORMATS_FOR_PEOPLE
+    if arguments.statistics:
+        segments = statistics(report, as_json=not is_for_people)
+    else:
+        segments = renderer(arguments.output_format)(report)
+    if arguments.output_file:
+        arguments.output_file.parent.mkdir(parents=True, exist_ok=True)
+        arguments.output_file.write_text("".join(text for text, _ in segments), encoding="utf-8")
+    else:
+        write(sys.stdout, segments)
+    write(sys.stdout if is_for_people else sys.stderr, closing_line(report))

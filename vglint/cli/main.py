@@ -1,0 +1,75 @@
+"""The `vglint` command: picks a subcommand, and turns errors into exit codes."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from vglint import __version__
+from vglint.cli.terminal import complain
+from vglint.model.errors import UsageError
+
+# Each is a module of this package, with `configure(parser)` and `run(arguments)`.
+COMMANDS = {
+    "check": "lint a project",
+    "rule": "list the rules, or explain one",
+}
+_EXAMPLES = """\
+examples:
+  vglint check                  lint the project around the current directory
+  vglint check src/app.py       report on one file
+  vglint rule stub-body         explain a rule
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see `{self.prog} --help`)")
+
+
+def build_parser(command: str | None) -> argparse.ArgumentParser:
+    """Only the module of the command in use is imported."""
+    parser = _Parser(
+        prog="vglint",
+        description="A linter that stops AI coding agents from inventing code.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("-V", "--version", action="version", version=f"vglint {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        subparser = commands.add_parser(
+            name, help=purpose, formatter_class=parser.formatter_class, allow_abbrev=False
+        )
+        if name == command:
+            module = import_module(f"vglint.cli.{name.replace('-', '_')}")
+            subparser.description = module.__doc__
+            subparser.set_defaults(run=module.run)
+            module.configure(subparser)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        arguments = build_parser(words[0]).parse_args(words)
+        status: int = arguments.run(arguments)
+    except UsageError as error:
+        complain(str(error))
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Otherwise Python reports the same error again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        return 2
+    return status

@@ -1,0 +1,1 @@
+"""Project settings: reading, validation and precedence."""

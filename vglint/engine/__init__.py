@@ -1,0 +1,1 @@
+"""Runs rules over an index and decides which findings stand."""

@@ -1,0 +1,98 @@
+"""Running the enabled rules on the files of an index."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from vglint.engine.rule import Rule
+from vglint.engine.summarise import describe_crash
+from vglint.engine.suppression import Silencer
+from vglint.index.file import SourceFile
+from vglint.model.findings import Diagnostic, Finding
+from vglint.model.text import digest
+
+
+class Crash(NamedTuple):
+    culprit: str
+    path: str
+    cause: str
+
+
+@dataclass
+class Outcome:
+    files: list[SourceFile]
+    """The files that were checked."""
+    findings: list[Finding] = field(default_factory=list)
+    crashes: list[Crash] = field(default_factory=list)
+
+
+def lint(files: Iterable[SourceFile], rules: Sequence[Rule]) -> Outcome:
+    outcome = Outcome(list(files))
+    for file in outcome.files:
+        outcome.findings += with_fingerprints(_lint_file(file, rules, outcome.crashes))
+    return outcome
+
+
+def _lint_file(file: SourceFile, rules: Sequence[Rule], crashes: list[Crash]) -> list[Finding]:
+    enabled = file.settings.enabled
+    unwanted = {rule.name for rule in rules} - enabled if file.summary.crashes else ()
+    crashes += (
+        Crash(name, file.path, cause)
+        for name, cause in file.summary.crashes.items()
+        if name not in unwanted
+    )
+    silencer = Silencer(file)
+    findings: list[Finding] = []
+    for rule in rules:
+        if rule.name not in enabled or file.language not in rule.languages:
+            continue
+        try:
+            findings += (
+                finding_of(rule, diagnostic, file)
+                for diagnostic in _diagnostics(rule, file)
+                if not silencer.silences(rule, diagnostic)
+            )
+        except Exception as error:
+            crashes.append(Crash(rule.name, file.path, describe_crash(error)))
+    return findings
+
+
+def _diagnostics(rule: Rule, file: SourceFile) -> Iterator[Diagnostic]:
+    """What the rule says of the code that it does not skip."""
+    found: Iterable[Diagnostic] = file.summary.diagnostics.get(rule.name, ())
+    if rule.check_file and not file.roles & rule.skip:
+        found = rule.check_file(file, file.index)
+    for diagnostic in found:
+        skip = rule.skip if diagnostic.skip is None else diagnostic.skip
+        if skip and (file.roles & skip or file.roles_at(diagnostic.span.row) & skip):
+            continue
+        if refined := rule.refine(diagnostic, file) if rule.refine else diagnostic:
+            yield refined
+
+
+def finding_of(rule: Rule, diagnostic: Diagnostic, file: SourceFile) -> Finding:
+    definition = file.definition_at(diagnostic.span.row)
+    return Finding(
+        rule=rule.name,
+        severity=file.settings.severities.get(rule.name) or diagnostic.severity or rule.severity,
+        path=file.path,
+        span=diagnostic.span,
+        message=diagnostic.message,
+        help=diagnostic.help,
+        related=tuple(replace(one, path=one.path or file.path) for one in diagnostic.related),
+        symbol=definition.qualified_name if definition else "",
+        key=diagnostic.key or diagnostic.message,
+    )
+
+
+def with_fingerprints(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """One finding a rule and place, in order, each with an id that survives moving lines."""
+    places = {(f.path, f.span.row, f.span.column, f.rule): f for f in reversed(list(findings))}
+    seen: Counter[tuple[str, ...]] = Counter()
+    for _, finding in sorted(places.items()):
+        identity = (finding.rule, finding.path, finding.symbol, finding.key)
+        seen[identity] += 1
+        yield replace(finding, fingerprint=digest(*identity, str(seen[identity])))

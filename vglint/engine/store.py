@@ -1,0 +1,127 @@
+"""Summaries and facts: from memory, else from the cache, else from a parse."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, TypeVar
+
+import msgspec
+
+from vglint.engine.summarise import TIMED_OUT
+from vglint.engine.workers import Job, run_job, run_jobs
+from vglint.index.cache import Cache
+from vglint.index.file import SourceFile
+from vglint.index.summary import Summary
+from vglint.languages.dialects import DIALECTS
+from vglint.languages.facts import Fact
+from vglint.languages.parsing import ParseTimeoutError
+from vglint.languages.source import Source
+from vglint.model.memo import once
+from vglint.model.text import decode
+from vglint.snapshot.base import blob_id
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
+"""Told how many files are parsed, and how many there are to parse."""
+
+_SUMMARY = msgspec.msgpack.Decoder(Summary)
+
+
+class SummaryStore:
+    """Keyed by content, so the indexes of several snapshots can share one."""
+
+    def __init__(self, cache: Cache, jobs: int = 1, progress: Progress | None = None) -> None:
+        self.cache = cache
+        self._jobs = jobs
+        self._progress = progress
+        self._summaries: dict[str, Summary] = {}
+        self._facts: dict[Hashable, Any] = {}
+
+    def preload(self, files: Iterable[SourceFile]) -> None:
+        """Summarise files together, which lets the work spread over cores."""
+        jobs: dict[str, Job] = {}
+        for file in files:
+            key = _content_key(file)
+            if isinstance(key, str) and key not in jobs and not self._recall(key):
+                job = _job(file, key)
+                if isinstance(job, Job):
+                    jobs[key] = job
+        for done, (key, encoded) in enumerate(run_jobs(list(jobs.values()), self._jobs), start=1):
+            self._keep(key, encoded)
+            if self._progress:
+                self._progress(done, len(jobs))
+
+    def summary(self, file: SourceFile) -> Summary:
+        key = _content_key(file)
+        if isinstance(key, Summary):
+            return key
+        if not self._recall(key):
+            job = _job(file, key)
+            if isinstance(job, Summary):
+                return job
+            self._keep(key, run_job(job))
+        return self._summaries[key]
+
+    def fact(self, file: SourceFile, fact: Fact[T]) -> T:
+        summary, key = file.summary, _content_key(file)
+        if not isinstance(key, str) or summary.unread or fact.name in summary.crashes:
+            return _of_empty_file(file, fact)
+        if (key, fact) not in self._facts:
+            encoded = summary.facts.get(fact.name) or self.cache.get(f"{key}:{fact.name}")
+            self._facts[key, fact] = (
+                fact.decoder.decode(encoded) if encoded else self._gather(file, key, fact)
+            )
+        value: T = self._facts[key, fact]
+        return value
+
+    def _gather(self, file: SourceFile, key: str, fact: Fact[T]) -> T:
+        job = _job(file, key)
+        if isinstance(job, Summary):
+            return _of_empty_file(file, fact)
+        try:
+            value = fact(Source(decode(job.data), job.dialect, job.parse_seconds))
+        except (ParseTimeoutError, RecursionError):
+            return _of_empty_file(file, fact)
+        encoded = msgspec.msgpack.encode(value)
+        self.cache.put(f"{key}:{fact.name}", encoded)
+        return fact.decoder.decode(encoded)
+
+    def _recall(self, key: str) -> bool:
+        if key not in self._summaries and (encoded := self.cache.get(key)):
+            self._summaries[key] = _SUMMARY.decode(encoded)
+        return key in self._summaries
+
+    def _keep(self, key: str, encoded: bytes) -> None:
+        summary = self._summaries[key] = _SUMMARY.decode(encoded)
+        if summary.unread != TIMED_OUT and not summary.crashes:
+            self.cache.put(key, encoded)
+
+
+def _of_empty_file(file: SourceFile, fact: Fact[T]) -> T:
+    return fact(Source("", DIALECTS[file.dialect]))
+
+
+@once
+def _content_key(file: SourceFile) -> str | Summary:
+    """The file's key, or the summary that says why it has none."""
+    snapshot, limit = file.index.snapshot, file.index.settings.max_file_size
+    if snapshot.size(file.path) > limit:
+        return Summary(unread=f"it is larger than `max-file-size` ({limit:,} bytes)")
+    try:
+        return f"{snapshot.content_id(file.path)}.{file.dialect}"
+    except OSError as error:
+        return _unreadable(error)
+
+
+def _job(file: SourceFile, key: str) -> Job | Summary:
+    snapshot = file.index.snapshot
+    try:
+        data = snapshot.read(file.path)
+    except OSError as error:
+        return _unreadable(error)
+    # Otherwise the new bytes' summary would be cached under the old bytes' key.
+    if not key.startswith(blob_id(data, snapshot.repository)):
+        return Summary(unread="it changed during the scan")
+    return Job(key, data, DIALECTS[file.dialect], file.index.settings.parse_timeout)
+
+
+def _unreadable(error: OSError) -> Summary:
+    return Summary(unread=f"it cannot be opened ({str(error.strerror).lower()})")

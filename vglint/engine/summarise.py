@@ -1,0 +1,121 @@
+"""From one file's bytes to its summary: one parse, then every file rule and fact."""
+
+import os
+import re
+import traceback
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from vglint.engine.registry import load_registry
+from vglint.engine.rule import FileCheck
+from vglint.index.summary import Summary, mask
+from vglint.languages import outline
+from vglint.languages.dialects import TEXT, TYPESCRIPT, Dialect
+from vglint.languages.directives import own_suppressions
+from vglint.languages.facts import Fact
+from vglint.languages.language import language_named
+from vglint.languages.parsing import ParseTimeoutError
+from vglint.languages.source import Source
+from vglint.model.findings import Diagnostic
+from vglint.model.span import Span
+from vglint.model.text import decode, digest
+
+T = TypeVar("T")
+
+TIMED_OUT = "parsing it took too long"
+_LONG_LINE = re.compile(r"^.{500,}", re.MULTILINE)
+_CRAMMED_CODE = re.compile(r"\)\{|=>\S|;(?:var|let|const|return|if\(|function)")
+_KEY_MARGIN = 200
+
+
+def summarise(data: bytes, dialect: Dialect, parse_seconds: float) -> Summary:
+    if b"\0" in data[:8192]:
+        return Summary(unread="it is binary, or not saved as UTF-8")
+    source = Source(decode(data), dialect, parse_seconds)
+    if dialect.language == TYPESCRIPT and _is_minified(source):
+        return Summary(unread="it is minified")
+    summary = Summary(line_count=source.line_count)
+    try:
+        if dialect.language != TEXT and source.too_deep:
+            summary.partly_unread = source.span(source.too_deep[0])
+    except ParseTimeoutError:
+        return Summary(unread=TIMED_OUT)
+    _fill(summary, source)
+    return summary
+
+
+def _fill(summary: Summary, source: Source) -> None:
+    def attempt(name: str, step: Callable[[Source], T]) -> T | None:
+        try:
+            return step(source)
+        except RecursionError:
+            summary.partly_unread = summary.partly_unread or Span.line(1)
+        except Exception as error:
+            summary.crashes[name] = describe_crash(error)
+        return None
+
+    checks, facts = _work_for(source.language)
+    summary.generated = outline.says_generated(source)
+    foreign = attempt("suppressions", _listed(language_named(source.language).suppressions))
+    summary.suppressions = [*own_suppressions(source), *(foreign or ())]
+    for fact in facts:
+        if encoded := attempt(fact.name, _encoded(fact)):
+            summary.facts[fact.name] = encoded
+    found = {name: listed for name, check in checks if (listed := attempt(name, _listed(check)))}
+    if found:
+        summary.secrets = [one.span for listed in found.values() for one in listed if one.secret]
+        lines = mask(source.lines, summary.secrets) if summary.secrets else source.lines
+        summary.diagnostics = {
+            name: [_with_key(one, lines) for one in listed] for name, listed in found.items()
+        }
+
+
+def _listed(step: Callable[[Source], Iterable[T]]) -> Callable[[Source], list[T]]:
+    return lambda source: list(step(source))
+
+
+def _encoded(fact: Fact[Any]) -> Callable[[Source], msgspec.Raw]:
+    return lambda source: msgspec.Raw(msgspec.msgpack.encode(fact(source)))
+
+
+@cache
+def _work_for(language: str) -> tuple[list[tuple[str, FileCheck]], list[Fact[Any]]]:
+    """All rules run, selected or not, so that one summary serves every config."""
+    rules = load_registry().rules
+    checks = [
+        (rule.name, rule.check_source)
+        for rule in rules
+        if rule.check_source and language in rule.languages
+    ]
+    facts: list[Fact[Any]] = [outline.definitions, outline.regions]
+    facts += language_named(language).facts
+    facts += (fact for rule in rules for fact in rule.facts)
+    return checks, [fact for fact in dict.fromkeys(facts) if language in fact.languages]
+
+
+def _with_key(diagnostic: Diagnostic, masked_lines: list[str]) -> Diagnostic:
+    """Unless the rule knows better, a finding is its line of code, however it is spaced."""
+    if diagnostic.key:
+        return diagnostic
+    span = diagnostic.span
+    line = masked_lines[span.row - 1] if span.row <= len(masked_lines) else ""
+    near = line[max(0, span.column - _KEY_MARGIN) : span.column + _KEY_MARGIN]
+    return replace(diagnostic, key=digest("".join(near.split())))
+
+
+def _is_minified(source: Source) -> bool:
+    """Most of the text is in long lines of crammed code. Long lines of data do not count."""
+    if len(source.content) < 100 * source.line_count:
+        return False
+    long_lines = "".join(_LONG_LINE.findall(source.content))
+    return 2 * len(long_lines) > len(source.content) and len(_CRAMMED_CODE.findall(long_lines)) > 9
+
+
+def describe_crash(error: Exception) -> str:
+    """The error's own text is left out, since it may quote a secret from the source."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} at {os.path.basename(frame.filename)}:{frame.lineno}"

@@ -1,0 +1,1 @@
+"""Every file of one snapshot, with its summary and its roles."""

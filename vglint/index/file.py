@@ -1,0 +1,120 @@
+"""One file of an index, as project rules see it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from vglint.index.roles import roles_by_attributes, roles_by_folder
+from vglint.index.summary import Summary, mask
+from vglint.languages.dialects import Dialect
+from vglint.languages.facts import Fact
+from vglint.languages.language import language_named
+from vglint.languages.outline import definitions, regions
+from vglint.model.outline import Definition
+from vglint.model.roles import Role
+from vglint.model.span import Span
+
+if TYPE_CHECKING:
+    from vglint.config.settings import FileSettings
+    from vglint.index.index import Index
+
+T = TypeVar("T")
+
+
+class SourceFile:
+    """Everything here is worked out on first use."""
+
+    def __init__(self, index: Index, path: str, dialect: Dialect) -> None:
+        self.index = index
+        self.path = path
+        self.folder, _, self.name = path.rpartition("/")
+        self.dialect = dialect.name
+        self.language = dialect.language
+        self.memo: dict[Hashable, Any] = {}
+
+    def __repr__(self) -> str:
+        return f"SourceFile({self.path!r})"
+
+    @cached_property
+    def summary(self) -> Summary:
+        return self.index.summaries.summary(self)
+
+    @property
+    def line_count(self) -> int:
+        return self.summary.line_count
+
+    @property
+    def unread(self) -> str:
+        """Why the file was skipped, if it was. Its facts are then those of an empty file."""
+        return self.summary.unread
+
+    @property
+    def partly_unread(self) -> Span | None:
+        """Where the code is nested too deeply to follow."""
+        return self.summary.partly_unread
+
+    def fact(self, fact: Fact[T]) -> T:
+        if fact not in self.memo:
+            self.memo[fact] = self.index.summaries.fact(self, fact)
+        value: T = self.memo[fact]
+        return value
+
+    @property
+    def definitions(self) -> list[Definition]:
+        return self.fact(definitions)
+
+    def definition_at(self, row: int) -> Definition | None:
+        """The innermost definition that covers a row."""
+        around = [one for one in self.definitions if one.first_row <= row <= one.last_row]
+        return min(around, key=lambda one: one.last_row - one.first_row, default=None)
+
+    @cached_property
+    def settings(self) -> FileSettings:
+        return self.index.settings.for_path(self.path)
+
+    def options(self, schema: type[T]) -> T:
+        """The options that apply to this file, of the rule that declared `schema`."""
+        options: T = self.settings.options[schema]
+        return options
+
+    @cached_property
+    def is_vendored(self) -> bool:
+        """Known from the path alone, so that vendored code is parsed only when it is imported."""
+        return Role.VENDORED in self._roles_by_path
+
+    @cached_property
+    def _roles_by_path(self) -> Role:
+        if self.settings.roles is not None:
+            return self.settings.roles
+        return roles_by_folder(self.index, self.folder) | roles_by_attributes(self.index, self.path)
+
+    @cached_property
+    def roles(self) -> Role:
+        if self.settings.roles is not None or self.is_vendored:
+            return self._roles_by_path
+        roles = language_named(self.language).roles(self, self._roles_by_path)
+        return roles | Role.GENERATED if self.summary.generated else roles
+
+    def roles_at(self, row: int) -> Role:
+        """The file's roles, and those of any region around the row."""
+        roles = self.roles
+        for region in self.fact(regions):
+            if region.first_row <= row <= region.last_row:
+                roles |= region.role
+        return roles
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The text with secrets masked, read from the snapshot. Row `n` is `lines[n - 1]`."""
+        text = None if self.unread else self.index.read(self.path)
+        return mask(text.split("\n"), self.summary.secrets) if text else []
+
+    @cached_property
+    def line_times(self) -> dict[int, int]:
+        """When each row was committed, in epoch seconds. Slow; empty outside git."""
+        snapshot = self.index.snapshot
+        if snapshot.repository is None:
+            return {}
+        return snapshot.repository.line_times(self.path, snapshot.read(self.path))

@@ -1,0 +1,96 @@
+"""The files of one snapshot."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+from vglint.config.settings import Settings
+from vglint.index.file import SourceFile
+from vglint.index.summary import Summary
+from vglint.languages.dialects import dialect_of
+from vglint.languages.facts import Fact
+from vglint.model.paths import folders_up, join
+from vglint.model.text import decode
+from vglint.snapshot.base import Snapshot
+
+T = TypeVar("T")
+
+
+class Summaries(Protocol):
+    """Where an index gets what its files' bytes decide."""
+
+    def summary(self, file: SourceFile) -> Summary: ...
+
+    def fact(self, file: SourceFile, fact: Fact[T]) -> T: ...
+
+
+class Index:
+    """Paths are relative to the project root, with forward slashes; the root itself is ''."""
+
+    def __init__(self, snapshot: Snapshot, settings: Settings, summaries: Summaries) -> None:
+        self.snapshot = snapshot
+        self.settings = settings
+        self.summaries = summaries
+        self.memo: dict[Hashable, Any] = {}
+        self.paths: Collection[str] = snapshot.paths
+        """Every file, whatever its language."""
+        self.files = {
+            path: SourceFile(self, path, dialect)
+            for path in snapshot.paths
+            if (dialect := dialect_of(path))
+        }
+        """The files that vglint reads, excluded and vendored ones too."""
+
+    @cached_property
+    def own_files(self) -> list[SourceFile]:
+        """The files that are neither excluded nor vendored."""
+        return [
+            file
+            for file in self.files.values()
+            if not file.is_vendored and not self.settings.excludes(file.path)
+        ]
+
+    def read(self, path: str) -> str | None:
+        """The text of a manifest or the like; None if it is missing, unreadable or too large."""
+        if path not in self.paths or self.snapshot.size(path) > self.settings.max_file_size:
+            return None
+        try:
+            return decode(self.snapshot.read(path))
+        except OSError:
+            return None
+
+    def children(self, folder: str) -> Collection[str]:
+        """The names of the files and folders in a folder."""
+        return self._folders.get(folder, ())
+
+    def is_folder(self, path: str) -> bool:
+        return path in self._folders
+
+    def named(self, name: str) -> list[str]:
+        """The paths of all files with this name."""
+        return self._by_name.get(name, [])
+
+    def above(self, folder: str, name: str) -> Iterator[str]:
+        """The files with this name in a folder and those around it, nearest first."""
+        for candidate in folders_up(folder):
+            if (path := join(candidate, name)) in self.paths:
+                yield path
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for path in self.paths:
+            by_name[path.rpartition("/")[2]].append(path)
+        return dict(by_name)
+
+    @cached_property
+    def _folders(self) -> dict[str, dict[str, None]]:
+        folders: dict[str, dict[str, None]] = {"": {}}
+        for path in self.paths:
+            is_known = False
+            while not is_known:
+                path, _, name = path.rpartition("/")
+                is_known = path in folders
+                folders.setdefault(path, {})[name] = None
+        return folders

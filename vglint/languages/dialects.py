@@ -1,0 +1,75 @@
+"""Which files are read, and with which grammar."""
+
+import re
+from typing import NamedTuple
+
+PYTHON = "python"
+RUST = "rust"
+GO = "go"
+TYPESCRIPT = "typescript"
+"""JavaScript too."""
+TEXT = "text"
+"""Settings, scripts and agent instructions: read without a grammar."""
+CODE = (PYTHON, RUST, GO, TYPESCRIPT)
+
+
+class Dialect(NamedTuple):
+    """All that a file's name contributes to its summary."""
+
+    name: str
+    language: str
+    grammar: str | None = None
+
+
+# The TSX grammar reads JavaScript too, so that rules meet one set of node names.
+DIALECTS = {
+    dialect.name: dialect
+    for dialect in (
+        Dialect("py", PYTHON, "python"),
+        Dialect("pyi", PYTHON, "python"),
+        Dialect("rs", RUST, "rust"),
+        Dialect("go", GO, "go"),
+        Dialect("ts", TYPESCRIPT, "typescript"),
+        Dialect("d.ts", TYPESCRIPT, "typescript"),
+        Dialect("tsx", TYPESCRIPT, "tsx"),
+        Dialect("js", TYPESCRIPT, "tsx"),
+        Dialect("instructions", TEXT),
+        Dialect("agent-settings", TEXT),
+        Dialect("config", TEXT),
+    )
+}
+
+_SUFFIXES = {
+    "py": "py pyw",
+    "pyi": "pyi",
+    "rs": "rs",
+    "go": "go",
+    "ts": "ts mts cts",
+    "tsx": "tsx",
+    "js": "js jsx mjs cjs",
+    "config": "bash cfg conf env ini json jsonc key npmrc pem properties pypirc sh tf tfvars toml"
+    " yaml yml",
+}
+_BY_SUFFIX = {
+    suffix: DIALECTS[name] for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()
+}
+_INSTRUCTIONS = frozenset({"AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"})
+_AGENT_SETTINGS = re.compile(
+    r"(?:^|/)(?:\.mcp|\.claude|\.(?:claude|gemini)/settings[\w.-]*|\.codex/hooks)\.json$"
+)
+_LOCK_FILES = ("-lock.json", "-lock.yaml", "-shrinkwrap.json")
+
+
+def dialect_of(path: str) -> Dialect | None:
+    name = path.rpartition("/")[2]
+    if name in _INSTRUCTIONS:
+        return DIALECTS["instructions"]
+    if name.endswith((".d.ts", ".d.mts", ".d.cts")):
+        return DIALECTS["d.ts"]
+    if name.endswith(".json") and _AGENT_SETTINGS.search(path):
+        return DIALECTS["agent-settings"]
+    if "." in name and (dialect := _BY_SUFFIX.get(name.rpartition(".")[2])):
+        return None if name.endswith(_LOCK_FILES) else dialect
+    if name.startswith((".env.", "Dockerfile")) or name in ("id_rsa", "id_ecdsa", "id_ed25519"):
+        return DIALECTS["config"]
+    return None

@@ -1,0 +1,91 @@
+"""Parsing under a deadline, and the one walk over the tree."""
+
+import time
+from collections import defaultdict
+from functools import cache
+from typing import cast
+
+import tree_sitter
+from tree_sitter import Node
+
+from vglint.languages.dialects import DIALECTS, Dialect
+from vglint.languages.language import language_named
+
+# A node's parent is found from the root, so unbounded depth would make rules quadratic.
+MAX_DEPTH = 1000
+_CHUNK = 16384
+
+
+class ParseTimeoutError(Exception):
+    """The parser ran past its deadline."""
+
+
+@cache
+def load_grammar(name: str) -> tree_sitter.Language:
+    from tree_sitter_language_pack import SupportedLanguage, get_language
+
+    return get_language(cast("SupportedLanguage", name))
+
+
+def parse(data: bytes, dialect: Dialect, seconds: float) -> Node:
+    """The root of the best tree that the grammar can give."""
+    if dialect.grammar is None:
+        raise TypeError(f"{dialect.name} files have no tree")
+    deadline = time.thread_time() + seconds
+    root = parse_until(data, dialect.grammar, deadline)
+    if root.has_error and (older := language_named(dialect.language).backport(data)) != data:
+        return parse_until(older, dialect.grammar, deadline)
+    return root
+
+
+def parse_until(data: bytes, grammar: str, deadline: float) -> Node:
+    """`deadline` is in CPU time, so that a busy machine does not change what is read."""
+    parser = tree_sitter.Parser(load_grammar(grammar))
+    # Ending the input is what stops the parser: it reads no further than the chunk at hand.
+    expired = False
+
+    def read(offset: int, _point: object) -> bytes:
+        nonlocal expired
+        expired = expired or time.thread_time() > deadline
+        return b"" if expired else data[offset : offset + _CHUNK]
+
+    tree = parser.parse(read)
+    if expired:
+        raise ParseTimeoutError
+    return tree.root_node
+
+
+def sort_by_kind(root: Node) -> tuple[dict[int, list[Node]], list[Node]]:
+    """The named nodes of each kind, outer ones first, and those too deep to be visited."""
+    by_kind: dict[int, list[Node]] = defaultdict(list)
+    level = [root]
+    for _ in range(MAX_DEPTH):
+        below: list[Node] = []
+        for node in level:
+            by_kind[node.kind_id].append(node)
+            if node.named_child_count:
+                below += node.named_children
+        level = below
+        if not level:
+            break
+    return by_kind, level
+
+
+@cache
+def kind_ids(dialect: Dialect, kinds: tuple[str, ...]) -> tuple[int, ...]:
+    """The grammar's numbers for kinds of node. A kind that the language lacks is a typo."""
+    ids = []
+    for kind in kinds:
+        if (found := _kind_id(dialect, kind)) is not None:
+            ids.append(found)
+        elif not any(
+            _kind_id(other, kind)
+            for other in DIALECTS.values()
+            if other.language == dialect.language
+        ):
+            raise LookupError(f"{dialect.language} has no node of kind {kind!r}")
+    return tuple(ids)
+
+
+def _kind_id(dialect: Dialect, kind: str) -> int | None:
+    return load_grammar(dialect.grammar).id_for_node_kind(kind, True) if dialect.grammar else None

@@ -1,0 +1,143 @@
+"""One file's text and tree. It has no path: what is learnt from it is cached by content."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable
+from functools import cached_property
+from itertools import accumulate
+from operator import attrgetter
+from typing import Any
+
+from tree_sitter import Node
+
+from vglint.languages.dialects import Dialect
+from vglint.languages.language import language_named
+from vglint.languages.parsing import kind_ids, parse, sort_by_kind
+from vglint.model.memo import once
+from vglint.model.span import Span
+
+_START = attrgetter("start_byte")
+
+
+class Source:
+    """The tree is parsed on first use, and walked once for all rules."""
+
+    def __init__(self, content: str, dialect: Dialect, parse_seconds: float = 5) -> None:
+        self.content = content
+        self.data = content.encode()
+        """The UTF-8 bytes that nodes' offsets count in."""
+        self.dialect = dialect.name
+        self.language = dialect.language
+        self.memo: dict[Hashable, Any] = {}
+        self._dialect = dialect
+        self._parse_seconds = parse_seconds
+        self._is_ascii = content.isascii()
+        self._nodes: dict[tuple[str, ...], list[Node]] = {}
+
+    @cached_property
+    def root(self) -> Node:
+        return parse(self.data, self._dialect, self._parse_seconds)
+
+    @cached_property
+    def _walked(self) -> tuple[dict[int, list[Node]], list[Node]]:
+        return sort_by_kind(self.root)
+
+    @property
+    def too_deep(self) -> list[Node]:
+        """The nodes at which the walk stopped descending."""
+        return self._walked[1]
+
+    def nodes(self, *kinds: str) -> list[Node]:
+        """The named nodes of these kinds, in source order. The list is shared: do not change it."""
+        found = self._nodes.get(kinds)
+        if found is None:
+            found = self._nodes[kinds] = []
+            for kind_id in kind_ids(self._dialect, kinds):
+                found += self._walked[0].get(kind_id, ())
+            found.sort(key=_START)
+        return found
+
+    @property
+    def comments(self) -> list[Node]:
+        return self.nodes(*language_named(self.language).comment_kinds)
+
+    def within(self, outer: Node, *kinds: str) -> list[Node]:
+        """The nodes of these kinds in the bytes of `outer`, which may be one of them."""
+        nodes, (start, end) = self.nodes(*kinds), outer.byte_range
+        first, last = bisect_left(nodes, start, key=_START), bisect_left(nodes, end, key=_START)
+        return [node for node in nodes[first:last] if node.end_byte <= end]
+
+    def enclosing(self, inner: Node, *kinds: str) -> Node | None:
+        """The innermost node of these kinds around `inner`. Far cheaper than climbing parents."""
+        return self._innermost(kinds, inner.start_byte, inner.end_byte, inner)
+
+    def node_at(self, offset: int, *kinds: str) -> Node | None:
+        """The innermost node of these kinds that holds a byte offset."""
+        return self._innermost(kinds, offset, offset + 1, None)
+
+    def _innermost(
+        self, kinds: tuple[str, ...], start: int, end: int, other_than: Node | None
+    ) -> Node | None:
+        nodes, starts, parents = _nesting(self, kinds)
+        at = bisect_right(starts, start) - 1
+        while at >= 0 and (nodes[at].end_byte < end or nodes[at] == other_than):
+            at = parents[at]
+        return nodes[at] if at >= 0 else None
+
+    def text(self, node: Node | None) -> str:
+        """A node's text as it was written; empty for None. Use this, never `node.text`."""
+        if node is None:
+            return ""
+        if self._is_ascii:
+            return self.content[node.start_byte : node.end_byte]
+        return self.data[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def field(self, node: Node, name: str) -> str:
+        """The text of a node's field; empty if it has none."""
+        return self.text(node.child_by_field_name(name))
+
+    def span(self, node: Node) -> Span:
+        (row, column), (end_row, end_column) = node.start_point, node.end_point
+        if not self._is_ascii:
+            column = self._characters(node.start_byte, column)
+            end_column = self._characters(node.end_byte, end_column)
+        return Span(row + 1, column + 1, end_row + 1, end_column + 1)
+
+    def span_between(self, start: int, end: int) -> Span:
+        """The span of a range of offsets into `data`."""
+        starts = self._line_starts
+        row, end_row = bisect_right(starts, start), bisect_right(starts, end)
+        column = self._characters(start, start - starts[row - 1])
+        end_column = self._characters(end, end - starts[end_row - 1])
+        return Span(row, column + 1, end_row, end_column + 1)
+
+    def _characters(self, offset: int, byte_column: int) -> int:
+        if self._is_ascii:
+            return byte_column
+        return len(self.data[offset - byte_column : offset].decode(errors="replace"))
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.data.split(b"\n"))]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Row `n` is `lines[n - 1]`."""
+        return self.content.split("\n")
+
+    @property
+    def line_count(self) -> int:
+        return self.content.count("\n") + (self.content[-1:] not in ("", "\n"))
+
+
+@once
+def _nesting(source: Source, kinds: tuple[str, ...]) -> tuple[list[Node], list[int], list[int]]:
+    """Nodes with outer ones first, their starts, and the position of the one around each."""
+    nodes = sorted(source.nodes(*kinds), key=lambda node: (node.start_byte, -node.end_byte))
+    starts = list(map(_START, nodes))
+    parents: list[int] = []
+    for at, start in enumerate(starts):
+        parent = at - 1
+        while parent >= 0 and nodes[parent].end_byte <= start:
+            parent = parents[parent]
+        parents.append(parent)
+    return nodes, starts, parents

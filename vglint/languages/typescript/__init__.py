@@ -1,0 +1,1 @@
+"""TypeScript and JavaScript, which share one vocabulary of nodes."""

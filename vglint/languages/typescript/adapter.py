@@ -1,0 +1,5 @@
+"""The hooks that the engine calls."""
+
+from vglint.languages.language import Language
+
+LANGUAGE = Language(comment_kinds=("comment",))

@@ -1,0 +1,20 @@
+"""Mistakes that the user can mend."""
+
+from collections.abc import Iterable
+
+
+class UsageError(Exception):
+    """Shown as one message with no traceback; the command exits 2."""
+
+
+def nearest_name(name: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The candidate that `name` was most likely meant to be."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(name, sorted(candidates), n=1, cutoff=cutoff)), None)
+
+
+def unknown_name(what: str, name: str, candidates: Iterable[str]) -> str:
+    """A message for a misspelt name, with the nearest valid one."""
+    nearest = nearest_name(name, candidates, cutoff=0)
+    return f"unknown {what} `{name}`" + (f"; did you mean `{nearest}`?" if nearest else "")

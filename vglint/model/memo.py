@@ -1,0 +1,28 @@
+"""Results that live exactly as long as the thing they were computed from."""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, Protocol, TypeVar, TypeVarTuple
+
+
+class HasMemo(Protocol):
+    memo: dict[Hashable, Any]
+
+
+Owner = TypeVar("Owner", bound=HasMemo)
+Arguments = TypeVarTuple("Arguments")
+T = TypeVar("T")
+
+
+def once(compute: Callable[[Owner, *Arguments], T]) -> Callable[[Owner, *Arguments], T]:
+    """Remember a function's result on its first argument: a Source, SourceFile or Index."""
+
+    @wraps(compute)
+    def remembered(owner: Owner, /, *arguments: *Arguments) -> T:
+        key = (compute, arguments)
+        memo: dict[Hashable, T] = owner.memo
+        if key not in memo:
+            memo[key] = compute(owner, *arguments)
+        return memo[key]
+
+    return remembered

@@ -1,0 +1,26 @@
+"""One line a finding, as editors and compilers write them."""
+
+from collections.abc import Iterator
+
+from vglint.model.findings import Severity
+from vglint.model.text import printable
+from vglint.report.report import Entry, Report, Segment
+
+SEVERITY_STYLES = {
+    Severity.ERROR: "bold red",
+    Severity.WARNING: "bold yellow",
+    Severity.NOTE: "bold cyan",
+}
+
+
+def render(report: Report) -> Iterator[Segment]:
+    for entry in report.entries:
+        yield from heading(entry)
+
+
+def heading(entry: Entry) -> Iterator[Segment]:
+    finding = entry.finding
+    yield printable(entry.filename()), "bold"
+    yield f":{finding.span.row}:{finding.span.column}: ", ""
+    yield f"{finding.severity}[{finding.rule}]", SEVERITY_STYLES[finding.severity]
+    yield f" {printable(finding.message)}\n", ""

@@ -1,0 +1,34 @@
+"""A JSON array, for programs."""
+
+import json
+from collections.abc import Iterator
+
+from vglint.report.report import Entry, Report, Segment
+
+
+def render(report: Report) -> Iterator[Segment]:
+    # One object a line: readable, and the indenting encoder is several times slower.
+    objects = ",\n".join("  " + json.dumps(_as_object(entry)) for entry in report.entries)
+    yield f"[\n{objects}\n]\n" if objects else "[]\n", ""
+
+
+def _as_object(entry: Entry) -> dict[str, object]:
+    finding, span = entry.finding, entry.finding.span
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "message": finding.message,
+        "help": finding.help,
+        "filename": entry.filename(),
+        "location": {"row": span.row, "column": span.column},
+        "end_location": {"row": span.end_row, "column": span.end_column},
+        "related": [
+            {
+                "filename": entry.filename(related.path),
+                "location": {"row": related.span.row, "column": related.span.column},
+                "message": related.message,
+            }
+            for related in finding.related
+        ],
+        "fingerprint": finding.fingerprint,
+    }

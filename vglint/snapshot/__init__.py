@@ -1,0 +1,1 @@
+"""Trees of files to lint. The only package that runs git."""

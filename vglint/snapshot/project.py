@@ -1,0 +1,74 @@
+"""Finding the project that a path belongs to."""
+
+import os
+import tempfile
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from vglint.snapshot.base import is_environment
+from vglint.snapshot.git import Repository
+from vglint.snapshot.listing import ignored_in_folder
+
+_ROOT_MARKS = (
+    "vglint.toml",
+    "pyproject.toml",
+    "setup.py",
+    "requirements.txt",
+    "package.json",
+    "Cargo.toml",
+    "go.work",
+    "go.mod",
+)
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    repository: Repository | None
+
+    def relative(self, path: Path) -> str:
+        """The snapshot's name for an absolute path; empty for the root."""
+        return "/".join(path.relative_to(self.root).parts)
+
+    def ignores(self, path: str) -> bool:
+        if self.repository:
+            return self.repository.ignores(path)
+        return ignored_in_folder(self.root, path)
+
+
+class ProjectFinder:
+    """Asks git once a folder, since pre-commit passes thousands of paths."""
+
+    def __init__(self) -> None:
+        self._around = lru_cache(maxsize=None)(_project_around)
+
+    def __call__(self, path: Path) -> Project:
+        """The project of an absolute path, which need not exist."""
+        folder = next(folder for folder in (path, *path.parents) if folder.is_dir())
+        top = next((up for up in (folder, *folder.parents) if os.path.exists(up / ".git")), folder)
+        project = self._around(top)
+        if top != folder and not project.repository:
+            project = self._around(folder)
+        if path == folder != project.root:
+            name = project.relative(folder)
+            if is_environment(name) or project.ignores(name + "/"):
+                return Project(folder, None)  # Asked for by name, so it is checked on its own.
+        return project
+
+
+def _project_around(folder: Path) -> Project:
+    repository = Repository.around(folder)
+    if repository and folder.is_relative_to(repository.root):
+        return Project(repository.root, repository)
+    # A stray manifest in one of these must not make everything below it one project.
+    shared = {Path(os.path.expanduser("~")), Path(tempfile.gettempdir()), Path(folder.anchor)}
+    root = folder
+    for candidate in (folder, *folder.parents):
+        if candidate in shared:
+            break
+        if any(os.path.isfile(candidate / mark) for mark in _ROOT_MARKS):
+            root = candidate
+        if os.path.isfile(candidate / "vglint.toml"):
+            break
+    return Project(root, None)

@@ -1,0 +1,72 @@
+"""The files on disk."""
+
+import errno
+import os
+import stat
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from vglint.snapshot.base import blob_id
+from vglint.snapshot.git import Repository
+from vglint.snapshot.listing import list_folder, list_repository
+
+
+class WorkingTree:
+    """What git would track, plus `named` files, which count even where git ignores them."""
+
+    def __init__(
+        self, root: Path, repository: Repository | None, named: Iterable[str] = ()
+    ) -> None:
+        self.root = root
+        self.repository = repository
+        self.opaque: set[str] = set()
+        self._sizes: dict[str, int] = {}
+        listed, sparse = list_repository(repository) if repository else (list_folder(root), [])
+        for path in sorted({*listed, *named}):
+            self._add(path)
+        self.opaque.update(path for path in sparse if path not in self._sizes)
+
+    def _add(self, path: str) -> None:
+        location = f"{self.root}/{path}"
+        try:
+            status = os.lstat(location)
+            if stat.S_ISLNK(status.st_mode):
+                self._add_link(path, location)
+            elif stat.S_ISREG(status.st_mode):
+                self._sizes[path] = status.st_size
+            else:
+                self.opaque.add(path)
+        except (FileNotFoundError, NotADirectoryError):
+            return  # Tracked, but deleted.
+        except OSError:
+            self._sizes[path] = 0  # Reading it will give the reason.
+
+    def _add_link(self, path: str, location: str) -> None:
+        target = Path(os.path.realpath(location))
+        if not os.path.exists(location):
+            self._sizes[path] = 0
+        elif target.is_file() and not target.is_relative_to(self.root):
+            self._sizes[path] = target.stat().st_size
+        else:
+            # A target inside the project is checked under its own name.
+            self.opaque.add(path)
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self._sizes.keys()
+
+    def size(self, path: str) -> int:
+        return self._sizes[path]
+
+    def read(self, path: str) -> bytes:
+        location = f"{self.root}/{path}"
+        try:
+            with open(location, "rb", buffering=0) as file:
+                return file.readall()
+        except FileNotFoundError:
+            if os.path.islink(location):
+                raise OSError(errno.ENOENT, "The link's target does not exist") from None
+            raise
+
+    def content_id(self, path: str) -> str:
+        return blob_id(self.read(path), self.repository)

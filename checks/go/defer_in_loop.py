@@ -1,11 +1,22 @@
 from collections.abc import Iterator
 
-from vglint.api import GO, Diagnostic, Source, file_rule
+from vglint.api import GO, Diagnostic, Related, Source, file_rule
+from vglint_checks.go._flow import FUNCTIONS, can_run_again
 
-_FUNCTIONS = ("func_literal", "function_declaration", "method_declaration")
 
-
-@file_rule("defer-in-loop", group="go", languages=(GO,), aliases=("GO-08",))
+@file_rule(
+    "defer-in-loop",
+    group="go",
+    languages=(GO,),
+    aliases=("GO-08",),
+    markers=(
+        "nolint:gocritic",
+        "nolint:revive",
+        "nolint:staticcheck",
+        "lint:SA5003",
+        "lint:SA9001",
+    ),
+)
 def defer_in_loop(source: Source) -> Iterator[Diagnostic]:
     """A `defer` that piles up in a loop.
 
@@ -36,13 +47,18 @@ def defer_in_loop(source: Source) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
-    A `defer` in a function literal belongs to that literal.
+    A `defer` in a function literal belongs to that literal. One that no path can reach twice, as
+    when a `return`, `break` or `panic` always follows, is registered once and is not reported.
+    Conditions are not evaluated, so a `defer` that a flag guards is reported.
     """
     for statement in source.nodes("defer_statement"):
-        scope = source.enclosing(statement, "for_statement", *_FUNCTIONS)
-        if scope is not None and scope.type == "for_statement":
+        loop = source.enclosing(statement, "for_statement", *FUNCTIONS)
+        if loop is None or loop.type != "for_statement" or loop.has_error:
+            continue
+        if can_run_again(source, statement):
             yield Diagnostic(
-                source.span(statement),
+                source.span(statement.children[0]),
                 "`defer` in a loop runs only when the function returns",
                 "move the loop's body into a function, or make the call at the end of each turn",
+                related=(Related(source.span(loop.children[0]), "the loop starts here"),),
             )

@@ -1,0 +1,62 @@
+"""What the top of a file says: its build constraint, package and imports."""
+
+import re
+
+from msgspec import Struct
+
+from vglint.languages.dialects import GO
+from vglint.languages.facts import fact
+from vglint.languages.source import Source
+from vglint.model.span import Span
+
+_CONSTRAINT = re.compile(rb"^//go:build[ \t]+(.*)", re.MULTILINE)
+_OLD_CONSTRAINT = re.compile(rb"^// ?\+build[ \t]+(.*)", re.MULTILINE)
+_TEST_HANDLE = re.compile(rb"testing\.(?:TB?|B|F|M)\b")
+
+
+class Import(Struct, frozen=True, array_like=True, gc=False):
+    path: str
+    alias: str
+    """The name before the path, if there is one: it may be `_` or `.`."""
+    span: Span
+    """The quoted path."""
+
+
+class Header(Struct, frozen=True, array_like=True):
+    package: str = ""
+    constraint: str = ""
+    """The expression after `//go:build`. Old `+build` lines are put in the same form."""
+    imports: tuple[Import, ...] = ()
+    takes_test_handle: bool = False
+    """The code mentions `testing.T` or its like, which only a test can supply."""
+
+
+@fact(GO)
+def header(source: Source) -> Header:
+    clauses = source.nodes("package_clause")
+    if not clauses:
+        return Header()
+    imports = tuple(
+        Import(source.text(path)[1:-1], source.field(spec, "name"), source.span(path))
+        for spec in source.nodes("import_spec")
+        if (path := spec.child_by_field_name("path"))
+    )
+    takes_test_handle = any(one.path == "testing" for one in imports) and any(
+        source.node_at(match.start(), "qualified_type")
+        for match in _TEST_HANDLE.finditer(source.data)
+    )
+    package = source.text(clauses[0].named_children[-1]) if clauses[0].named_child_count else ""
+    preamble = source.data[: clauses[0].start_byte]
+    return Header(package, _constraint(preamble), imports, takes_test_handle)
+
+
+def _constraint(preamble: bytes) -> str:
+    if b"build" not in preamble:
+        return ""
+    if match := _CONSTRAINT.search(preamble):
+        return match[1].decode().strip()
+    lines = [
+        " || ".join(line.decode().split()).replace(",", " && ")
+        for line in _OLD_CONSTRAINT.findall(preamble)
+    ]
+    return " && ".join(f"({line})" if len(lines) > 1 and "||" in line else line for line in lines)

@@ -1,0 +1,136 @@
+"""What a Go file is for, by the conventions of the go tool and its users."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from vglint.index.roles import roles_by_folder
+from vglint.languages.go.header import header
+from vglint.languages.go.modules import import_path, packages
+from vglint.model.memo import once
+from vglint.model.roles import Role
+
+if TYPE_CHECKING:
+    from vglint.index.file import SourceFile
+    from vglint.index.index import Index
+
+_TEST_PACKAGE = re.compile(
+    r"\w*test(?:ing|_?(?:utils?|helpers?|env|kit|lib|support|suite|cases?|server))?"
+    r"|(?!ham)\w*mocks?|mock_\w+|\w*fakes?|fake(?!r|it|ip|dns|root)\w+"
+)
+_WORDS_ENDING_IN_TEST = re.compile(
+    r"(?:la|con|at|pro|de|fas|shor|grea|smar|hot|ligh|brigh|fit|speed|back|ab|pen)test(?:ing)?"
+)
+_TEST_FILE = re.compile(
+    r"(?:\w+_)?(?:test|mocks?|fakes?|test_?(?:utils?|helpers?))\.go$(?<!^test\.go)|(?:mock|fake)_"
+)
+_GENERATED_FILE = re.compile(r"^zz_generated|\.pb(?:\.\w+)?\.go$|[._]generated\.go$|\.gen\.go$")
+_TEST_LIBRARIES = (
+    "github.com/stretchr/testify",
+    "github.com/golang/mock",
+    "go.uber.org/mock",
+    "github.com/onsi/g",
+    "gotest.tools/v3",
+)
+_COMMAND_LIBRARIES = (
+    "github.com/spf13/cobra",
+    "github.com/urfave/cli",
+    "github.com/alecthomas/kong",
+    "github.com/alecthomas/kingpin",
+    "github.com/mitchellh/cli",
+    "github.com/hashicorp/cli",
+    "github.com/google/subcommands",
+    "github.com/peterbourgon/ff",
+)
+_TOOLING_TAGS = frozenset({"ignore", "tools", "mage", "generate"})
+_TEST_TAGS = frozenset({"test", "testing", "e2e", "integration", "gofuzz"})
+_DOUBTFUL = Role.EXAMPLE | Role.TOOLING | Role.BENCHMARK
+_DOUBTFUL_TEST_FOLDERS = frozenset({"spec", "specs"})
+
+
+def roles(file: SourceFile, by_folder: Role) -> Role:
+    found = _own_roles(file)
+    if Role.TEST not in found and (doubtful := _doubtful(file.folder, by_folder)):
+        is_importable = file.fact(header).package != "main"
+        if is_importable and file.folder in _imported_by_production(file.index):
+            by_folder &= ~doubtful
+    if Role.TEST not in found and _is_test_support(file.index, file.folder):
+        found |= Role.TEST
+    if _is_command(file):
+        found |= Role.CLI
+    return by_folder | found
+
+
+def _own_roles(file: SourceFile) -> Role:
+    found = Role.NONE
+    if _TEST_FILE.match(file.name) or file.name.endswith("_test.go") or _serves_tests(file):
+        found |= Role.TEST
+    if _GENERATED_FILE.search(file.name):
+        found |= Role.GENERATED
+    tags = _required_tags(file.fact(header).constraint)
+    if tags & _TEST_TAGS:
+        found |= Role.TEST
+    if tags & _TOOLING_TAGS or file.name == "magefile.go" or "magefiles" in file.folder.split("/"):
+        found |= Role.TOOLING
+    if _is_ignored_by_go(file):
+        found |= Role.FIXTURE
+    return found
+
+
+def _required_tags(constraint: str) -> set[str]:
+    return set() if "||" in constraint else {tag.strip() for tag in constraint.split("&&")}
+
+
+def _is_ignored_by_go(file: SourceFile) -> bool:
+    """A module of its own inside such a folder is built like any other."""
+    if "/_" not in (path := f"/{file.path}") and "/." not in path:
+        return False
+    root = next(file.index.above(file.folder, "go.mod"), "").removesuffix("go.mod")
+    return any(part.startswith(("_", ".")) for part in file.path.removeprefix(root).split("/"))
+
+
+def _serves_tests(file: SourceFile) -> bool:
+    top = file.fact(header)
+    if _TEST_PACKAGE.fullmatch(top.package) and not _WORDS_ENDING_IN_TEST.fullmatch(top.package):
+        return True
+    return top.takes_test_handle or any(one.path.startswith(_TEST_LIBRARIES) for one in top.imports)
+
+
+@once
+def _is_test_support(index: Index, folder: str) -> bool:
+    """One `testing.go` beside production code does not make the whole package a helper."""
+    files = packages(index).get(folder, [])
+    return 2 * sum(map(_serves_tests, files)) > len(files)
+
+
+def _is_command(file: SourceFile) -> bool:
+    top = file.fact(header)
+    if top.package in ("main", "cli") or "cmd" in file.folder.split("/"):
+        return True
+    return any(one.path.startswith(_COMMAND_LIBRARIES) for one in top.imports)
+
+
+def _doubtful(folder: str, by_folder: Role) -> Role:
+    """The roles that come from folder names which are also fair names for a package."""
+    if Role.TEST in by_folder and _DOUBTFUL_TEST_FOLDERS.intersection(folder.split("/")):
+        return by_folder & (_DOUBTFUL | Role.TEST)
+    return by_folder & _DOUBTFUL
+
+
+@once
+def _imported_by_production(index: Index) -> set[str]:
+    """The folders with a telling name that production code reaches through its imports."""
+    by_folder = packages(index)
+    pending = [folder for folder in by_folder if not roles_by_folder(index, folder)]
+    unreached = {import_path(index, folder): folder for folder in by_folder.keys() - pending}
+    reached = set()
+    while pending:
+        for file in by_folder[pending.pop()]:
+            if _own_roles(file):
+                continue
+            for one in file.fact(header).imports:
+                if (folder := unreached.pop(one.path, None)) is not None:
+                    reached.add(folder)
+                    pending.append(folder)
+    return reached

@@ -1,5 +1,18 @@
 """The hooks that the engine calls."""
 
 from vglint.languages.language import Language
+from vglint.languages.python.backport import backport
+from vglint.languages.python.outline import definitions, regions
+from vglint.languages.python.programs import program_signs
+from vglint.languages.python.roles import roles
+from vglint.languages.python.suppressions import suppressions
 
-LANGUAGE = Language(comment_kinds=("comment",))
+LANGUAGE = Language(
+    comment_kinds=("comment",),
+    backport=backport,
+    definitions=definitions,
+    regions=regions,
+    suppressions=suppressions,
+    facts=(program_signs,),
+    roles=roles,
+)

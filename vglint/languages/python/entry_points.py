@@ -1,0 +1,71 @@
+"""The modules that a project's manifests install as commands."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from vglint.model.memo import once
+from vglint.model.paths import join
+
+if TYPE_CHECKING:
+    from vglint.index.index import Index
+
+_TABLES = (
+    ("project", "scripts"),
+    ("project", "gui-scripts"),
+    ("tool", "poetry", "scripts"),
+    ("tool", "poetry", "plugins", "console_scripts"),
+    ("tool", "flit", "scripts"),
+)
+_SOURCE_FOLDERS = ("", "src", "lib", "python")
+# In setup.cfg and setup.py alike, the entries follow the group's name up to the next group.
+_SETUP_GROUP = (
+    r"(?:console|gui)_scripts\W{1,200}"
+    r"""((?:[\w.-]+ *= *[\w.]+:[\w.]++(?: *\[[\w, -]+\])?[\s"',]*)+)"""
+)
+
+
+@once
+def command_modules(index: Index) -> frozenset[str]:
+    """Their paths: `tool/cli.py`, or `tool/__init__.py` for a package."""
+    paths: set[str] = set()
+    for name in ("pyproject.toml", "setup.cfg", "setup.py"):
+        for manifest in index.named(name):
+            text = index.read(manifest) or ""
+            if "scripts" not in text:
+                continue
+            folder = manifest.rpartition("/")[0]
+            for target in _in_pyproject(text) if name.endswith(".toml") else _in_setup(text):
+                paths.update(_candidates(folder, target.partition(":")[0].strip()))
+    return frozenset(path for path in paths if path in index.paths)
+
+
+def _candidates(folder: str, module: str) -> Iterator[str]:
+    for source_folder in _SOURCE_FOLDERS:
+        stem = join(folder, source_folder, *module.split("."))
+        yield from (f"{stem}.py", f"{stem}/__init__.py")
+
+
+def _in_pyproject(text: str) -> Iterator[str]:
+    import tomllib
+
+    try:
+        document = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return
+    for keys in _TABLES:
+        table: object = document
+        for key in keys:
+            table = table.get(key) if isinstance(table, dict) else None
+        for entry in table.values() if isinstance(table, dict) else ():
+            if isinstance(entry, dict):
+                entry = entry.get("callable") or entry.get("reference")
+            if isinstance(entry, str):
+                yield entry
+
+
+def _in_setup(text: str) -> Iterator[str]:
+    for entries in re.findall(_SETUP_GROUP, text):
+        yield from re.findall(r"= *([\w.]+):", entries)

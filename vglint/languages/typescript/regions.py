@@ -1,0 +1,71 @@
+"""Code that runs only under a test runner, or only as a program."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from vglint.languages.dialects import TYPESCRIPT
+from vglint.languages.facts import fact
+from vglint.languages.outline import definitions
+from vglint.languages.source import Source
+from vglint.model.memo import once
+from vglint.model.outline import Kind, Region
+from vglint.model.roles import Role
+
+_GUARD_WORDS = re.compile(rb"import\.meta\.(?:vitest|main|url|filename)|\.main\b|module\.parent")
+_UNDER_TEST = re.compile(r"(?<![!\w])import\.meta\.vitest\b(?!={2,3}(?:undefined|null))")
+_AS_PROGRAM = re.compile(
+    r"require\.main={2,3}module|module={2,3}require\.main|(?<!!)!module\.parent"
+    r"|(?<![!\w])import\.meta\.main\b(?!={2,3}false)"
+)
+_ARGUMENTS = (b"process.argv", b"Deno.args", b"Bun.argv")
+
+
+def regions(source: Source) -> Iterator[Region]:
+    called: set[str] = set()
+    for role, block in _guarded(source):
+        span = source.span(block)
+        yield Region(role, span.row, span.end_row)
+        if role is Role.CLI:
+            called.update(map(source.text, source.within(block, "identifier")))
+    if not called:
+        return
+    # `if (require.main === module) main()` makes `main` the program.
+    for one in definitions(source):
+        is_entry = one.name == "main" or not one.exported
+        if one.kind is Kind.FUNCTION and one.qualified_name in called and is_entry:
+            yield Region(Role.CLI, one.first_row, one.last_row)
+
+
+@fact(TYPESCRIPT)
+def is_program(source: Source) -> bool:
+    """Whether the whole file is a command: it has a shebang, or reads its arguments."""
+    if source.data.startswith(b"#!"):
+        return True
+    offsets = [at for word in _ARGUMENTS if (at := source.data.rfind(word)) >= 0]
+    if not offsets or any(role is Role.CLI for role, _ in _guarded(source)):
+        return False
+    return any(source.node_at(at, "comment", "string_fragment") is None for at in offsets)
+
+
+@once
+def _guarded(source: Source) -> list[tuple[Role, Node]]:
+    if not any(word in source.data for word in (b"import.meta.", b"require.main", b"le.parent")):
+        return []
+    found = (
+        source.node_at(at.start(), "if_statement") for at in _GUARD_WORDS.finditer(source.data)
+    )
+    return [
+        (role, block)
+        for statement in dict.fromkeys(filter(None, found))
+        if (role := _role_of("".join(source.field(statement, "condition").split())))
+        and (block := statement.child_by_field_name("consequence"))
+    ]
+
+
+def _role_of(condition: str) -> Role:
+    if _UNDER_TEST.search(condition):
+        return Role.TEST
+    compares_own_path = "process.argv[1]" in condition and "!=" not in condition
+    return Role.CLI if compares_own_path or _AS_PROGRAM.search(condition) else Role.NONE

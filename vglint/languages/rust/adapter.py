@@ -1,10 +1,18 @@
 """The hooks that the engine calls."""
 
 from vglint.languages.language import Language
+from vglint.languages.rust.declarations import module_declarations
+from vglint.languages.rust.definitions import definitions
+from vglint.languages.rust.regions import regions
+from vglint.languages.rust.roles import inherited_markers, roles
+from vglint.languages.rust.suppressions import suppressions
 
 LANGUAGE = Language(
-    comment_kinds=(
-        "line_comment",
-        "block_comment",
-    )
+    comment_kinds=("line_comment", "block_comment"),
+    definitions=definitions,
+    regions=regions,
+    suppressions=suppressions,
+    facts=(module_declarations,),
+    roles=roles,
+    inherited_markers=inherited_markers,
 )

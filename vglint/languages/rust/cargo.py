@@ -1,0 +1,137 @@
+"""Cargo.toml: packages and their targets. A malformed manifest reads as an empty one."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from vglint.model.memo import once
+from vglint.model.paths import folders_up, join
+
+if TYPE_CHECKING:
+    from vglint.index.index import Index
+
+MANIFEST = "Cargo.toml"
+Table = dict[str, Any]
+
+
+class TargetKind(StrEnum):
+    LIB = "lib"
+    BIN = "bin"
+    TEST = "test"
+    BENCH = "bench"
+    EXAMPLE = "example"
+    BUILD = "build"
+
+
+_FOLDERS = {
+    TargetKind.BIN: "src/bin",
+    TargetKind.TEST: "tests",
+    TargetKind.BENCH: "benches",
+    TargetKind.EXAMPLE: "examples",
+}
+
+
+class Target(NamedTuple):
+    """One crate of a package."""
+
+    kind: TargetKind
+    name: str
+    root: str
+    """The path of its first file."""
+
+
+@dataclass(frozen=True, eq=False)
+class Package:
+    folder: str
+    name: str
+    manifest: Table
+    workspace: Table
+    """The `[workspace]` table that it inherits from."""
+    targets: tuple[Target, ...]
+
+
+def table(value: object, *keys: str) -> Table:
+    """The table under these keys; empty if there is none, or something else is there."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+@once
+def manifest_in(index: Index, folder: str) -> Table:
+    try:
+        return tomllib.loads(index.read(join(folder, MANIFEST)) or "")
+    except (ValueError, RecursionError):
+        return {}
+
+
+@once
+def packages_around(index: Index, folder: str) -> list[Package]:
+    """Nearest first."""
+    return [package for above in folders_up(folder) if (package := package_in(index, above))]
+
+
+@once
+def package_in(index: Index, folder: str) -> Package | None:
+    """Cargo's usual layout counts even with no manifest, as under another build system."""
+    if not any(join(folder, one) in index.paths for one in (MANIFEST, "src/lib.rs", "src/main.rs")):
+        return None
+    manifest = manifest_in(index, folder)
+    if "workspace" in manifest and "package" not in manifest:
+        return None
+    name = _text(table(manifest, "package"), "name")
+    targets = {
+        (kind, path): Target(kind, target_name, path)
+        for kind, target_name, root in _possible_targets(index, folder, manifest, name)
+        if (path := join(folder, root)) in index.files
+    }
+    workspace = _workspace(index, folder, manifest)
+    return Package(folder, name, manifest, workspace, tuple(targets.values()))
+
+
+def allowed_lints(package: Package) -> Iterator[str]:
+    """What `[lints]` allows, named as in an attribute."""
+    lints = table(package.manifest, "lints")
+    if lints.get("workspace") is True:
+        lints = table(package.workspace, "lints")
+    for tool in lints:
+        for name, level in table(lints, tool).items():
+            if "allow" in (level, table(level).get("level")):
+                yield ("" if tool == "rust" else f"{tool}::") + name.replace("-", "_")
+
+
+def _workspace(index: Index, folder: str, manifest: Table) -> Table:
+    named = _text(table(manifest, "package"), "workspace")
+    for candidate in [join(folder, named)] if named else folders_up(folder):
+        if "workspace" in (above := manifest_in(index, candidate)):
+            return table(above, "workspace")
+    return {}
+
+
+def _possible_targets(index: Index, folder: str, manifest: Table, name: str) -> Iterator[Target]:
+    """With roots that are relative to the package, and may not exist."""
+    lib, package = table(manifest, "lib"), table(manifest, "package")
+    lib_name = _text(lib, "name") or name.replace("-", "_")
+    yield Target(TargetKind.LIB, lib_name, _text(lib, "path") or "src/lib.rs")
+    if package.get("build") is not False:
+        yield Target(TargetKind.BUILD, "build", _text(package, "build") or "build.rs")
+    if _text(lib, "path") != "src/main.rs":
+        yield Target(TargetKind.BIN, name, "src/main.rs")
+    for kind, home in _FOLDERS.items():
+        is_automatic = package.get("autobins" if kind is TargetKind.BIN else f"auto{home}")
+        entries = index.children(join(folder, home)) if is_automatic is not False else ()
+        declared = manifest.get(kind)
+        listed = [table(one) for one in declared] if isinstance(declared, list) else []
+        places = [(entry.removesuffix(".rs"), "") for entry in entries]
+        for stem, path in places + [(_text(one, "name"), _text(one, "path")) for one in listed]:
+            for root in [path] if path else [f"{home}/{stem}.rs", f"{home}/{stem}/main.rs"]:
+                yield Target(kind, stem, root)
+
+
+def _text(values: Table, key: str) -> str:
+    value = values.get(key)
+    return value if isinstance(value, str) else ""

@@ -1,0 +1,112 @@
+"""The modules of each crate, and the file that each is written in."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from vglint.languages.dialects import RUST
+from vglint.languages.rust.cargo import Package, Target, packages_around
+from vglint.languages.rust.declarations import ModuleDeclaration, module_declarations
+from vglint.model.memo import once
+from vglint.model.paths import join
+
+if TYPE_CHECKING:
+    from vglint.index.file import SourceFile
+    from vglint.index.index import Index
+
+# `#[path]` can mount a file many times, or inside itself.
+_MAX_MOUNTS = 8
+
+
+@dataclass(eq=False)
+class Module:
+    package: Package
+    target: Target
+    file: SourceFile
+    folder: str
+    """Where the files of its children are."""
+    parent: Module | None = None
+    declaration: ModuleDeclaration | None = None
+    """In the parent's file. The crate's root has none."""
+    children: list[Module] = field(default_factory=list, repr=False)
+    """Several may share a name, under different conditions. One with no file is left out."""
+
+    @property
+    def name(self) -> str:
+        return self.declaration.name if self.declaration else "crate"
+
+    @property
+    def is_inline(self) -> bool:
+        return self.declaration is not None and self.declaration.is_inline
+
+    def declared_at(self) -> Iterator[tuple[SourceFile, ModuleDeclaration]]:
+        """Its own declaration, then that of each module around it."""
+        module = self
+        while module.parent and module.declaration:
+            yield module.parent.file, module.declaration
+            module = module.parent
+
+
+def modules_of(file: SourceFile) -> list[Module]:
+    """The modules that a file is the body of; none if no crate is known to compile it."""
+    for package in packages_around(file.index, file.folder):
+        if modules := _modules_by_path(file.index, package).get(file.path):
+            return modules
+    return []
+
+
+@once
+def module_tree(index: Index, package: Package, target: Target) -> list[Module]:
+    """The modules of a crate that have a file of their own, the root first."""
+    root = index.files[target.root]
+    modules = [Module(package, target, root, root.folder)]
+    mounts: Counter[str] = Counter()
+    for module in modules:
+        for child in _attach_children(module):
+            mounts[child.file.path] += 1
+            if mounts[child.file.path] <= _MAX_MOUNTS:
+                modules.append(child)
+    return modules
+
+
+@once
+def _modules_by_path(index: Index, package: Package) -> dict[str, list[Module]]:
+    by_path = defaultdict(list)
+    for target in package.targets:
+        for module in module_tree(index, package, target):
+            by_path[module.file.path].append(module)
+    return by_path
+
+
+def _attach_children(top: Module) -> Iterator[Module]:
+    """Adds all that a file declares to the tree, and yields the modules in other files."""
+    if top.file.language != RUST:
+        return
+    inline = {-1: top}
+    for position, declaration in enumerate(top.file.fact(module_declarations)):
+        parent = inline[declaration.parent]
+        for file, folder in _places(parent, declaration):
+            child = Module(top.package, top.target, file, folder, parent, declaration)
+            parent.children.append(child)
+            if declaration.is_inline:
+                inline[position] = child
+            else:
+                yield child
+
+
+def _places(parent: Module, declaration: ModuleDeclaration) -> Iterator[tuple[SourceFile, str]]:
+    """The file of a declared module, with the folder of its children."""
+    files, usual = parent.file.index.files, join(parent.folder, declaration.name)
+    base = parent.folder if parent.is_inline and declaration.name else parent.file.folder
+    for path in declaration.paths or ("",):
+        if declaration.is_inline:
+            yield parent.file, join(base, path) if path else usual
+            return
+        if path:
+            if file := files.get(join(base, path)):
+                yield file, file.folder
+        elif file := files.get(f"{usual}.rs") or files.get(join(usual, "mod.rs")):
+            yield file, usual

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+TARGET ?= .
+VENV := .venv
+BIN := $(VENV)/bin
+
+# Through the environment, so that a path with spaces or quotes stays one word.
+export SCAN_TARGET := $(value TARGET)
+
+.PHONY: scan test lint docs
+
+scan: $(VENV)/runtime.stamp
+	@case "$$SCAN_TARGET" in "~"/*) SCAN_TARGET="$$HOME/$${SCAN_TARGET#*/}";; esac; \
+	$(BIN)/vglint check $(FLAGS) -- "$$SCAN_TARGET"
+
+test: $(VENV)/dev.stamp
+	$(BIN)/pytest -q -n auto
+
+lint: $(VENV)/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/vglint check
+
+docs: $(VENV)/dev.stamp
+	$(BIN)/python -m tests.rules_page
+
+$(VENV)/runtime.stamp: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "vglint needs Python 3.11 or later: set PYTHON=")'
+	@echo "Setting up $(VENV)" >&2
+	@$(PYTHON) -m venv $(VENV)
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable . >&2
+	@touch $@
+
+$(VENV)/dev.stamp: $(VENV)/runtime.stamp
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]' >&2
+	@touch $@

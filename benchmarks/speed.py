@@ -1,0 +1,95 @@
+"""Time `vglint check` against the floor: reading and parsing the same files.
+
+    python -m benchmarks.speed PROJECT...
+
+The floor leaves out starting Python and loading grammars; vglint's times include everything.
+Each figure is the best of several rounds, taken in turn so that noise hits all of them alike.
+"""
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from vglint.engine.scan import Request, build_index
+from vglint.engine.store import SummaryStore
+from vglint.index.cache import Cache
+from vglint.index.file import SourceFile
+from vglint.languages.dialects import DIALECTS, TEXT
+from vglint.snapshot.project import ProjectFinder
+from vglint.snapshot.worktree import WorkingTree
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+
+
+def parsed_files(root: Path) -> list[SourceFile]:
+    project = ProjectFinder()(root)
+    tree = WorkingTree(project.root, project.repository)
+    index = build_index(tree, Request(), SummaryStore(Cache(None)))
+    return [file for file in index.own_files if file.language != TEXT and not file.unread]
+
+
+def floor(files: list[SourceFile]) -> float:
+    listing = "".join(
+        f"{DIALECTS[file.dialect].grammar}\t{file.index.snapshot.root / file.path}\n"
+        for file in files
+    )
+    command = [sys.executable, str(Path(__file__).with_name("floor.py"))]
+    return float(subprocess.check_output(command, input=listing, text=True))
+
+
+def time_check(root: Path, cache: str, *flags: str) -> Cost:
+    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    subprocess.run(
+        [sys.executable, "-P", "-m", "vglint", "check", "--exit-zero", *flags],
+        cwd=root,
+        env=os.environ | {"XDG_CACHE_HOME": cache},
+        stdout=subprocess.DEVNULL,
+        check=True,
+    )
+    wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    return Cost(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, wall)
+
+
+def measure(root: Path, rounds: int) -> str:
+    files = parsed_files(root)
+    samples: dict[str, list[float]] = defaultdict(list)
+    for _ in range(rounds):
+        samples["floor"].append(floor(files))
+        with tempfile.TemporaryDirectory() as cache:
+            cold = time_check(root, cache, "--jobs", "1")
+            samples["cold"].append(cold.cpu)
+            samples["one core"].append(cold.wall)
+            samples["warm"].append(time_check(root, cache).cpu)
+        with tempfile.TemporaryDirectory() as cache:
+            samples["two cores"].append(time_check(root, cache, "--jobs", "2").wall)
+    best = {name: min(values) for name, values in samples.items()}
+    lines = sum(file.line_count for file in files)
+    return (
+        f"| {root.name} | {lines:,} | {best['floor']:.2f} s | {best['cold'] / best['floor']:.2f}"
+        f" | {best['warm'] / best['floor']:.2f} | {best['one core'] / best['two cores']:.2f} |"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("projects", nargs="+", type=Path)
+    parser.add_argument("--rounds", type=int, default=5)
+    arguments = parser.parse_args()
+    print("| project | lines | floor | cold / floor | rescan / floor | two-core speed-up |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for root in arguments.projects:
+        print(measure(root.resolve(), arguments.rounds), flush=True)
+
+
+if __name__ == "__main__":
+    main()

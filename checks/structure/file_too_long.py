@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+
+from vglint.api import (
+    Diagnostic,
+    Options,
+    Role,
+    Severity,
+    Source,
+    SourceFile,
+    Span,
+    file_rule,
+    regions,
+    replace,
+)
+
+
+class SizeLimits(Options, frozen=True):
+    note_lines: int = 400
+    max_lines: int = 800
+
+
+def _production_lines(file: SourceFile) -> int:
+    """Inline test modules are left out, so that testing a file never makes it too long."""
+    test_rows = {
+        row
+        for region in file.fact(regions)
+        if Role.TEST in region.role
+        for row in range(region.first_row, min(region.last_row, file.line_count) + 1)
+    }
+    return file.line_count - len(test_rows)
+
+
+def _against_limits(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
+    limits = file.options(SizeLimits)
+    lowest = min(limits.note_lines, limits.max_lines)
+    if file.line_count <= lowest or (lines := _production_lines(file)) <= lowest:
+        return None
+    outside_tests = " outside its tests" if lines < file.line_count else ""
+    size = f"this file has {lines:,} lines{outside_tests}"
+    if lines > limits.max_lines:
+        return replace(diagnostic, message=f"{size}; the limit is {limits.max_lines:,}")
+    message = f"{size}; aim for {limits.note_lines:,} at most"
+    return replace(diagnostic, message=message, severity=Severity.NOTE)
+
+
+@file_rule(
+    "file-too-long",
+    group="structure",
+    aliases=("U-16",),
+    markers=("eslint:max-lines", "pylint:too-many-lines", "pylint:C0302"),
+    options=SizeLimits,
+    refine=_against_limits,
+)
+def file_too_long(source: Source) -> Iterator[Diagnostic]:
+    """A source file that has outgrown one job.
+
+    ## Why it matters
+    Agents add to the file that they have open, and read long files only in part, so they miss what
+    is already there. A file over `note-lines` gets a note, and one over `max-lines` a warning.
+
+    ## Limits
+    Every line counts, comments and blanks too, but for inline tests. Declaration files (`.pyi`,
+    `.d.ts`) mirror something else and are not measured.
+    """
+    if source.dialect not in ("pyi", "d.ts"):
+        yield Diagnostic(
+            Span.line(1), "", "move one self-contained part into a file of its own", key="size"
+        )

@@ -1,0 +1,134 @@
+"""Literals that are secrets because of the name or the call that they are given to."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vglint.api import TEXT, Source
+from vglint.api.literals import Literal, Use, Way, literals_between, uses_of
+from vglint_checks.security._names import what_it_holds
+from vglint_checks.security._values import Strength, could_be_secret, is_secret, strength_of
+
+
+class Binding(NamedTuple):
+    start: int
+    end: int
+    name: str
+    """Of the variable, field or function."""
+    strength: Strength
+    is_fallback: bool = False
+
+
+# Each pattern starts with a literal, which the regex engine seeks far faster than alternatives.
+_NAME_ENDS = tuple(
+    start + rb"(?:_(?:base|default|fallback|dev|prod|value|bytes))?\d?(?!\w)"
+    for start in (
+        rb"secret",
+        rb"p(?:ass(?:word|wd|phrase)?|wd)",
+        rb"ke(?:n(?<=token)|y(?<=[\w-]key))",
+        rb"zation(?<=authorization)",
+    )
+)
+# The rest of a line, and the next ones while it is plainly unfinished.
+_REACH = (
+    rb"(?:[^\n]{0,160}(?:(?<=[=(:|?])\s{1,80}|(?<=[\"'],)\s{1,80}|\s{1,80}(?=[.|?]))){0,2}.{0,160}"
+)
+_LONGEST_NAME = 80
+_LONGEST_CALL = 600
+
+# A word that the file must have, the callee, and the position of its key.
+_KEYED_CALLS = (
+    (b"jwt", r"jwt\.(?:sign|verify|encode|decode)|jwtverify", 1),
+    (b"jwt", r"\.signedstring", 0),
+    (b"hmac", r"createhmac", 1),
+    (b"hmac", r"hmac\.new|hmac\w{0,20}::new_from_slice", None),
+    (b"cookie", r"cookieparser|newcookiestore|cookie\.newstore", 0),
+    (b"fernet", r"fernet", 0),
+)
+_KEYED_BY_NAME = r"(?i)(?:from_secret|(?:set|with)_?(?:password|api_?key|secret))$"
+_SEARCH_WIDGET = rb"(?i)algolia|indexName|docsearch"
+
+_SETTING = (
+    rb"[\"']?(?:[ \t]*=[ \t]*|:[ \t]+|:(?=[\"'])|(?P<fallback>:[-=]))"
+    rb"(?:\"(?P<a>[^\"\n]{1,500})\"|'(?P<b>[^'\n]{1,500})'"
+    rb"|(?P<c>[^\s\"'`,;}]{1,500}+)(?=[}\"']|[ \t]*(?:$|#|\\$)))"
+)
+
+
+def bindings(source: Source) -> Iterator[Binding]:
+    lowered = source.data.lower()
+    names = _secret_names(source.data, lowered)
+    found = _in_settings(source, names) if source.language == TEXT else _in_code(source, lowered)
+    for binding in found:
+        around = source.data[max(0, binding.start - 200) : binding.end + 200]
+        if binding.name != "apiKey" or not re.search(_SEARCH_WIDGET, around):
+            yield binding
+
+
+def _secret_names(data: bytes, lowered: bytes) -> Iterator[tuple[str, int]]:
+    """Each word that could name a secret and has something after it, and where it ends."""
+    for pattern in _NAME_ENDS:
+        for match in re.finditer(pattern + rb"(?=[\"'\]) ]{0,3}[=:|?!,(o.])", lowered):
+            end = match.end()
+            backwards = data[max(0, end - _LONGEST_NAME) : end][::-1]
+            word = re.match(rb"[\w-]*", backwards)
+            if word and what_it_holds(name := word[0][::-1].decode()):
+                yield name, end
+
+
+def _in_settings(source: Source, names: Iterator[tuple[str, int]]) -> Iterator[Binding]:
+    for name, end in names:
+        match = re.compile(_SETTING, re.MULTILINE).match(source.data, end)
+        if not match or not match.lastgroup:
+            continue
+        value = match[match.lastgroup].decode(errors="replace")
+        if not could_be_secret(value) or not is_secret(name, value, Way.FIELD):
+            continue
+        strength = strength_of(value)
+        # Comments and prose show how to fill a setting in.
+        line = source.lines[source.span_between(end, end).row - 1][:_LONGEST_CALL].lstrip()
+        is_advice = source.dialect == "instructions" or line.startswith(("#", ";", "//", "echo"))
+        if strength is Strength.RANDOM or not is_advice:
+            yield Binding(*match.span(match.lastgroup), name, strength, bool(match["fallback"]))
+
+
+def _in_code(source: Source, lowered: bytes) -> Iterator[Binding]:
+    near: dict[int, Literal] = {}
+    for start, end in _likely_ranges(source.data, lowered):
+        near.update((one.start, one) for one in literals_between(source, start, end))
+    for literal in near.values():
+        if not could_be_secret(literal.text):
+            continue
+        is_fallback = False
+        for use in uses_of(source, literal):
+            is_fallback |= use.way is Way.ENVIRONMENT
+            if _is_secret_use(use, literal.text):
+                name = re.sub(r"(?s).*[^\w.:-]\.?", "", use.name)
+                yield Binding(
+                    literal.start, literal.end, name, strength_of(literal.text), is_fallback
+                )
+                break
+
+
+def _likely_ranges(data: bytes, lowered: bytes) -> Iterator[tuple[int, int]]:
+    for _, end in _secret_names(data, lowered):
+        reach = re.compile(_REACH).match(data, end)
+        if reach and re.search(rb"[\"'`]", reach[0]):
+            yield reach.span()
+    words = {word for word in {call[0] for call in _KEYED_CALLS} if word in lowered}
+    for word, callee, _ in _KEYED_CALLS:
+        if word in words:
+            for match in re.finditer(rf"(?:{callee})\(".encode(), lowered):
+                yield match.end(), match.end() + _LONGEST_CALL
+
+
+def _is_secret_use(use: Use, value: str) -> bool:
+    if use.way is not Way.ARGUMENT:
+        return is_secret(use.name, value, use.way)
+    if use.position == 0 and re.search(_KEYED_BY_NAME, use.name):
+        return use.name.endswith("from_secret") or is_secret("secret", value, Way.FIELD)
+    for _, callee, position in _KEYED_CALLS:
+        if re.search(rf"(?i)(?:{callee})$", use.name):
+            # Python's `hmac.new` takes its key first, and Go's `hmac.New` second.
+            return use.position == (use.name.endswith("New") if position is None else position)
+    return False

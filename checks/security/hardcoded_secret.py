@@ -1,0 +1,150 @@
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from vglint.api import (
+    CODE,
+    NOT_PRODUCTION,
+    TEXT,
+    Diagnostic,
+    Role,
+    Severity,
+    Source,
+    SourceFile,
+    Span,
+    file_rule,
+    once,
+)
+from vglint.api.secrets import Secret, Standing, find_secrets
+from vglint_checks.security._bindings import Binding, bindings
+from vglint_checks.security._values import Strength
+
+_MASK_ONLY = "mask"
+_ISSUED = "issued"
+_ALLOWED = (
+    r"pragma: ?(?:allow|white)list secret|gitleaks:allow|trufflehog:ignore"
+    r"|(?:#|//) ?nosec\b(?![: ]*[BG]\d)|nosec\b.{0,60}\b(?:B10[5-7]|G101)"
+)
+# Templates, descriptions of an API, and the settings of test runs: nothing here is deployed.
+_SAMPLE_FILE = (
+    r"(?i)(?:^|[/._-])(?:examples?|samples?|template|tmpl|dist|tests?|testing|e2e|ci|mocks?"
+    r"|openapi|swagger|travis|schema)(?:[._-][^/]*)?$|(?:^|/)\.(?:github|circleci|devcontainer)/"
+)
+# Local defaults and translations: only a value that no person would type is a secret here.
+_LOCAL_FILE = (
+    r"(?i)compose[^/]*\.ya?ml$|[/._-](?:dev|development|local)(?:\.\w+)?$|(?:^|/)seeds?[/.]"
+    r"|(?:^|/)(?:locales?|i18n|l10n|langs?|languages|messages|translations?)[/.]"
+)
+
+
+def _by_path(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
+    if diagnostic.data == _ISSUED:
+        return diagnostic
+    if diagnostic.data == _MASK_ONLY or re.search(_SAMPLE_FILE, file.path):
+        return None
+    if diagnostic.data != Strength.RANDOM and re.search(_LOCAL_FILE, file.path):
+        return None
+    return diagnostic
+
+
+@file_rule(
+    "hardcoded-secret",
+    group="security",
+    languages=(*CODE, TEXT),
+    severity=Severity.ERROR,
+    aliases=("SEC-02",),
+    markers=("noqa:S105", "noqa:S106", "noqa:S107", "nolint:gosec"),
+    refine=_by_path,
+)
+def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
+    """A token, private key or password written into code or settings.
+
+    ## Why it matters
+    Everyone who can read the repository has the secret, and its history keeps it after the line
+    is gone. A placeholder is no safer: as a fallback it becomes the real key, which anyone can
+    guess, on the day that the variable is unset.
+
+    ## Bad
+    ```python
+    import os
+
+    SECRET_KEY = os.environ.get("SECRET_KEY", "your-secret-key")
+    ```
+
+    ## Good
+    ```python
+    import os
+
+    SECRET_KEY = os.environ["SECRET_KEY"]
+    ```
+
+    ## Limits
+    A provider's token is reported in tests, examples and comments too. Private keys, JWTs,
+    passwords in URLs and literals under a secret's name are reported in production code and
+    settings only, and not in templates such as `.env.example` or in CI settings. In Compose files,
+    development settings and translations, only a random-looking value counts.
+
+    Documented dummies and keys that are public by design are not reported. Nor is a plain word
+    that could be a label or the name of a setting, a secret that is built from pieces, or one that
+    reaches its use through a variable with an innocent name. No token is tried against its service.
+
+    The value is masked in every excerpt, even where it is not reported. `# nosec`,
+    `pragma: allowlist secret` and `gitleaks:allow` silence a line.
+    """
+    secrets = find_secrets(source.data)
+    for secret in secrets:
+        if secret.standing is not Standing.PUBLIC:
+            yield _by_shape(source, secret)
+    settled = [secret for secret in secrets if secret.standing is not Standing.DUMMY]
+    for binding in bindings(source):
+        before = bisect_left(settled, binding.end, key=lambda secret: secret.start)
+        if not before or settled[before - 1].end <= binding.start:
+            yield _by_name(source, binding)
+
+
+def _by_shape(source: Source, secret: Secret) -> Diagnostic:
+    span = source.span_between(secret.start, secret.end)
+    is_issued = secret.standing is Standing.ISSUED
+    is_quiet = secret.standing is Standing.DUMMY or _is_allowed(source, span)
+    is_password = secret.kind.startswith("password")
+    grade = _ISSUED if is_issued else Strength.CHOSEN if is_password else Strength.RANDOM
+    return Diagnostic(
+        span,
+        f"hardcoded {secret.kind}",
+        "read it from the environment or a secret store, and revoke it if it was ever shared",
+        skip=Role.VENDORED if is_issued else NOT_PRODUCTION,
+        secret=True,
+        data=_MASK_ONLY if is_quiet else str(grade),
+    )
+
+
+def _by_name(source: Source, binding: Binding) -> Diagnostic:
+    span = source.span_between(binding.start, binding.end)
+    what = "placeholder" if binding.strength is Strength.PLACEHOLDER else "hardcoded secret"
+    # A name is shown only if it cannot be a secret itself.
+    name = "this setting" if find_secrets(binding.name.encode()) else f"`{binding.name}`"
+    if binding.is_fallback:
+        message = f"{name} falls back to a {what}"
+        fix = "remove the fallback, and fail at start-up when the variable is unset"
+    else:
+        message = f"{name} is given a {what}"
+        fix = "read it from the environment or a secret store"
+    grade = _MASK_ONLY if _is_allowed(source, span) else str(binding.strength)
+    return Diagnostic(span, message, fix, secret=True, data=grade)
+
+
+def _is_allowed(source: Source, span: Span) -> bool:
+    """Other scanners' markers are plain text, so they work in files with no grammar too."""
+    return not _allowed_rows(source).isdisjoint((span.row, span.end_row))
+
+
+@once
+def _allowed_rows(source: Source) -> set[int]:
+    rows = set()
+    for row, line in enumerate(source.lines, 1):
+        if "allowlist nextline secret" in line:
+            rows.add(row + 1)
+        elif re.search(_ALLOWED, line):
+            # gosec's marker may stand on a line of its own, above the code.
+            rows.update((row, row + 1) if line.lstrip().startswith("//") else (row,))
+    return rows

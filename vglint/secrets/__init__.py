@@ -1,0 +1,1 @@
+"""Finding credentials in plain text, in linear time and with no grammar."""

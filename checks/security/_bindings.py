@@ -68,7 +68,7 @@ def bindings(source: Source) -> Iterator[Binding]:
 def _secret_names(data: bytes, lowered: bytes) -> Iterator[tuple[str, int]]:
     """Each word that could name a secret and has something after it, and where it ends."""
     for pattern in _NAME_ENDS:
-        for match in re.finditer(pattern + rb"(?=[\"'\]) ]{0,3}[=:|?!,(o.])", lowered):
+        for match in re.finditer(pattern + rb"(?=[\"'\]) ]{0,3}[=:|?!,(o.\n])", lowered):
             end = match.end()
             backwards = data[max(0, end - _LONGEST_NAME) : end][::-1]
             word = re.match(rb"[\w-]*", backwards)

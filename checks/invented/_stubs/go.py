@@ -1,0 +1,23 @@
+"""Go's receivers and build constraints."""
+
+import re
+
+from vglint.api import Node, Source, once
+from vglint_checks.invented._stubs.function import Context, Grammar
+
+
+def _context(source: Source, function: Node) -> Context:
+    receiver = re.search(r"(\w+)(?:\[[^\]]*\])?\s*\)$", source.field(function, "receiver"))
+    return Context(
+        source.field(function, "name"),
+        receiver[1] if receiver else "",
+        is_replaceable=function.type == "func_literal" or _has_build_constraint(source),
+    )
+
+
+@once
+def _has_build_constraint(source: Source) -> bool:
+    return re.search(rb"(?m)^//(?:go:build| \+build) ", source.data) is not None
+
+
+GRAMMAR = Grammar(("function_declaration", "method_declaration", "func_literal"), _context)

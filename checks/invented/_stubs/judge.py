@@ -1,0 +1,153 @@
+"""Whether a function is unwritten."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source
+from vglint_checks.invented._stubs import classes, go, python, rust, typescript, wording
+from vglint_checks.invented._stubs.effects import Effect, effect_of, is_docstring, strings_in
+from vglint_checks.invented._stubs.function import Context, lines_above, statements
+
+_GRAMMARS = {
+    PYTHON: python.GRAMMAR,
+    RUST: rust.GRAMMAR,
+    GO: go.GRAMMAR,
+    TYPESCRIPT: typescript.GRAMMAR,
+}
+_MOST_STATEMENTS = 6
+_COMMENT_OPENERS = ("#", "//", "/*", "*", "@")
+
+
+class Stub(NamedTuple):
+    function: Node
+    context: Context
+    marker: Node | None
+    """The statement that fails, if there is one."""
+    is_admitted: bool
+    """The author says that it is unfinished. Otherwise it may yet prove to be a default."""
+
+
+class _Body(NamedTuple):
+    """A body that does no work."""
+
+    code: str
+    last_statement: Node | None
+    effect: Effect
+    comments: str
+    documentation: str
+
+
+def stubs(source: Source) -> Iterator[Stub]:
+    grammar = _GRAMMARS[source.language]
+    for function in _suspects(source, grammar.function_kinds):
+        if (body := _idle_body(source, function)) is None:
+            continue
+        context = grammar.context(source, function)
+        if _is_empty_by_design(context, body):
+            continue
+        marker = body.last_statement if body.effect is Effect.FAILURE else None
+        if _is_admitted(body, context):
+            yield Stub(function, context, marker, is_admitted=True)
+        elif _is_suspicious(body) and not _is_default(source, context, body):
+            yield Stub(function, context, marker, is_admitted=False)
+
+
+def _suspects(source: Source, kinds: tuple[str, ...]) -> set[Node]:
+    """The functions that hold a telltale word, or start on the line below one."""
+    data = source.data
+    found = set()
+    for offset in wording.cue_offsets(data):
+        function = source.node_at(offset, *kinds)
+        if function is None and (line_end := data.find(b"\n", offset, offset + 200)) > 0:
+            function = source.node_at(data.find(b"\n", line_end + 1, line_end + 200) - 1, *kinds)
+        if function is not None:
+            found.add(function)
+    return found
+
+
+def _idle_body(source: Source, function: Node) -> _Body | None:
+    nodes = statements(function)
+    if len(nodes) > _MOST_STATEMENTS or not function.child_by_field_name("body"):
+        return None
+    texts = [source.text(node) for node in nodes]
+    docstring = texts.pop(0) if texts and is_docstring(texts[0]) else ""
+    effect = Effect.NOTHING
+    for text in texts:
+        effect = effect_of(text, source.field(function, "parameters"))
+        if effect is Effect.WORK:
+            return None
+    if function.has_error:
+        return None
+    kinds = ("line_comment", "block_comment") if source.language == RUST else ("comment",)
+    return _Body(
+        "\n".join(texts),
+        nodes[-1] if nodes else None,
+        effect,
+        "\n".join(source.text(comment) for comment in source.within(function, *kinds)),
+        "\n".join([*lines_above(source, function, _COMMENT_OPENERS), docstring]),
+    )
+
+
+def _is_empty_by_design(context: Context, body: _Body) -> bool:
+    said = "\n".join([body.comments, body.documentation, *strings_in(body.code)])
+    return (
+        context.is_declaration
+        or wording.names_a_stand_in(context.owner)
+        or wording.names_a_stand_in(context.name.partition("_")[0][:5])
+        or (bool(context.owner) and wording.addresses_subclasses(said.replace("@override", "")))
+    )
+
+
+def _is_admitted(body: _Body, context: Context) -> bool:
+    if body.effect is Effect.FAILURE:
+        if wording.says_unfinished(body.code):
+            return not wording.gives_reason(body.code)
+        if _fails_as_unimplemented(body.code) and wording.hints_at_missing_code(body.comments):
+            return True
+    elif body.effect is Effect.NOTHING and wording.says_unfinished(body.code):
+        return True
+    # The lines above a callback are about the call that it is passed to.
+    return wording.confesses(body.comments) or (
+        bool(context.name)
+        and wording.confesses(body.documentation)
+        and not wording.gives_reason(body.documentation + body.comments)
+        and "placeholder" not in (context.owner + context.name).lower()
+    )
+
+
+def _is_suspicious(body: _Body) -> bool:
+    if body.effect is Effect.FAILURE:
+        said = f"{body.code}\n{body.comments}\n{body.documentation}"
+        return (
+            _fails_as_unimplemented(body.code)
+            and not body.comments
+            and not wording.gives_reason(said)
+            and not wording.addresses_subclasses(said.replace("@override", ""))
+        )
+    if body.effect is Effect.LITERAL and not wording.has_todo(body.comments):
+        return False
+    return wording.hints_at_missing_code(body.comments)
+
+
+def _fails_as_unimplemented(code: str) -> bool:
+    """Any message but "not implemented" explains why the operation is refused."""
+    if messages := strings_in(code):
+        return wording.says_not_implemented(" ".join(messages))
+    return bool(
+        re.search(r"(?:NotImplemented(?:Error|Exception)?|unimplemented!)(?:\(\))?;?$", code)
+    )
+
+
+def _is_default(source: Source, context: Context, body: _Body) -> bool:
+    owner = context.owner_node
+    if body.effect is not Effect.FAILURE:
+        is_in_base = classes.has_base_name(context.owner)
+        return is_in_base or (context.is_replaceable and not wording.has_todo(body.comments))
+    if context.is_replaceable or classes.has_base_name(context.owner):
+        return True
+    # A class that calls its own missing method is a template for subclasses.
+    return owner is not None and (
+        classes.looks_like_a_base(source, owner)
+        or context.name in classes.members_used(source, owner)
+    )

@@ -1,0 +1,1 @@
+"""Error handlers that do nothing: one module a grammar, behind `Handler`."""

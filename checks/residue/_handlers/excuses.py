@@ -1,0 +1,101 @@
+"""The signs that an error is ignored on purpose."""
+
+import re
+
+from vglint.api import PYTHON, Node, Source
+from vglint_checks.residue._handlers.handler import Handler, code_in
+
+_TODO = r"(?i)\W*(?:todo|fixme|xxx)\b"
+_DIRECTIVE = (
+    r"(?:noqa|nosec|nolint)\b[:\w,]*(?: ?[A-Z]+\d+,?)*|pragma: ?no ?\w+|(?:type|pyright): ?\S+"
+    r"|pylint: ?\S+|(?:istanbul|[cv]8) ignore \w+|eslint-disable\S*(?: [\w@/,-]+)?|vglint:.*"
+)
+_BEST_EFFORT = r"(?i)best[- ]effort|ignor(?:e|ing)\b(?!\[)|(?:may|might|can) (?:fail|throw|raise)"
+_RELEASE = (
+    r"(?i)_*(?:a?close|dispose|destroy|disconnect|terminate|kill|abort|cancel|release|unlink)"
+)
+_TIDY = (
+    r"(?i)_*(?:remove|rm|delete|clean|clear|stop|shutdown|rollback|quit|flush|tear_?down|a?exit)"
+)
+_LOGGING = r"(?:(?:self|this)\.)?_?(?:log|logger|logging|console)\.\w+\("
+_IMPORT = r"(?:import|from) |[^\n]{0,80}\b(?:require|import|import_module|__import__)\("
+_EXITS = ("return_statement", "break_statement")
+
+
+def is_deliberate(source: Source, handler: Handler) -> bool:
+    if _gives_reason([source.text(comment) for comment in handler.comments]):
+        return True
+    attempt = handler.attempt
+    if attempt is None or not (steps := code_in(attempt.child_by_field_name("body"))):
+        return False
+    return (
+        _is_announced(source, attempt, steps[0])
+        or _is_probe(source, attempt, steps)
+        or _is_clean_up(source, attempt, steps)
+        or _has_fallback(source, attempt, steps)
+    )
+
+
+def _gives_reason(comments: list[str]) -> bool:
+    """A TODO, with the lines that continue it, is no reason. Nor is a word to another tool."""
+    if comments and re.match(_TODO, comments[0]):
+        return False
+    return any(re.search(r"[^\W\d]", re.sub(_DIRECTIVE, "", comment)) for comment in comments)
+
+
+def _is_announced(source: Source, attempt: Node, first_step: Node) -> bool:
+    """A comment next to the `try` says that failure is expected."""
+    rows = source.lines[max(0, attempt.start_point.row - 3) : first_step.start_point.row]
+    comments = (line for line in rows if line.lstrip().startswith(("#", "//", "/*", "*")))
+    return any(re.search(_BEST_EFFORT, line) and "vglint:" not in line for line in comments)
+
+
+def _is_probe(source: Source, attempt: Node, steps: list[Node]) -> bool:
+    """An optional import, or a test whose outcome an `else` or a flag records."""
+    return (
+        any(child.type == "else_clause" for child in attempt.children)
+        or (len(steps) <= 3 and bool(re.match(_IMPORT, source.text(steps[0]))))
+        or bool(re.fullmatch(r"[\w.]+ = [Tt]rue;?", source.text(steps[-1])))
+    )
+
+
+def _is_clean_up(source: Source, attempt: Node, steps: list[Node]) -> bool:
+    """Letting go of a resource, or reporting an earlier error, must not raise a new one."""
+    is_python = source.language == PYTHON
+    kinds = ("function_definition",) if is_python else ("function_declaration", "method_definition")
+    function = source.enclosing(attempt, *kinds)
+    name = source.field(function, "name") if function else ""
+    if name == "__del__":
+        return True
+    texts = [source.text(step) for step in steps]
+    is_unwinding = re.match(f"{_RELEASE}|{_TIDY[4:]}", name) or source.enclosing(
+        attempt, "finally_clause", "except_clause" if is_python else "catch_clause"
+    )
+    verbs = f"{_RELEASE}|{_TIDY[4:]}" if is_unwinding else _RELEASE
+    return all(re.match(verbs, _last_call(text)) or re.match(_LOGGING, text) for text in texts)
+
+
+def _last_call(statement: str) -> str:
+    """The name of the outermost call on the statement's last line that has one."""
+    for line in reversed(statement[-500:].splitlines()):
+        if call := re.search(r"\b(\w+)(?:\?\.)?\(", line):
+            return call[1]
+    return ""
+
+
+def _has_fallback(source: Source, attempt: Node, steps: list[Node]) -> bool:
+    """Success leaves or replaces a default, so what is left is the answer to failure."""
+    if assigned := re.match(r"([\w.]+) = ", source.text(steps[-1])):
+        row = attempt.start_point.row
+        before = "\n".join(source.lines[max(0, row - 3) : row])
+        return bool(re.search(rf"(?<![\w.]){re.escape(assigned[1])}(?::[^=\n]+)? = ", before))
+    if not source.within(attempt, *_EXITS):
+        return False
+    loops = (
+        "for_statement",
+        "while_statement",
+        *(() if source.language == PYTHON else ("for_in_statement",)),
+    )
+    block = source.enclosing(attempt, "block" if source.language == PYTHON else "statement_block")
+    is_followed = block is not None and code_in(block)[-1] != attempt
+    return is_followed or source.enclosing(attempt, "if_statement", *loops) is not None

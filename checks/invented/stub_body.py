@@ -8,25 +8,8 @@ _ELISION = (
     r"(?i)(?://|#|/\*)\s*\.\.\.\s*\(?(?:keep )?(?:the )?(?:rest of|existing|remaining|previous)"
     r"(?: \w+){0,3} (?:code|implementation|logic|function|methods?|class|file|component)\b"
 )
-_PLATFORMS = frozenset(
-    [
-        "windows",
-        "unix",
-        "linux",
-        "darwin",
-        "macos",
-        "freebsd",
-        "openbsd",
-        "netbsd",
-        "solaris",
-        "plan",
-        "android",
-        "ios",
-        "wasm",
-        "wasi",
-        "other",
-        "fallback",
-    ]
+_PLATFORM = (
+    r"windows|unix|linux|darwin|macos|\w+bsd|solaris|plan|android|ios|wasm|wasi|other|fallback"
 )
 # `data` of a finding that the rest of the project may explain; the class's name follows.
 _UNLESS_DEFAULT = "default?"
@@ -36,7 +19,9 @@ def _unless_default(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | No
     if not diagnostic.data:
         return diagnostic
     stem = file.name.rpartition(".")[0]
-    if wording.names_a_stand_in(stem) or not _PLATFORMS.isdisjoint(wording.words(stem)):
+    if wording.names_a_stand_in(stem) or any(
+        re.fullmatch(_PLATFORM, word) for word in wording.words(stem)
+    ):
         return None
     owner = diagnostic.data.removeprefix(_UNLESS_DEFAULT)
     if owner and owner in classes.extended_anywhere(file.index, file.language):
@@ -71,8 +56,8 @@ def stub_body(source: Source) -> Iterator[Diagnostic]:
 
     Abstract methods, protocols, overloads, null objects and mocks are never reported. A plain
     "not implemented" is accepted where it may be deliberate: in a class that is extended or looks
-    like a base, in a trait's default method, under `cfg` or a build tag, and wherever a comment or
-    the message gives a reason. "TODO" or "not yet" is reported there too.
+    like a base, in a trait's default method, and wherever a comment or the message gives a reason.
+    "TODO" or "not yet" is reported there too. Under `cfg` or a build tag, only a TODO is.
     """
     if source.dialect in ("pyi", "d.ts"):
         return

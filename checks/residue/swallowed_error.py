@@ -14,7 +14,7 @@ _MARKERS = (
     *("noqa:S110", "noqa:S112", "noqa:E722", "noqa:BLE001", "nosec:B110", "nosec:B112"),
     *("pylint:bare-except", "pylint:broad-except", "pylint:broad-exception-caught"),
     *("pylint:W0702", "pylint:W0703", "pylint:W0718"),
-    *("eslint:no-empty", "nolint:staticcheck"),
+    *("eslint:no-empty", "biome:noEmptyBlockStatements", "nolint:staticcheck", "lint:SA9003"),
 )
 
 
@@ -48,6 +48,9 @@ def swallowed_error(source: Source) -> Iterator[Diagnostic]:
     A comment in the handler makes it deliberate, unless it is a TODO. Also accepted are optional
     imports, probes, best-effort clean-up, and a `try` that returns or replaces a default, so that
     failure falls through to another answer.
+
+    In Go it reports an empty `if err != nil`, and in Rust an empty `Err(_)` branch, except where
+    `Err` is an ordinary answer, as from `try_recv`.
 
     `.catch(() => {})` and `contextlib.suppress` are not reported: they are the usual ways to say
     that a failure does not matter.

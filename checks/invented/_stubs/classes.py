@@ -25,7 +25,7 @@ def extended_anywhere(index: Index, language: str) -> set[str]:
 
 
 def has_base_name(name: str) -> bool:
-    return not _BASE_WORDS.isdisjoint(words(name)) or bool(re.match(r"I[A-Z][a-z]", name))
+    return not _BASE_WORDS.isdisjoint(words(name)) or bool(re.match(r"I[A-Z][a-z]|_", name))
 
 
 @once

@@ -16,7 +16,7 @@ class Effect(Enum):
 _STRING = r'''(?s)"""(?:.*?)"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`'''
 _COMMENT = r"(?://|#).*"
 _FAILURE = (
-    r"(?:raise|throw|panic|unimplemented!|(?:anyhow::)?bail!)(?!\w)"
+    r"(?:raise |throw |panic[!(]|unimplemented!|(?:anyhow::)?bail!)"
     r"|(?:return )?(?:Err|Promise\.reject)\("
     r"|return (?:[^(]*, )?(?:errors\.(?:New|Errorf)|fmt\.Errorf|status\.Errorf?)\("
 )
@@ -30,38 +30,9 @@ _NAME = r"(?<![\w.])[A-Za-z_$][\w$]*(?:(?:\.|::)\w+)*"
 _FIELD_OR_TYPE = (
     r"\b\w+\s*:(?!:)|(?:\[\]|map\[\w+\])\*?[\w.]+|\b(?:\w+\.)?[A-Z]\w*\s*(?=\{)|\bas .*"
 )
-_EMPTY_VALUES = frozenset(
-    [
-        "return",
-        "None",
-        "True",
-        "False",
-        "nil",
-        "null",
-        "undefined",
-        "true",
-        "false",
-        "Ok",
-        "Some",
-        "vec",
-        "new",
-        "list",
-        "dict",
-        "set",
-        "tuple",
-        "Map",
-        "Set",
-        "Promise.resolve",
-        "Vec::new",
-        "String::new",
-        "HashMap::new",
-        "HashSet::new",
-        "Default::default",
-        "String::from",
-        "to_string",
-        "to_owned",
-        "into",
-    ]
+_PART_OF_A_CONSTANT = (
+    r"return|None|[Tt]rue|[Ff]alse|nil|null|undefined|Ok|Some|vec|new|list|dict|[Ss]et|tuple|Map"
+    r"|Promise\.resolve|(?:Vec|String|HashMap|HashSet)::new|Default::default|String::from"
 )
 _LONGEST_STATEMENT = 2000
 
@@ -82,10 +53,11 @@ def effect_of(statement: str, parameters: str) -> Effect:
         return Effect.FAILURE
     if any(re.match(pattern, code) for pattern in (_IDLE, _LOG, _MESSAGE)):
         return Effect.NOTHING
-    names = set(re.findall(_NAME, re.sub(_FIELD_OR_TYPE, "", code))) - _EMPTY_VALUES
-    if "${" in statement or re.search(r"\.(?!to_string|to_owned|into|resolve)[a-z]", code):
+    names = re.findall(_NAME, re.sub(_FIELD_OR_TYPE, "", code))
+    is_template = "${" in statement or any("\n" in one for one in strings_in(statement))
+    if is_template or re.search(r"\.(?!to_string|to_owned|into|resolve)[a-z]", code):
         return Effect.WORK
-    if names:
+    if not all(re.fullmatch(_PART_OF_A_CONSTANT, name) for name in names):
         echoed = re.fullmatch(r"(?:return |Ok\()?(\w+)(?:, nil|\))?", code)
         is_argument = echoed and echoed[1] in re.findall(r"\w+", parameters) and echoed[1] != "self"
         return Effect.NOTHING if is_argument else Effect.WORK

@@ -18,7 +18,9 @@ class Context(NamedTuple):
     is_declaration: bool = False
     """It has no body by design."""
     is_replaceable: bool = False
-    """A default, which another platform, a subclass or a caller replaces."""
+    """A default or a refusal, unless it admits to being unfinished."""
+    is_conditional: bool = False
+    """It is compiled only for some platforms or features."""
 
 
 class Grammar(NamedTuple):

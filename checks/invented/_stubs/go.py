@@ -8,10 +8,13 @@ from vglint_checks.invented._stubs.function import Context, Grammar
 
 def _context(source: Source, function: Node) -> Context:
     receiver = re.search(r"(\w+)(?:\[[^\]]*\])?\s*\)$", source.field(function, "receiver"))
+    # A method that does not even name its receiver is there only to satisfy an interface.
+    is_filler = bool(re.fullmatch(r"\(\*?\w+\)", source.field(function, "receiver")))
     return Context(
         source.field(function, "name"),
         receiver[1] if receiver else "",
-        is_replaceable=function.type == "func_literal" or _has_build_constraint(source),
+        is_replaceable=is_filler or function.type == "func_literal",
+        is_conditional=_has_build_constraint(source),
     )
 
 

@@ -15,7 +15,9 @@ _GRAMMARS = {
     GO: go.GRAMMAR,
     TYPESCRIPT: typescript.GRAMMAR,
 }
+_BARE_FAILURE = r"(?:NotImplemented(?:Error|Exception)?|unimplemented!)(?:\(\))?;?$"
 _MOST_STATEMENTS = 6
+_MOST_PROSE = 1500
 _COMMENT_OPENERS = ("#", "//", "/*", "*", "@")
 
 
@@ -84,8 +86,10 @@ def _idle_body(source: Source, function: Node) -> _Body | None:
         "\n".join(texts),
         nodes[-1] if nodes else None,
         effect,
-        "\n".join(source.text(comment) for comment in source.within(function, *kinds)),
-        "\n".join([*lines_above(source, function, _COMMENT_OPENERS), docstring]),
+        "\n".join(source.text(comment) for comment in source.within(function, *kinds))[
+            :_MOST_PROSE
+        ],
+        "\n".join([*lines_above(source, function, _COMMENT_OPENERS), docstring])[:_MOST_PROSE],
     )
 
 
@@ -93,8 +97,9 @@ def _is_empty_by_design(context: Context, body: _Body) -> bool:
     said = "\n".join([body.comments, body.documentation, *strings_in(body.code)])
     return (
         context.is_declaration
+        or (context.is_conditional and not wording.has_todo(said))
         or wording.names_a_stand_in(context.owner)
-        or wording.names_a_stand_in(context.name.partition("_")[0][:5])
+        or wording.words(context.name)[:1] in (["noop"], ["nop"], ["stub"], ["unimplemented"])
         or (bool(context.owner) and wording.addresses_subclasses(said.replace("@override", "")))
     )
 
@@ -134,9 +139,7 @@ def _fails_as_unimplemented(code: str) -> bool:
     """Any message but "not implemented" explains why the operation is refused."""
     if messages := strings_in(code):
         return wording.says_not_implemented(" ".join(messages))
-    return bool(
-        re.search(r"(?:NotImplemented(?:Error|Exception)?|unimplemented!)(?:\(\))?;?$", code)
-    )
+    return bool(re.search(_BARE_FAILURE, code))
 
 
 def _is_default(source: Source, context: Context, body: _Body) -> bool:

@@ -6,6 +6,11 @@ from vglint.api import Node, Source
 from vglint_checks.invented._stubs.function import Context, Grammar
 
 _DECLARING_DECORATOR = r"(?i)@[\w.]*(?:abstract|overload|dispatch|hookspec|deprecated)"
+# Any other decorator may supply the body, or use the function only as a token.
+_TRANSPARENT_DECORATOR = (
+    r"@(?:\w+\.)*(?:staticmethod|classmethod|(?:cached_)?property|override|(?:lru_)?cache"
+    r"|get|post|put|patch|delete|route|command|task|tool)\b"
+)
 _SCOPES = ("class_definition", "function_definition")
 
 
@@ -21,25 +26,26 @@ def _context(source: Source, function: Node) -> Context:
         source.field(owner, "name") if owner else "",
         owner,
         is_declaration=bool(
-            re.search(_DECLARING_DECORATOR, decorators)
+            any(re.match(_DECLARING_DECORATOR, one) for one in decorators)
             or re.search(r"\b(?:Protocol|Interface)\b", bases)
             or (branch and source.field(branch, "condition").endswith("TYPE_CHECKING"))
         ),
-        # Raising in a special method or a setter is how a class forbids the operation.
+        # Raising in a special or private method is how a class forbids the operation.
         is_replaceable=bool(
             branch
             or (scope and not owner)
             or name.startswith("__")
-            or re.search(r"\.(?:setter|deleter|register)\b", decorators)
+            or (owner and name.startswith("_"))
+            or not all(re.match(_TRANSPARENT_DECORATOR, one) for one in decorators)
         ),
     )
 
 
-def _decorators(source: Source, function: Node) -> str:
+def _decorators(source: Source, function: Node) -> list[str]:
     decorated = source.node_at(function.start_byte, "decorated_definition")
     if decorated is None or decorated.child_by_field_name("definition") != function:
-        return ""
-    return " ".join(source.text(one) for one in decorated.children if one.type == "decorator")
+        return []
+    return [source.text(one) for one in decorated.children if one.type == "decorator"]
 
 
 GRAMMAR = Grammar(("function_definition",), _context)

@@ -8,6 +8,7 @@ from vglint_checks.invented._stubs.function import Context, Grammar, lines_above
 from vglint_checks.invented._stubs.wording import says_unfinished
 
 _NOT_CODE = ("line_comment", "block_comment", "string_literal", "raw_string_literal")
+_ITEMS = ("function_item", "impl_item", "mod_item", "macro_definition")
 _TEMPLATE_MACROS = ("quote", "quote_spanned", "parse_quote", "stringify")
 
 
@@ -23,13 +24,22 @@ def stub_macros(source: Source) -> Iterator[tuple[str, Span]]:
                 continue
             if name != "todo" and not says_unfinished(match[1].decode(errors="replace")):
                 continue
-            if not source.node_at(start, *_NOT_CODE) and not _is_template(source, start):
+            if not source.node_at(start, *_NOT_CODE) and not _never_runs(source, start):
                 yield name, source.span_between(start, start + len(name) + 1)
 
 
-def _is_template(source: Source, offset: int) -> bool:
+def _never_runs(source: Source, offset: int) -> bool:
+    """Code that is only quoted, or that is compiled only to be documented."""
     macro = source.node_at(offset, "macro_invocation")
-    return macro is not None and source.field(macro, "macro").endswith(_TEMPLATE_MACROS)
+    if macro is not None and source.field(macro, "macro").endswith(_TEMPLATE_MACROS):
+        return True
+    items = (source.node_at(offset, kind) for kind in _ITEMS)
+    return any(
+        re.search(r"#\[cfg\((?:all\((?:not\(\w+\), |\w+, )*)?doc(?:srs)?\b", line)
+        for item in items
+        if item
+        for line in lines_above(source, item, ("#[", "//"))
+    )
 
 
 def _context(source: Source, function: Node) -> Context:
@@ -38,8 +48,8 @@ def _context(source: Source, function: Node) -> Context:
     return Context(
         source.field(function, "name"),
         source.field(scope, "type").partition("<")[0] if scope else "",
-        is_replaceable=(scope is not None and scope.type == "trait_item")
-        or _is_conditional_file(source)
+        is_replaceable=scope is not None and scope.type == "trait_item",
+        is_conditional=_is_conditional_file(source)
         or any(_is_conditional(source, item) for item in (function, scope, module) if item),
     )
 

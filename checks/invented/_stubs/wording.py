@@ -13,8 +13,8 @@ _CUES = (
 )
 _TODO = r"(?m)\b(?:TODO|FIXME)\b|^\W*(?i:todo|fixme)\b\s*(?:[:(]|$|implement)"
 _UNFINISHED = (
-    r"(?i)\bnot yet (?:been )?(?:implemented|written|done|built|wired|finished)|['\"]not yet['\"]"
-    r"|(?:\bnot|n't) (?:been )?(?:implemented|written|done|built|wired up|finished) yet"
+    r"(?i)\bnot yet (?:been )?(?:implemented|written|wired|finished)|['\"]not yet['\"]"
+    r"|(?:\bnot|n't) (?:been )?(?:implemented|written|wired up|finished) yet"
     r"|\bimplement (?:me|(?:this |it )?later)\b|\b(?:to|will) be implemented(?! (?:by|in|on|for))"
     r"|\bimplementation (?:is )?pending|NotYetImplemented|['\"](?:todo|fixme)(?::|['\"]| implement)"
 )
@@ -25,13 +25,15 @@ _CONFESSION = (
     r"|(?:^\W*|\bthis is (?:just )?a |\s- )(?:placeholder|stub)"
     r"(?:\W*$|\s*[-:,;.(]| (?:implementation|logic|until|for now)\b)"
     r"|\b(?:implementation|logic|code) (?:goes|would go|will go) here\b"
-    r"|^\W*(?:(?:add|implement|put|insert) (?:[\w-]+ ){0,4}|your )(?:logic|code|implementation) here"
+    r"|^\W*(?:(?:add|implement|put|insert) (?:[\w-]+ ){0,4}|your )"
+    r"(?:logic|code|implementation) here"
 )
 _WEAK_CONFESSION = r"(?im)\bfor now\b|^\W*(?:placeholder|stub)\b|^\W*not implemented\W*$"
 _IMPROVEMENT = (
     r"(?i)\?|\b(?:remove|delete|drop|rename|move|deprecat\w+|refactor|simplify|clean ?up|inline"
     r"|consider|maybe|perhaps|might|could|revisit|configurable|optimi[sz]e|tune|document|docs?"
-    r"|once|when|after|if (?:we|needed|necessary)|make (?:this|it)|better|improve)\b"
+    r"|once|when|after|if (?:we|needed|necessary)|make (?:this|it)|better|improve"
+    r"|coverage|tests?)\b"
 )
 _ASKS_FOR_CODE = r"(?im)(?:todo|fixme)(?:\([^)\n]*\))?\W*(?:$|implement|actually|write|finish)"
 _FOR_SUBCLASSES = (
@@ -43,25 +45,10 @@ _DELIBERATE = (
     r"(?i)support|no-?op\b|intentional|deliberate|on purpose|by design|nothing to|no need"
     r"|\bnot (?:needed|used|required|applicable|available|allowed|called)|\bnever\b|\bunused\b"
     r"|n't (?:need|use)|\bno \w+ (?:is )?(?:needed|required)|deprecated|read-?only|\bsatisf"
+    r"|\b(?:on|for) (?:windows|linux|mac ?os|darwin|this (?:platform|os))\b"
 )
 _NOT_IMPLEMENTED = r"(?i)\bnot[ _]implemented\b(?! (?:for|on|with)\b)|\bunimplemented\b"
-_STAND_INS = frozenset(
-    [
-        "mock",
-        "fake",
-        "dummy",
-        "stub",
-        "stubs",
-        "null",
-        "nil",
-        "noop",
-        "nop",
-        "empty",
-        "unimplemented",
-        "unsupported",
-        "disabled",
-    ]
-)
+_STAND_IN = r"mock|fake|dummy|stubs?|null|nil|noo?p|empty|unimplemented|unsupported|disabled"
 
 
 def cue_offsets(data: bytes) -> Iterator[int]:
@@ -113,4 +100,4 @@ def words(name: str) -> list[str]:
 
 def names_a_stand_in(name: str) -> bool:
     """Null objects and mocks have no behaviour by design."""
-    return not _STAND_INS.isdisjoint(words(name.replace("NoOp", "Noop")))
+    return any(re.fullmatch(_STAND_IN, word) for word in words(name.replace("NoOp", "Noop")))

@@ -2,7 +2,7 @@
 
 import re
 
-from vglint.api import PYTHON, Node, Source
+from vglint.api import PYTHON, Node, Source, once
 from vglint_checks.residue._handlers.handler import Handler, code_in
 
 _TODO = r"(?i)\W*(?:todo|fixme|xxx)\b"
@@ -11,14 +11,12 @@ _DIRECTIVE = (
     r"|pylint: ?\S+|(?:istanbul|[cv]8) ignore \w+|eslint-disable\S*(?: [\w@/,-]+)?|vglint:.*"
 )
 _BEST_EFFORT = r"(?i)best[- ]effort|ignor(?:e|ing)\b(?!\[)|(?:may|might|can) (?:fail|throw|raise)"
-_RELEASE = (
-    r"(?i)_*(?:a?close|dispose|destroy|disconnect|terminate|kill|abort|cancel|release|unlink)"
-)
-_TIDY = (
-    r"(?i)_*(?:remove|rm|delete|clean|clear|stop|shutdown|rollback|quit|flush|tear_?down|a?exit)"
-)
-_LOGGING = r"(?:(?:self|this)\.)?_?(?:log|logger|logging|console)\.\w+\("
+_RELEASE = r"_*(?:a?close|dispose|destroy|disconnect|terminate|kill|abort|cancel|release|unlink)"
+_TIDY = rf"{_RELEASE}|_*(?:remove|rm|delete|clean|clear|stop|shutdown|rollback|quit|tear|a?exit)"
+_TEARDOWN = r"(?i)close|dispose|destroy|disconnect|clean_?up|stop|shutdown|tear_?down|exit|unmount"
+_LOGGING = r"(?:(?:self|this)\.)?_?(?:log|logger|logging|console|warnings)\.\w+\(|log_\w+\("
 _IMPORT = r"(?:import|from) |[^\n]{0,80}\b(?:require|import|import_module|__import__)\("
+_BRANCHES = ("if_statement", "for_statement", "while_statement")
 _EXITS = ("return_statement", "break_statement")
 
 
@@ -68,10 +66,10 @@ def _is_clean_up(source: Source, attempt: Node, steps: list[Node]) -> bool:
     if name == "__del__":
         return True
     texts = [source.text(step) for step in steps]
-    is_unwinding = re.match(f"{_RELEASE}|{_TIDY[4:]}", name) or source.enclosing(
+    is_unwinding = re.search(_TEARDOWN, name) or source.enclosing(
         attempt, "finally_clause", "except_clause" if is_python else "catch_clause"
     )
-    verbs = f"{_RELEASE}|{_TIDY[4:]}" if is_unwinding else _RELEASE
+    verbs = _TIDY if is_unwinding else _RELEASE
     return all(re.match(verbs, _last_call(text)) or re.match(_LOGGING, text) for text in texts)
 
 
@@ -86,16 +84,28 @@ def _last_call(statement: str) -> str:
 def _has_fallback(source: Source, attempt: Node, steps: list[Node]) -> bool:
     """Success leaves or replaces a default, so what is left is the answer to failure."""
     if assigned := re.match(r"([\w.]+) = ", source.text(steps[-1])):
-        row = attempt.start_point.row
-        before = "\n".join(source.lines[max(0, row - 3) : row])
-        return bool(re.search(rf"(?<![\w.]){re.escape(assigned[1])}(?::[^=\n]+)? = ", before))
-    if not source.within(attempt, *_EXITS):
+        return _has_default(source, attempt, re.escape(assigned[1]))
+    if not source.within(steps[-1], *_EXITS):
         return False
-    loops = (
-        "for_statement",
-        "while_statement",
-        *(() if source.language == PYTHON else ("for_in_statement",)),
+    is_python = source.language == PYTHON
+    block = source.enclosing(attempt, "block" if is_python else "statement_block")
+    if block is not None and _last_statement(source, block) != attempt:
+        return True
+    branches = _BRANCHES if is_python else (*_BRANCHES, "for_in_statement")
+    return source.enclosing(attempt, *branches) is not None
+
+
+def _has_default(source: Source, attempt: Node, variable: str) -> bool:
+    """The variable is set just above the `try`, or tested just below it."""
+    first, last = attempt.start_point.row, attempt.end_point.row
+    above = "\n".join(source.lines[max(0, first - 3) : first])
+    below = "\n".join(source.lines[last + 1 : last + 4])
+    return bool(
+        re.search(rf"(?<![\w.]){variable}(?::[^=\n]+)? = ", above)
+        or re.search(rf"\bif (?:not |[(!]+)?{variable}\b", below)
     )
-    block = source.enclosing(attempt, "block" if source.language == PYTHON else "statement_block")
-    is_followed = block is not None and code_in(block)[-1] != attempt
-    return is_followed or source.enclosing(attempt, "if_statement", *loops) is not None
+
+
+@once
+def _last_statement(source: Source, block: Node) -> Node:
+    return code_in(block)[-1]

@@ -1,0 +1,102 @@
+import re
+from collections.abc import Iterator
+
+from vglint.api import (
+    NOT_PRODUCTION,
+    TYPESCRIPT,
+    Diagnostic,
+    Node,
+    Role,
+    Source,
+    SourceFile,
+    file_rule,
+)
+from vglint.api.typescript import GLOBAL_OBJECTS, is_shadowed
+from vglint_checks.typescript._logging import is_logging_module, is_meant
+
+_USE = re.compile(
+    rb"""console(?: as any\)|!)?\s*+(?:\??\.\s*+|(?:\?\.)?\[["'`])(log|debug)\b(?:["'`]\])?"""
+)
+_ACCESSES = ("member_expression", "subscript_expression")
+_CALLS_ITS_ARGUMENT = ("then", "forEach")
+
+
+def _outside_loggers(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
+    return None if is_logging_module(file.path) else diagnostic
+
+
+@file_rule(
+    "console-residue",
+    group="typescript",
+    languages=(TYPESCRIPT,),
+    aliases=("TS-03",),
+    skip=NOT_PRODUCTION | Role.CLI,
+    markers=("eslint:no-console", "biome:noConsole", "biome:noConsoleLog", "deno:no-console"),
+    refine=_outside_loggers,
+)
+def console_residue(source: Source) -> Iterator[Diagnostic]:
+    """A `console.log` or `console.debug` left in production code.
+
+    ## Why it matters
+    Output that was added to chase a bug goes on to leak data into users' consoles and servers'
+    logs, and cannot be switched off.
+
+    ## Bad
+    ```javascript
+    export function price(cents) {
+      console.log("cents", cents);
+      return cents / 100;
+    }
+    ```
+
+    ## Good
+    ```javascript
+    export function price(cents) {
+      return cents / 100;
+    }
+    ```
+
+    ## Limits
+    `console.error`, `warn` and `info` are taken as meant, and an alias of `console.log` is not
+    followed. The rule is silent in command-line programs (a shebang, a package with `bin`, a `cli`
+    file or folder, use of `process.argv`); in files, classes and functions that are named for
+    logging or printing; and behind a switch such as `debug`, `options.verbose` or
+    `import.meta.env.DEV`. A plain variable named `verbose` is not taken for a switch.
+    """
+    for match in _USE.finditer(source.data):
+        access = source.node_at(match.end() - 1, *_ACCESSES)
+        if access is None or access.end_byte != match.end() or not _is_called(source, access):
+            continue
+        if _is_global_console(source, match.start()) and not is_meant(source, access):
+            yield Diagnostic(
+                source.span_between(*match.span()),
+                f"`console.{match[1].decode()}` left in production code",
+                "remove it, or use the project's logger if the message must stay",
+            )
+
+
+def _is_called(source: Source, access: Node) -> bool:
+    call = source.enclosing(access, "call_expression")
+    function = call.child_by_field_name("function") if call else None
+    if call is None or function is None:
+        return False
+    if function == access:
+        return True
+    arguments = call.child_by_field_name("arguments")
+    is_callback = arguments is not None and arguments.named_children[:1] == [access]
+    return is_callback and source.field(function, "property") in _CALLS_ITS_ARGUMENT
+
+
+def _is_global_console(source: Source, offset: int) -> bool:
+    name = source.node_at(offset, "identifier", "property_identifier")
+    if name is None or source.text(name) != "console":
+        return False
+    if name.type == "identifier":
+        return not is_shadowed(source, name)
+    member = source.enclosing(name, "member_expression")
+    owner = member.child_by_field_name("object") if member else None
+    return (
+        owner is not None
+        and source.text(owner) in GLOBAL_OBJECTS
+        and not is_shadowed(source, owner)
+    )

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import RUST, Diagnostic, Source, SourceFile, Span, file_rule
+from vglint_checks._words import words_of
 from vglint_checks.invented._stubs import classes, judge, rust, wording
 
 _ELISION = (
@@ -20,7 +21,7 @@ def _unless_default(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | No
         return diagnostic
     stem = file.name.rpartition(".")[0]
     if wording.names_a_stand_in(stem) or any(
-        re.fullmatch(_PLATFORM, word) for word in wording.words(stem)
+        re.fullmatch(_PLATFORM, word) for word in words_of(stem)
     ):
         return None
     owner = diagnostic.data.removeprefix(_UNLESS_DEFAULT)
@@ -52,7 +53,8 @@ def stub_body(source: Source) -> Iterator[Diagnostic]:
 
     ## Limits
     Apart from `todo!()` and comments such as `// ... rest of the code`, a body must do no work to
-    count: it is empty, logs, fails, or returns a constant or an argument. Only English is read.
+    count: it is empty, logs, fails, or returns a constant or an argument, perhaps after a pause.
+    Only English is read.
 
     Abstract methods, protocols, overloads, null objects and mocks are never reported. A plain
     "not implemented" is accepted where it may be deliberate: in a class that is extended or looks

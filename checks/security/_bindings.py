@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vglint.api import TEXT, Source
+from vglint.api import GO, PYTHON, RUST, TEXT, TYPESCRIPT, Source
 from vglint.api.literals import Literal, Use, Way, literals_between, uses_of
+from vglint_checks._words import words_of
 from vglint_checks.security._names import what_it_holds
 from vglint_checks.security._values import Strength, could_be_secret, is_secret, strength_of
 
@@ -33,6 +34,12 @@ _NAME_ENDS = tuple(
 _REACH = (
     rb"(?:[^\n]{0,160}(?:(?<=[=(:|?])\s{1,80}|(?<=[\"'],)\s{1,80}|\s{1,80}(?=[.|?]))){0,2}.{0,160}"
 )
+_OWNERS = {
+    PYTHON: ("function_definition", "class_definition"),
+    RUST: ("function_item",),
+    GO: ("function_declaration",),
+    TYPESCRIPT: ("function_declaration",),
+}
 _LONGEST_NAME = 80
 _LONGEST_CALL = 600
 
@@ -87,9 +94,23 @@ def _in_settings(source: Source, names: Iterator[tuple[str, int]]) -> Iterator[B
         strength = strength_of(value)
         # Comments and prose show how to fill a setting in.
         line = source.lines[source.span_between(end, end).row - 1][:_LONGEST_CALL].lstrip()
+        if strength is not Strength.RANDOM and _is_expanded(source.data, end - len(name), match):
+            continue
         is_advice = source.dialect == "instructions" or line.startswith(("#", ";", "//", "echo"))
         if strength is Strength.RANDOM or not is_advice:
             yield Binding(*match.span(match.lastgroup), name, strength, bool(match["fallback"]))
+
+
+def _is_expanded(data: bytes, name_start: int, setting: re.Match[bytes]) -> bool:
+    """In a shell, `"$TOKEN" = "x"` compares."""
+    return data[name_start - 1 : name_start] == b"$" and not setting["fallback"]
+
+
+def _is_for_tests(source: Source, literal: Literal) -> bool:
+    """Such as `get_test_settings` or `TestingConfig`, which sit among the real ones."""
+    owner = source.enclosing(literal.node, *_OWNERS[source.language])
+    words = words_of(source.field(owner, "name")) if owner else ()
+    return bool({"test", "testing"}.intersection(words))
 
 
 def _in_code(source: Source, lowered: bytes) -> Iterator[Binding]:
@@ -103,10 +124,11 @@ def _in_code(source: Source, lowered: bytes) -> Iterator[Binding]:
         for use in uses_of(source, literal):
             is_fallback |= use.way is Way.ENVIRONMENT
             if _is_secret_use(use, literal.text):
+                strength = strength_of(literal.text)
+                if strength is not Strength.RANDOM and _is_for_tests(source, literal):
+                    break
                 name = re.sub(r"(?s).*[^\w.:-]\.?", "", use.name)
-                yield Binding(
-                    literal.start, literal.end, name, strength_of(literal.text), is_fallback
-                )
+                yield Binding(literal.start, literal.end, name, strength, is_fallback)
                 break
 
 

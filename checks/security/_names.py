@@ -4,6 +4,8 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
+from vglint_checks._words import word_set, words_of
+
 
 class Holds(Enum):
     PASSWORD = auto()
@@ -12,10 +14,6 @@ class Holds(Enum):
     TOKEN = auto()
     """Perhaps a credential, perhaps a piece of a parser or a theme."""
     HEADER = auto()
-
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 _ENDINGS = (
@@ -30,24 +28,19 @@ _ENDINGS = (
     (Holds.TOKEN, r"\b(?:token|pass|pwd)$"),
     (Holds.HEADER, r"\bauthorization$"),
 )
-_SUFFIXES = _set("base default fallback dev prod production value bytes")
+_SUFFIXES = word_set("base default fallback dev prod production value bytes")
 # With one of these, a name is that of a label, an action or a harmless value.
-_NOT_THE_SECRET = _set(
+_NOT_THE_SECRET = word_set(
     "public publishable anon site search hash hashed encrypted masked redacted dummy fake mock"
     " example sample placeholder invalid missing wrong incorrect bad empty no err error msg label"
     " field header env var param arg flag opt option attr prop column kind type mode method action"
     " event route path url icon show hide toggle forgot change enter confirm is has use require"
     " need allow enable existing cancel cancellation page next continuation sync design"
 )
-_OWNERS = _set(
+_OWNERS = word_set(
     "db database admin root master default jwt session cookie signing encryption smtp mail email"
     " redis postgres pg mysql mongo mongodb app flask django webhook hmac nextauth superuser"
 )
-
-
-@lru_cache(maxsize=4096)
-def words_of(name: str) -> tuple[str, ...]:
-    return tuple(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name))
 
 
 @lru_cache(maxsize=4096)

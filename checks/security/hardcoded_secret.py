@@ -82,7 +82,7 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
     A provider's token is reported in tests, examples and comments too. Private keys, JWTs,
     passwords in URLs and literals under a secret's name are reported in production code and
     settings only, and not in templates such as `.env.example` or in CI settings. In Compose files,
-    development settings and translations, only a random-looking value counts.
+    development settings, translations and code named for tests, only a random-looking value counts.
 
     Documented dummies and keys that are public by design are not reported. Nor is a plain word
     that could be a label or the name of a setting, a secret that is built from pieces, or one that

@@ -3,7 +3,8 @@
 import re
 
 from vglint.api import PYTHON, TYPESCRIPT, Index, Node, Source, fact, once
-from vglint_checks.invented._stubs.wording import addresses_subclasses, words
+from vglint_checks._words import words_of
+from vglint_checks.invented._stubs.wording import addresses_subclasses
 
 _BASE_WORDS = frozenset({"base", "abstract", "mixin", "interface", "protocol", "generic", "abc"})
 
@@ -25,7 +26,7 @@ def extended_anywhere(index: Index, language: str) -> set[str]:
 
 
 def has_base_name(name: str) -> bool:
-    return not _BASE_WORDS.isdisjoint(words(name)) or bool(re.match(r"I[A-Z][a-z]|_", name))
+    return not _BASE_WORDS.isdisjoint(words_of(name)) or bool(re.match(r"I[A-Z][a-z]|_", name))
 
 
 @once

@@ -19,12 +19,18 @@ _FAILURE = (
     r"(?:raise |throw |panic[!(]|unimplemented!|(?:anyhow::)?bail!)"
     r"|(?:return )?(?:Err|Promise\.reject)\("
     r"|return (?:[^(]*, )?(?:errors\.(?:New|Errorf)|fmt\.Errorf|status\.Errorf?)\("
+    r"|http\.Error\("
 )
 _LOG = (
     r"(?:(?:self|this|\w)\.)?_?(?:console|log|logger|logging|slog|tracing|warnings)(?:\.|::)\w+!?\("
     r"|(?:print|fmt\.Print\w*|alert|(?:e?println|trace|debug|info|warn)!)\("
+    r"|toast(?:\.\w+)?\("
 )
 _IDLE = r"pass$|\.\.\.$|(?:let )?_(?:, _)* = [\w&(), ]+$|(?:void|del) [\w, ]+$"
+_WAIT = (
+    r"(?:await )?(?:(?:\w+(?:\.|::))*[Ss]leep|delay)\([\w.:*() ]*\)(?:\.await)?$"
+    r"|await new Promise(?:<void>)?\(\(?(\w+)\)? => setTimeout\(\1, \d+\)\)$"
+)
 _MESSAGE = r'(?:(?:const|let) )?(?:msg|message) :?= f?""$'
 _NAME = r"(?<![\w.])[A-Za-z_$][\w$]*(?:(?:\.|::)\w+)*"
 _FIELD_OR_TYPE = (
@@ -43,6 +49,10 @@ def strings_in(statement: str) -> list[str]:
 
 def is_docstring(statement: str) -> bool:
     return statement.lstrip("r").startswith(('"""', "'''"))
+
+
+def is_wait(statement: str) -> bool:
+    return bool(re.match(_WAIT, statement[:_LONGEST_STATEMENT].rstrip(";")))
 
 
 def effect_of(statement: str, parameters: str) -> Effect:

@@ -5,8 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source
+from vglint_checks._words import cue_offsets, words_of
 from vglint_checks.invented._stubs import classes, go, python, rust, typescript, wording
-from vglint_checks.invented._stubs.effects import Effect, effect_of, is_docstring, strings_in
+from vglint_checks.invented._stubs.effects import (
+    Effect,
+    effect_of,
+    is_docstring,
+    is_wait,
+    strings_in,
+)
 from vglint_checks.invented._stubs.function import Context, lines_above, statements
 
 _GRAMMARS = {
@@ -59,7 +66,7 @@ def _suspects(source: Source, kinds: tuple[str, ...]) -> set[Node]:
     """The functions that hold a telltale word, or start on the line below one."""
     data = source.data
     found = set()
-    for offset in wording.cue_offsets(data):
+    for offset in cue_offsets(source, *wording.CUES):
         function = source.node_at(offset, *kinds)
         if function is None and (line_end := data.find(b"\n", offset, offset + 200)) > 0:
             function = source.node_at(data.find(b"\n", line_end + 1, line_end + 200) - 1, *kinds)
@@ -74,6 +81,8 @@ def _idle_body(source: Source, function: Node) -> _Body | None:
         return None
     texts = [source.text(node) for node in nodes]
     docstring = texts.pop(0) if texts and is_docstring(texts[0]) else ""
+    # A pause before an answer only mimics work, but a pause on its own may be the whole job.
+    texts[:-1] = [text for text in texts[:-1] if not is_wait(text)]
     effect = Effect.NOTHING
     for text in texts:
         effect = effect_of(text, source.field(function, "parameters"))
@@ -99,7 +108,7 @@ def _is_empty_by_design(context: Context, body: _Body) -> bool:
         context.is_declaration
         or (context.is_conditional and not wording.has_todo(said))
         or wording.names_a_stand_in(context.owner)
-        or wording.words(context.name)[:1] in (["noop"], ["nop"], ["stub"], ["unimplemented"])
+        or words_of(context.name)[:1] in (("noop",), ("nop",), ("stub",), ("unimplemented",))
         or (bool(context.owner) and wording.addresses_subclasses(said.replace("@override", "")))
     )
 

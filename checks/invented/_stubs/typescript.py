@@ -1,16 +1,10 @@
 """The names and owners of TypeScript's and JavaScript's functions."""
 
 from vglint.api import Node, Source
+from vglint.api.typescript import FUNCTIONS
 from vglint_checks.invented._stubs.function import Context, Grammar
 
 CLASSES = ("class_declaration", "abstract_class_declaration", "class")
-_FUNCTIONS = (
-    "function_declaration",
-    "generator_function_declaration",
-    "function_expression",
-    "arrow_function",
-    "method_definition",
-)
 
 
 def _context(source: Source, function: Node) -> Context:
@@ -19,7 +13,7 @@ def _context(source: Source, function: Node) -> Context:
     is_held = holder is not None and holder.child_by_field_name("value") == function
     if holder and is_held:
         name = source.field(holder, "name")
-    scope = source.enclosing(function, "object", *CLASSES, *_FUNCTIONS)
+    scope = source.enclosing(function, "object", *CLASSES, *FUNCTIONS)
     is_reassignable = False
     if is_held and (declaration := source.enclosing(function, "lexical_declaration")):
         is_reassignable = source.field(declaration, "kind") == "let"
@@ -35,4 +29,4 @@ def _context(source: Source, function: Node) -> Context:
     )
 
 
-GRAMMAR = Grammar(_FUNCTIONS, _context)
+GRAMMAR = Grammar(FUNCTIONS, _context)

@@ -4,12 +4,13 @@ The patterns are left to `re` to compile on first use, since most runs need none
 """
 
 import re
-from collections.abc import Iterator
+
+from vglint_checks._words import words_of
 
 # Every phrase below that can start a finding holds one of these, in lower case.
-_CUES = (
+CUES = (
     *(b"implement", b"todo", b"fixme", b"placeholder", b"stub", b"for now", b" yet"),
-    *(b"a real", b"in production", b" here\n"),
+    *(b"a real", b"in production", b"simulate", b" here\n"),
 )
 _TODO = r"(?m)\b(?:TODO|FIXME)\b|^\W*(?i:todo|fixme)\b\s*(?:[:(]|$|implement)"
 _UNFINISHED = (
@@ -28,7 +29,7 @@ _CONFESSION = (
     r"|^\W*(?:(?:add|implement|put|insert) (?:[\w-]+ ){0,4}|your )"
     r"(?:logic|code|implementation) here"
 )
-_WEAK_CONFESSION = r"(?im)\bfor now\b|^\W*(?:placeholder|stub)\b|^\W*not implemented\W*$"
+_WEAK_CONFESSION = r"(?im)\bfor now\b|^\W*(?:placeholder|stub|simulate)\b|^\W*not implemented\W*$"
 _IMPROVEMENT = (
     r"(?i)\?|\b(?:remove|delete|drop|rename|move|deprecat\w+|refactor|simplify|clean ?up|inline"
     r"|consider|maybe|perhaps|might|could|revisit|configurable|optimi[sz]e|tune|document|docs?"
@@ -49,16 +50,6 @@ _DELIBERATE = (
 )
 _NOT_IMPLEMENTED = r"(?i)\bnot[ _]implemented\b(?! (?:for|on|with)\b)|\bunimplemented\b"
 _STAND_IN = r"mock|fake|dummy|stubs?|null|nil|noo?p|empty|unimplemented|unsupported|disabled"
-
-
-def cue_offsets(data: bytes) -> Iterator[int]:
-    """The places worth a closer look. Several plain searches beat one regex by far."""
-    lowered = data.lower()
-    for cue in _CUES:
-        offset = lowered.find(cue)
-        while offset >= 0:
-            yield offset
-            offset = lowered.find(cue, offset + len(cue))
 
 
 def has_todo(text: str) -> bool:
@@ -93,11 +84,6 @@ def gives_reason(text: str) -> bool:
     return bool(re.search(_DELIBERATE, text))
 
 
-def words(name: str) -> list[str]:
-    """The words of a name in any case style."""
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
-
-
 def names_a_stand_in(name: str) -> bool:
     """Null objects and mocks have no behaviour by design."""
-    return any(re.fullmatch(_STAND_IN, word) for word in words(name.replace("NoOp", "Noop")))
+    return any(re.fullmatch(_STAND_IN, word) for word in words_of(name.replace("NoOp", "Noop")))

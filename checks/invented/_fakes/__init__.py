@@ -1,0 +1,1 @@
+"""Finding made-up values, and following them to where they are passed off as real."""

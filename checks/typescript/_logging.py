@@ -4,11 +4,11 @@ import re
 
 from vglint.api import Node, Source, once
 from vglint.api.typescript import FUNCTIONS
+from vglint_checks._words import words
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _LOGGERS = {"logger", "loggers", "logging"}
 _MODULES = {"log", "debug", "console"}
-_VERBS = {"log", "debug", "print", "dump"}
+_VERBS = {"log", "debug", "print", "dump", "report"}
 _LEVELS = {"trace", "verbose", "info", "warn"}
 _NOT_LOGGING = (["log", "in"], ["log", "out"], ["log", "on"], ["log", "off"])
 _SWITCH = re.compile(
@@ -20,20 +20,26 @@ _SWITCH = re.compile(
 )
 _NAMED = (*FUNCTIONS, "class_declaration", "variable_declarator", "pair", "public_field_definition")
 _BRANCHES = ("if_statement", "ternary_expression", "binary_expression")
-_CONDITION_CHARACTERS = 200
+_CHARACTERS_READ = 200
+_ANNOUNCEMENT = r"(?i)\b(?:listening|running|started|ready) (?:on|at)\b|://localhost"
+_TERMINAL_STYLING = (
+    r"""\\(?:x1[bB]|u001[bB]|033)\[|["'](?:ansis|chalk|colorette|kleur|picocolors)["']"""
+)
 
 
 def is_logging_module(path: str) -> bool:
     """By whole words: `requestLogger.ts` is one, and `blogger.ts` is not."""
     *folders, name = path.split("/")
     stem = name.partition(".")[0]
-    if not _LOGGERS.isdisjoint((*_words(stem), *folders)):
+    if not _LOGGERS.isdisjoint((*words(stem), *folders)):
         return True
     module = folders[-1] if stem == "index" and folders else stem
-    return module.lower() in _MODULES or not _LOGGERS.isdisjoint(_words(module))
+    return module.lower() in _MODULES or not _LOGGERS.isdisjoint(words(module))
 
 
 def is_meant(source: Source, call: Node) -> bool:
+    if _writes_for_a_terminal(source) or _announces_a_server(source, call):
+        return True
     inner = call
     while outer := source.enclosing(inner, *_NAMED, *_BRANCHES):
         if outer.type in _BRANCHES:
@@ -45,23 +51,37 @@ def is_meant(source: Source, call: Node) -> bool:
     return False
 
 
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(name)]
+@once
+def _writes_for_a_terminal(source: Source) -> bool:
+    return bool(re.search(_TERMINAL_STYLING, source.content))
+
+
+def _announces_a_server(source: Source, call: Node) -> bool:
+    text = source.text(source.enclosing(call, "call_expression"))[:_CHARACTERS_READ]
+    return bool(re.search(_ANNOUNCEMENT, text)) and _starts_a_server(source)
+
+
+@once
+def _starts_a_server(source: Source) -> bool:
+    return bool(re.search(r"\.listen\(|\bserve\(", source.content))
 
 
 def _is_for_logging(source: Source, named: Node) -> bool:
-    words = _words(source.field(named, "name") or source.field(named, "key"))
-    if not words or words[:2] in _NOT_LOGGING or words[-1] in ("in", "out"):
+    name = source.field(named, "name") or source.field(named, "key")
+    parts = words(name)
+    if not parts or parts[:2] in _NOT_LOGGING or parts[-1] in ("in", "out"):
         return False
-    if not _LOGGERS.isdisjoint(words) or words[-1] in ("reporter", "printer"):
+    if not _LOGGERS.isdisjoint(parts) or parts[-1] in ("reporter", "printer"):
         return True
     if named.type == "class_declaration":
-        return words[0] in ("console", "debug")
-    if named.type not in FUNCTIONS and words[-1] != "log":
+        return parts[0] in ("console", "debug")
+    if name[0].isupper() and len(parts) > 1:
+        return False  # A component, such as `PrintButton` or `AuditLog`.
+    if named.type not in FUNCTIONS and parts[-1] != "log":
         value = named.child_by_field_name("value")
         if value is None or value.type not in FUNCTIONS:
             return False
-    return words[0] in _VERBS or words[-1] == "log" or " ".join(words) in _LEVELS
+    return parts[0] in _VERBS or parts[-1] == "log" or " ".join(parts) in _LEVELS
 
 
 def _is_switched_by(source: Source, branch: Node, call: Node) -> bool:
@@ -92,5 +112,5 @@ def _switched_from(source: Source, function: Node) -> int:
 @once
 def _switch_state(source: Source, condition: Node | None) -> bool | None:
     """Whether a condition holds with debugging on, or with it off; None if it tests no switch."""
-    match = _SWITCH.search("".join(source.text(condition)[:_CONDITION_CHARACTERS].split()))
+    match = _SWITCH.search("".join(source.text(condition)[:_CHARACTERS_READ].split()))
     return bool(match["negated"]) == bool(match["off"]) if match else None

@@ -59,9 +59,10 @@ def console_residue(source: Source) -> Iterator[Diagnostic]:
     ## Limits
     `console.error`, `warn` and `info` are taken as meant, and an alias of `console.log` is not
     followed. The rule is silent in command-line programs (a shebang, a package with `bin`, a `cli`
-    file or folder, use of `process.argv`); in files, classes and functions that are named for
-    logging or printing; and behind a switch such as `debug`, `options.verbose` or
-    `import.meta.env.DEV`. A plain variable named `verbose` is not taken for a switch.
+    file or folder, use of `process.argv`); in files that colour text for a terminal; in files,
+    classes and functions that are named for logging or printing; on a server's "listening on" line;
+    and behind a switch such as `debug`, `options.verbose` or `import.meta.env.DEV`. A plain
+    variable named `verbose` is not taken for a switch.
     """
     for match in _USE.finditer(source.data):
         access = source.node_at(match.end() - 1, *_ACCESSES)

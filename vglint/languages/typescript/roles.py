@@ -30,7 +30,8 @@ _BY_NAME = {
     Role.TEST | Role.FIXTURE: r".*\.fixtures?",
     Role.EXAMPLE: r".*\.(?:stories|story|examples?|demo)|examples?",
     Role.BENCHMARK: r"(?:.*[._])?bench|(?:.*\.)?benchmarks?",
-    Role.TOOLING: rf"\..*|(?:gulp|grunt|danger|jake|knex|plop)file(?:\..*)?|webpack\..*"
+    Role.TOOLING: rf"\..*|(?:gulp|grunt|danger|jake|knex|plop)file(?:\..*)?"
+    r"|(?:docusaurus|webpack)\..*"
     rf"|(?:{_TOOLS})\.(?:.*\.)?(?:config|conf|workspace)(?:\..*)?",
     Role.GENERATED: r".*[._-]generated(?:\.d)?|.*\.gen(?:\.d)?|.*[._]pb(?:\.d)?|next-env\.d",
     Role.VENDORED: r".*\.min",

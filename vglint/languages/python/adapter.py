@@ -5,6 +5,7 @@ from vglint.languages.python.backport import backport
 from vglint.languages.python.outline import definitions, regions
 from vglint.languages.python.programs import program_signs
 from vglint.languages.python.roles import roles
+from vglint.languages.python.ruff_settings import per_file_ignores
 from vglint.languages.python.suppressions import suppressions
 
 LANGUAGE = Language(
@@ -15,4 +16,5 @@ LANGUAGE = Language(
     suppressions=suppressions,
     facts=(program_signs,),
     roles=roles,
+    inherited_markers=per_file_ignores,
 )

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from vglint.languages.python.toml_files import table, toml_document
 from vglint.model.memo import once
 from vglint.model.paths import join
 
@@ -33,11 +34,12 @@ def command_modules(index: Index) -> frozenset[str]:
     paths: set[str] = set()
     for name in ("pyproject.toml", "setup.cfg", "setup.py"):
         for manifest in index.named(name):
-            text = index.read(manifest) or ""
-            if "scripts" not in text:
-                continue
+            if name == "pyproject.toml":
+                targets = _in_pyproject(toml_document(index, manifest))
+            else:
+                targets = _in_setup(index.read(manifest) or "")
             folder = manifest.rpartition("/")[0]
-            for target in _in_pyproject(text) if name.endswith(".toml") else _in_setup(text):
+            for target in targets:
                 paths.update(_candidates(folder, target.partition(":")[0].strip()))
     return frozenset(path for path in paths if path in index.paths)
 
@@ -48,18 +50,9 @@ def _candidates(folder: str, module: str) -> Iterator[str]:
         yield from (f"{stem}.py", f"{stem}/__init__.py")
 
 
-def _in_pyproject(text: str) -> Iterator[str]:
-    import tomllib
-
-    try:
-        document = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError):
-        return
+def _in_pyproject(document: dict[str, Any]) -> Iterator[str]:
     for keys in _TABLES:
-        table: object = document
-        for key in keys:
-            table = table.get(key) if isinstance(table, dict) else None
-        for entry in table.values() if isinstance(table, dict) else ():
+        for entry in table(document, *keys).values():
             if isinstance(entry, dict):
                 entry = entry.get("callable") or entry.get("reference")
             if isinstance(entry, str):

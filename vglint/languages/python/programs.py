@@ -9,6 +9,7 @@ from vglint.languages.dialects import PYTHON
 from vglint.languages.facts import fact
 from vglint.languages.python.outline import main_guards, module_statements
 from vglint.languages.source import Source
+from vglint.model.memo import once
 
 _PARSERS = frozenset(
     {"argh", "argparse", "cleo", "click", "cloup", "configargparse", "cyclopts", "defopt", "docopt"}
@@ -30,7 +31,7 @@ class ProgramSigns(Struct, frozen=True, array_like=True):
 
 @fact(PYTHON)
 def program_signs(source: Source) -> ProgramSigns:
-    imported = _imported_packages(source)
+    imported = imported_packages(source)
     is_program = (
         source.data.startswith(b"#!")
         or bool(main_guards(source))
@@ -40,7 +41,8 @@ def program_signs(source: Source) -> ProgramSigns:
     return ProgramSigns(is_program, works, not imported.isdisjoint(_TASK_RUNNERS))
 
 
-def _imported_packages(source: Source) -> set[str]:
+@once
+def imported_packages(source: Source) -> set[str]:
     names: set[str] = set()
     for node in source.nodes("import_statement"):
         pairs = _IMPORTED.findall(source.data, *node.byte_range)

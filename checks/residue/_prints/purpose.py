@@ -1,0 +1,132 @@
+"""Whether a print is evidently meant, judged by the names and tests around it."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+
+from vglint.api import Node, Source, once
+from vglint_checks._words import words
+from vglint_checks.residue._prints.sites import Printing, Site
+
+_DEBUGGING = "breakpoint dbg debug debugger debugging dump inspect ipdb pdb trace tracing"
+_PRINTING = "banner console display echo help pprint print printer printf println prints show"
+_DEBUGGING_WORDS = frozenset(_DEBUGGING.split())
+_OUTPUT_WORDS = _DEBUGGING_WORDS | {
+    *_PRINTING.split(),
+    *("bench", "benchmark", "demo", "example"),
+    *("cli", "interactive", "progress", "repl", "stdout", "usage", "verbose"),
+}
+# These mean output as a function's verb, but not in `build_report` or `parse_log`.
+_VERBS = (
+    "announce cmd describe emit explain info log main notify output report say summarise summarize"
+    " summary warn warning"
+)
+_OUTPUT_VERBS = frozenset(_VERBS.split())
+_OUTPUT_TYPES = _OUTPUT_WORDS | {"cmd", "log", "logger", "reporter", "shell", "terminal", "ui"}
+_SWITCHES = _OUTPUT_WORDS | {"disp", "dry", "dryrun", "noisy", "quiet", "silent"}
+_ASKS_OR_EXITS = (
+    r"(?<![\w.])(?:input|exit)\(|getpass\(|\b(?:sys\.exit|os\.Exit|process::exit)\(|SystemExit"
+    r"|fmt\.Scan|os\.Stdin|stdin\(\)|sys\.stdin|redirect_stdout"
+)
+_TELLTALE = (
+    r"""(?i:^\W*f?["']\W*(?:debug|dbg|xxx+|(?:got |in |reached )?here\d*\W*["']))|\bDEBUG\b"""
+    r"|\{[\w.]+ ?=(?:![rs])?\}|(?<![a-z] )(?:\{[\w.]*:#?\?\}|%[+#]v)"
+)
+_SENTENCE = r"""(?:\\[nrt]|[\s"'`fr#]|[^\x00-\x7f])*(?:[A-Z][a-z]+|[A-Z]+:)[^"\n]* \S"""
+_COMPLAINT = r"""\W*f?["'](?:cannot|can't|could not|error|failed|unable|warning)\b"""
+_PRINTS_IN_A_REPORT = 5
+
+
+class Wording(StrEnum):
+    TELLTALE = "telltale"
+    """It says DEBUG, or dumps a value as only its author would want it."""
+    TERSE = "terse"
+    SENTENCE = "sentence"
+
+
+def wording(site: Site) -> Wording:
+    arguments = site.arguments[:300]
+    if site.only_debugs or re.search(_TELLTALE, arguments):
+        return Wording.TELLTALE
+    is_text = '"' in arguments[:4] or "'" in arguments[:4] or "`" in arguments[:4]
+    is_sentence = is_text and (re.match(_SENTENCE, arguments) or re.match(_COMPLAINT, arguments))
+    return Wording.SENTENCE if is_sentence else Wording.TERSE
+
+
+def in_context(sites: list[Site]) -> Iterator[tuple[Site, Wording]]:
+    """A terse print on the line after a sentence continues it."""
+    after_sentence = -1
+    for site in sorted(sites, key=lambda site: site.node.start_byte):
+        style = wording(site)
+        if style is Wording.TERSE and site.node.start_point[0] == after_sentence:
+            style = Wording.SENTENCE
+        if style is Wording.SENTENCE:
+            after_sentence = site.node.start_point[0] + site.arguments.count("\n") + 1
+        yield site, style
+
+
+def is_meant(source: Source, site: Site, printing: Printing) -> bool:
+    if _is_switched(source, site.node, printing):
+        return True
+    is_telltale = wording(site) is Wording.TELLTALE
+    function = source.enclosing(site.node, *printing.functions)
+    if function and not is_telltale and _talks_to_a_person(source, function):
+        return True
+    while function:
+        name = words(source.field(function, "name"))
+        owner = words(printing.owner(source, function))
+        if site.only_debugs:
+            if _DEBUGGING_WORDS.intersection(name + owner):
+                return True
+        elif _is_named_for_output(name, owner):
+            return True
+        function = source.enclosing(function, *printing.functions)
+    return False
+
+
+def _is_named_for_output(name: list[str], owner: list[str]) -> bool:
+    return bool(
+        _OUTPUT_WORDS.intersection(name)
+        or _OUTPUT_VERBS.intersection(name[:1])
+        or _OUTPUT_TYPES.intersection(owner)
+    )
+
+
+def _is_switched(source: Source, node: Node, printing: Printing) -> bool:
+    """Under `if verbose`, after `if quiet: return`, or behind a `cfg` for debugging."""
+    branch = source.enclosing(node, *printing.branches)
+    while branch:
+        if _tests_a_switch(source, branch):
+            return True
+        branch = source.enclosing(branch, *printing.branches)
+    row = node.start_point[0]
+    above = source.lines[row - 1].strip() if row else ""
+    if above.startswith("#[cfg(") and not above.startswith("#[cfg(not(test"):
+        return True
+    function = source.enclosing(node, *printing.functions)
+    return function is not None and _first_opt_out(source, function, printing) < node.start_byte
+
+
+@once
+def _tests_a_switch(source: Source, branch: Node) -> bool:
+    condition = source.field(branch, "condition")
+    return condition.lower() == "false" or any(
+        word in _SWITCHES or word.startswith(("debug", "verbos")) for word in words(condition)
+    )
+
+
+@once
+def _first_opt_out(source: Source, function: Node, printing: Printing) -> int:
+    for branch in source.within(function, *printing.branches):
+        body = source.field(branch, "consequence")
+        if body.strip("{} \t\n").startswith("return") and _tests_a_switch(source, branch):
+            return branch.end_byte
+    return function.end_byte
+
+
+@once
+def _talks_to_a_person(source: Source, function: Node) -> bool:
+    """It asks a question, ends the process, or prints a whole report."""
+    text = source.text(function)
+    prints = len(re.findall(r"(?m)^[ \t]*(?:fmt\.P|p)rint(?:f|ln)?!?\(", text))
+    return prints >= _PRINTS_IN_A_REPORT or bool(re.search(_ASKS_OR_EXITS, text))

@@ -1,0 +1,75 @@
+"""`dbg!`, `println!` and `print!`, inside other macros' arguments too."""
+
+import re
+from collections.abc import Iterator
+
+from vglint.api import Index, Node, Source, SourceFile, join, once
+from vglint_checks.residue._prints.sites import Printing, Site, Unit
+
+_MACROS = ("dbg", "println", "print")
+_MARKERS = {
+    "dbg": ("allow:clippy::dbg_macro", "allow:clippy::restriction"),
+    "print": ("allow:clippy::print_stdout", "allow:clippy::restriction"),
+}
+_TEMPLATES = ("quote", "quote_spanned", "parse_quote", "stringify")
+_COMMAND_MANIFEST = (
+    r'(?m)^(?:\[\[bin\]\]|name *= *"[\w-]*[-_]cli"'
+    r"|(?:clap|structopt|argh|lexopt|pico-args|bpaf|dialoguer|indicatif|inquire|console"
+    r"|crossterm|ratatui|termion|portable-pty)[ .=])"
+)
+
+
+def sites(source: Source) -> Iterator[Site]:
+    for macro in _MACROS:
+        for match in re.finditer(macro.encode() + rb"! ?[(\[{]", source.data):
+            name = source.root.named_descendant_for_byte_range(match.start(), match.start() + 1)
+            if name is None or name.type != "identifier" or source.text(name) != macro:
+                continue
+            if not _runs_here(source, name) or _is_redefined(source, macro):
+                continue
+            tokens = source.node_at(match.end() - 1, "token_tree")
+            arguments = source.text(tokens)[1:-1].strip()
+            if macro == "dbg":
+                yield Site(name, "dbg!", arguments, _MARKERS["dbg"], only_debugs=True)
+            elif arguments and not arguments.lstrip("r#").startswith('"cargo:'):
+                yield Site(name, f"{macro}!", arguments, _MARKERS["print"])
+
+
+def _runs_here(source: Source, name: Node) -> bool:
+    """Not in a macro's template, nor in items that a macro hides from the grammar."""
+    scope = source.enclosing(name, "function_item", "macro_definition")
+    if scope is None or scope.type == "macro_definition":
+        return False
+    invocation = source.enclosing(name, "macro_invocation")
+    return not (invocation and source.field(invocation, "macro").endswith(_TEMPLATES))
+
+
+@once
+def _is_redefined(source: Source, macro: str) -> bool:
+    uses = (source.text(node) for node in source.nodes("use_declaration"))
+    return any(
+        source.field(node, "name") == macro for node in source.nodes("macro_definition")
+    ) or any(re.search(rf"\b{macro}\b(?!::)", use) and "std::" not in use for use in uses)
+
+
+def owner(source: Source, function: Node) -> str:
+    around = source.enclosing(function, "impl_item")
+    return f"{source.field(around, 'trait')} {source.field(around, 'type')}" if around else ""
+
+
+def unit(file: SourceFile) -> Unit:
+    folder = next(file.index.above(file.folder, "Cargo.toml"), "").rpartition("/")[0]
+    return Unit(folder, _serves_a_command(file.index, folder))
+
+
+@once
+def _serves_a_command(index: Index, crate: str) -> bool:
+    if join(crate, "src/main.rs") in index.paths or index.is_folder(join(crate, "src/bin")):
+        return True
+    manifest = index.read(join(crate, "Cargo.toml")) or ""
+    return bool(re.search(_COMMAND_MANIFEST, manifest.partition("[dev-dependencies]")[0]))
+
+
+PRINTING = Printing(
+    sites, ("function_item",), ("if_expression",), owner, unit, "`log` or `tracing`"
+)

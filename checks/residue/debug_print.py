@@ -1,0 +1,135 @@
+from collections import Counter
+from collections.abc import Iterator
+
+from vglint.api import (
+    GO,
+    NOT_PRODUCTION,
+    PYTHON,
+    RUST,
+    TYPESCRIPT,
+    Diagnostic,
+    Index,
+    Role,
+    Source,
+    SourceFile,
+    fact,
+    file_rule,
+    once,
+)
+from vglint_checks.residue._prints import go, python, rust, typescript
+from vglint_checks.residue._prints.purpose import Wording, in_context, is_meant, wording
+from vglint_checks.residue._prints.sites import Site
+
+_PRINTING = {
+    PYTHON: python.PRINTING,
+    RUST: rust.PRINTING,
+    GO: go.PRINTING,
+    TYPESCRIPT: typescript.PRINTING,
+}
+_SKIP = NOT_PRODUCTION | Role.CLI
+_FILES_IN_A_HABIT = 3
+_PRINTS_IN_A_HABIT = 8
+
+
+@once
+def _sites(source: Source) -> list[Site]:
+    return list(_PRINTING[source.language].sites(source))
+
+
+@fact(PYTHON, RUST, GO)
+def output_count(source: Source) -> int:
+    return sum(wording(site) is not Wording.TELLTALE for site in _sites(source))
+
+
+@once
+def _printing_files(index: Index, language: str) -> Counter[str]:
+    """How many files of each package or crate print, besides its commands."""
+    return Counter(
+        _PRINTING[language].unit(file).folder
+        for file in index.own_files
+        if file.language == language and file.fact(output_count) and not file.roles & _SKIP
+    )
+
+
+def _unless_a_command_speaks(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
+    style, _, name = diagnostic.data.partition(" ")
+    if file.language == GO and go.package_defines(file.index, file.folder, name):
+        return None
+    unit = _PRINTING[file.language].unit(file)
+    if style == Wording.TELLTALE or not unit.serves_a_command:
+        return diagnostic
+    is_output = (
+        style == Wording.SENTENCE
+        or file.fact(output_count) >= _PRINTS_IN_A_HABIT
+        or _printing_files(file.index, file.language)[unit.folder] >= _FILES_IN_A_HABIT
+    )
+    return None if is_output else diagnostic
+
+
+@file_rule(
+    "debug-print",
+    group="residue",
+    skip=_SKIP,
+    facts=(output_count,),
+    refine=_unless_a_command_speaks,
+)
+def debug_print(source: Source) -> Iterator[Diagnostic]:
+    """A print or debugger trap left in code whose job is not to print.
+
+    ## Why it matters
+    A stray print corrupts the output of whatever program calls the code, leaks values into logs,
+    and cannot be switched off. A debugger trap stops the program until somebody answers it.
+
+    | language | prints | reported in commands too |
+    |---|---|---|
+    | Python | `print`, `pprint` | `breakpoint()`, `pdb.set_trace()` and the like |
+    | Rust | `println!`, `print!` | `dbg!` |
+    | Go | `fmt.Print*`, `print`, `println` | `spew.Dump` and the like, `runtime.Breakpoint` |
+    | TypeScript | see `console-residue` | `debugger` |
+
+    ## Bad
+    ```python
+    def total(prices):
+        print("prices", prices)
+        return sum(prices)
+    ```
+
+    ## Good
+    ```python
+    def total(prices):
+        logger.debug("prices %s", prices)
+        return sum(prices)
+    ```
+
+    ## Limits
+    Printing is taken to be the point in commands and scripts; in a function or type named for it
+    (`print_table`, `show`, `usage`, `Reporter`); behind a `verbose` or `debug` switch; when it
+    names a stream or explains a Go `panic`; and in a function that asks for input, exits, or prints
+    five times or more.
+
+    In a package that serves one of the project's commands, a whole sentence counts as output, with
+    the prints that continue it, and so does any print once three of its files print, or the file
+    prints eight times. One that says `DEBUG` or dumps a value (`{x=}`, `x: {:?}`, `%+v`) is still
+    reported there.
+
+    `noqa: T201`, `noqa: T100`, `#[allow(clippy::print_stdout)]`, `#[allow(clippy::dbg_macro)]`,
+    `//nolint:forbidigo` and `eslint-disable no-debugger` are obeyed.
+    """
+    printing = _PRINTING[source.language]
+    sites = [site for site in _sites(source) if not is_meant(source, site, printing)]
+    for site, style in in_context(sites):
+        if site.only_debugs:
+            message, advice = f"`{site.name}` is left over from debugging", "remove it"
+            if site.name == "dbg!":
+                advice = "remove `dbg!`, keeping its argument if the value is used"
+        else:
+            message = f"`{site.name}` writes to the terminal from code that is not a command"
+            advice = f"remove it, or use {printing.logger} if the message is worth keeping"
+        yield Diagnostic(
+            source.span(site.node),
+            message,
+            advice,
+            skip=NOT_PRODUCTION if site.only_debugs else None,
+            markers=site.markers,
+            data=f"{style} {site.name}",
+        )

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from vglint.api import Node, Source, once
 from vglint.api.python import base_names, imported_packages
+from vglint_checks._words import word_set
 from vglint_checks.python._camel_case import camel_words, snake_case
 
 # Code that is written against these takes on their style, and they call methods by name.
-_CAMEL_LIBRARIES = (
+_CAMEL_LIBRARIES = word_set(
     "AppKit Foundation PyQt4 PyQt5 PyQt6 PySide2 PySide6 ROOT antlr4 direct fontTools java javax"
     " maya objc org panda3d py4j pyqtgraph pyspark qgis qtpy reportlab twisted vtk win32com wx"
     " xbmc xmlrpc zope"
@@ -53,7 +54,7 @@ class _Ancestry(NamedTuple):
 def chosen_names(source: Source) -> list[Chosen]:
     """Each name once a scope, where it is first bound."""
     words = [word for word in camel_words(source) if _may_bind(source.data, *word)]
-    if not words or imported_packages(source).intersection(_CAMEL_LIBRARIES.split()):
+    if not words or imported_packages(source) & _CAMEL_LIBRARIES:
         return []
     found: dict[tuple[str, bool, Node | None], Chosen] = {}
     for start, name in words:

@@ -4,13 +4,13 @@ import re
 
 from vglint.api import Node, Source, once
 from vglint.api.typescript import FUNCTIONS
-from vglint_checks._words import words
+from vglint_checks._words import words_of
 
 _LOGGERS = {"logger", "loggers", "logging"}
 _MODULES = {"log", "debug", "console"}
 _VERBS = {"log", "debug", "print", "dump", "report"}
 _LEVELS = {"trace", "verbose", "info", "warn"}
-_NOT_LOGGING = (["log", "in"], ["log", "out"], ["log", "on"], ["log", "off"])
+_NOT_LOGGING = (("log", "in"), ("log", "out"), ("log", "on"), ("log", "off"))
 _SWITCH = re.compile(
     r"(?P<negated>!(?!=))?[\w$.?#]*?"
     r"(?:(?:debug|Debug|DEBUG|\.verbose|VERBOSE|[lL]ogging|[lL]ogLevel|LOG_LEVEL)"
@@ -31,10 +31,10 @@ def is_logging_module(path: str) -> bool:
     """By whole words: `requestLogger.ts` is one, and `blogger.ts` is not."""
     *folders, name = path.split("/")
     stem = name.partition(".")[0]
-    if not _LOGGERS.isdisjoint((*words(stem), *folders)):
+    if not _LOGGERS.isdisjoint((*words_of(stem), *folders)):
         return True
     module = folders[-1] if stem == "index" and folders else stem
-    return module.lower() in _MODULES or not _LOGGERS.isdisjoint(words(module))
+    return module.lower() in _MODULES or not _LOGGERS.isdisjoint(words_of(module))
 
 
 def is_meant(source: Source, call: Node) -> bool:
@@ -68,7 +68,7 @@ def _starts_a_server(source: Source) -> bool:
 
 def _is_for_logging(source: Source, named: Node) -> bool:
     name = source.field(named, "name") or source.field(named, "key")
-    parts = words(name)
+    parts = words_of(name)
     if not parts or parts[:2] in _NOT_LOGGING or parts[-1] in ("in", "out"):
         return False
     if not _LOGGERS.isdisjoint(parts) or parts[-1] in ("reporter", "printer"):

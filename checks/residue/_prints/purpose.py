@@ -5,23 +5,21 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from vglint.api import Node, Source, once
-from vglint_checks._words import words
+from vglint_checks._words import word_set, words_of
 from vglint_checks.residue._prints.sites import Printing, Site
 
-_DEBUGGING = "breakpoint dbg debug debugger debugging dump inspect ipdb pdb trace tracing"
-_PRINTING = "banner console display echo help pprint print printer printf println prints show"
-_DEBUGGING_WORDS = frozenset(_DEBUGGING.split())
-_OUTPUT_WORDS = _DEBUGGING_WORDS | {
-    *_PRINTING.split(),
-    *("bench", "benchmark", "demo", "example"),
-    *("cli", "interactive", "progress", "repl", "stdout", "usage", "verbose"),
-}
+_DEBUGGING_WORDS = word_set(
+    "breakpoint dbg debug debugger debugging dump inspect ipdb pdb trace tracing"
+)
+_OUTPUT_WORDS = _DEBUGGING_WORDS | word_set(
+    "banner bench benchmark cli console demo display echo example help interactive pprint print"
+    " printer printf println prints progress repl show stdout usage verbose"
+)
 # These mean output as a function's verb, but not in `build_report` or `parse_log`.
-_VERBS = (
+_OUTPUT_VERBS = word_set(
     "announce cmd describe emit explain info log main notify output report say summarise summarize"
     " summary warn warning"
 )
-_OUTPUT_VERBS = frozenset(_VERBS.split())
 _OUTPUT_TYPES = _OUTPUT_WORDS | {"cmd", "log", "logger", "reporter", "shell", "terminal", "ui"}
 _SWITCHES = _OUTPUT_WORDS | {"disp", "dry", "dryrun", "noisy", "quiet", "silent"}
 _ASKS_OR_EXITS = (
@@ -73,8 +71,8 @@ def is_meant(source: Source, site: Site, printing: Printing) -> bool:
     if function and not is_telltale and _talks_to_a_person(source, function):
         return True
     while function:
-        name = words(source.field(function, "name"))
-        owner = words(printing.owner(source, function))
+        name = words_of(source.field(function, "name"))
+        owner = words_of(printing.owner(source, function))
         if site.only_debugs:
             if _DEBUGGING_WORDS.intersection(name + owner):
                 return True
@@ -84,7 +82,7 @@ def is_meant(source: Source, site: Site, printing: Printing) -> bool:
     return False
 
 
-def _is_named_for_output(name: list[str], owner: list[str]) -> bool:
+def _is_named_for_output(name: tuple[str, ...], owner: tuple[str, ...]) -> bool:
     return bool(
         _OUTPUT_WORDS.intersection(name)
         or _OUTPUT_VERBS.intersection(name[:1])
@@ -111,7 +109,7 @@ def _is_switched(source: Source, node: Node, printing: Printing) -> bool:
 def _tests_a_switch(source: Source, branch: Node) -> bool:
     condition = source.field(branch, "condition")
     return condition.lower() == "false" or any(
-        word in _SWITCHES or word.startswith(("debug", "verbos")) for word in words(condition)
+        word in _SWITCHES or word.startswith(("debug", "verbos")) for word in words_of(condition)
     )
 
 

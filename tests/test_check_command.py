@@ -26,11 +26,12 @@ def test_clean_project_exits_zero(repo):
 def test_full_format_shows_the_line_a_caret_and_help(repo):
     repo.write({"loop.go": LOOP})
     result = repo.vglint("check")
-    heading, line, caret, advice, blank, closing = result.out.splitlines()
+    heading, line, caret, related, advice, blank, closing = result.out.splitlines()
     assert result.status == 1
     assert heading.startswith("loop.go:5:3: warning[defer-in-loop] ")
     assert line == " 5 |         defer file.Close()"
     assert caret.index("^") == line.index("defer")
+    assert related.startswith("   = loop.go:4: ")
     assert advice.startswith("   = help: ")
     assert (blank, closing) == ("", "Checked 1 file: 1 warning.")
 

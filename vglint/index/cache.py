@@ -11,6 +11,8 @@ from vglint.model.text import digest
 
 _MAX_BYTES = 512 * 2**20
 _MAX_IDLE_SECONDS = 30 * 86400
+# SQLite quotes a damaged schema in its message, which is then not text.
+_FAULTS = (sqlite3.Error, OSError, UnicodeDecodeError)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -34,7 +36,7 @@ class Cache:
         if path is not None:
             try:
                 self._open(path)
-            except (sqlite3.Error, OSError) as error:
+            except _FAULTS as error:
                 self._give_up(error)
 
     def _open(self, path: Path) -> None:
@@ -55,7 +57,7 @@ class Cache:
         try:
             query = "SELECT checksum, value FROM entry WHERE key = ?"
             checksum, value = self._database.execute(query, (key,)).fetchone() or (None, None)
-        except sqlite3.Error as error:
+        except _FAULTS as error:
             self._give_up(error)
             return None
         return value if isinstance(value, bytes) and checksum == _checksum(key, value) else None
@@ -72,7 +74,7 @@ class Cache:
         try:
             with self._database:
                 self._database.executemany("INSERT OR REPLACE INTO entry VALUES (?, ?, ?)", rows)
-        except sqlite3.Error as error:
+        except _FAULTS as error:
             self._give_up(error)
 
     def close(self) -> None:
@@ -88,7 +90,8 @@ class Cache:
     def _give_up(self, error: Exception) -> None:
         """Carry on without the cache, and let the next run start afresh if it is damaged."""
         self._disconnect()
-        if self._path and getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+        is_damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED
+        if self._path and (is_damaged or isinstance(error, UnicodeDecodeError)):
             _remove(self._path)
 
 

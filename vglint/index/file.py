@@ -6,12 +6,13 @@ from collections.abc import Hashable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from vglint.index.roles import roles_by_attributes, roles_by_folder
+from vglint.index.roles import roles_by_attributes
 from vglint.index.summary import Summary, mask
 from vglint.languages.dialects import Dialect
 from vglint.languages.facts import Fact
 from vglint.languages.language import language_named
 from vglint.languages.outline import definitions, regions
+from vglint.model.folders import roles_by_folder
 from vglint.model.outline import Definition
 from vglint.model.roles import Role
 from vglint.model.span import Span
@@ -88,7 +89,7 @@ class SourceFile:
     def _roles_by_path(self) -> Role:
         if self.settings.roles is not None:
             return self.settings.roles
-        return roles_by_folder(self.index, self.folder) | roles_by_attributes(self.index, self.path)
+        return roles_by_folder(self.folder) | roles_by_attributes(self.index, self.path)
 
     @cached_property
     def roles(self) -> Role:

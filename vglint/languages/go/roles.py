@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from vglint.index.roles import roles_by_folder
 from vglint.languages.go.header import header
 from vglint.languages.go.modules import import_path, packages
+from vglint.model.folders import roles_by_folder
 from vglint.model.memo import once
 from vglint.model.roles import Role
 
@@ -122,7 +122,7 @@ def _doubtful(folder: str, by_folder: Role) -> Role:
 def _imported_by_production(index: Index) -> set[str]:
     """The folders with a telling name that production code reaches through its imports."""
     by_folder = packages(index)
-    pending = [folder for folder in by_folder if not roles_by_folder(index, folder)]
+    pending = [folder for folder in by_folder if not roles_by_folder(folder)]
     unreached = {import_path(index, folder): folder for folder in by_folder.keys() - pending}
     reached = set()
     while pending:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from vglint.index.roles import roles_by_folder
 from vglint.languages.python.entry_points import command_modules
 from vglint.languages.python.programs import program_signs
+from vglint.model.folders import roles_by_folder
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 from vglint.model.roles import Role
@@ -68,7 +68,7 @@ def _misleading_roles(index: Index, folder: str) -> Role:
         )
         if not is_product:
             telling.append(name)
-    return roles_by_folder(index, folder) & ~roles_by_folder(index, "/".join(telling))
+    return roles_by_folder(folder) & ~roles_by_folder("/".join(telling))
 
 
 def _is_migration(file: SourceFile) -> bool:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from vglint.index.roles import roles_by_folder
 from vglint.languages.typescript.packages import nearest_package, packages_above
 from vglint.languages.typescript.regions import is_program
 from vglint.languages.typescript.scripts import chore_files
+from vglint.model.folders import roles_by_folder
 from vglint.model.memo import once
 from vglint.model.paths import join
 from vglint.model.roles import Role
@@ -99,11 +99,11 @@ def _without_feature_names(index: Index, folder: str, is_route: bool) -> Role:
     root = _package_folder(index, folder)
     top, *below = folder.removeprefix(root).lstrip("/").split("/")
     if top not in _SERVED | _ROUTERS or not _is_web_app(index, root):
-        return roles_by_folder(index, folder) & _MAY_MISLEAD
-    found = roles_by_folder(index, root)
+        return roles_by_folder(folder) & _MAY_MISLEAD
+    found = roles_by_folder(root)
     in_router = not _ROUTERS.isdisjoint((top, *below[:1]))
     for segment in below:
-        role = roles_by_folder(index, segment)
+        role = roles_by_folder(segment)
         if in_router:
             # Tests may sit beside routes, but `app/test/page.tsx` is served.
             found |= Role.NONE if is_route and "_" not in segment else role & Role.TEST

@@ -34,6 +34,7 @@ def _against_history(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | N
     "stale-todo",
     group="residue",
     default=False,
+    unsteady=True,
     skip=NOT_OURS,
     options=TodoAge,
     refine=_against_history,

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vglint.config.schema import FORMAT_VERSION, Config
+from vglint.config.vibeguard import with_vibeguard_files
 from vglint.model.errors import UsageError
 from vglint.model.text import decode
 from vglint.snapshot.base import Snapshot
@@ -21,6 +22,11 @@ NO_CONFIG = ConfigFile("", Config())
 
 def find_config(snapshot: Snapshot) -> ConfigFile:
     """The config at the root of a snapshot."""
+    name, config = _own_config(snapshot)
+    return ConfigFile(name, with_vibeguard_files(config, snapshot))
+
+
+def _own_config(snapshot: Snapshot) -> ConfigFile:
     for name in CONFIG_NAMES:
         if name not in snapshot.paths:
             continue

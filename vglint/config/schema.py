@@ -32,6 +32,12 @@ class Override(Tuning, frozen=True, kw_only=True):
     roles: list[RoleName] | None = None
 
 
+class Layer(Options, frozen=True):
+    name: str
+    paths: list[str]
+    may_import: list[str] = []
+
+
 class Config(Tuning, frozen=True, kw_only=True):
     version: int = FORMAT_VERSION
     exclude: list[str] | None = None
@@ -42,3 +48,4 @@ class Config(Tuning, frozen=True, kw_only=True):
     parse_timeout: Annotated[float, Meta(gt=0)] = 3
     per_file_ignores: dict[str, list[str]] = {}
     overrides: list[Override] = []
+    layers: list[Layer] = []

@@ -6,7 +6,7 @@ from typing import Any
 
 from vglint.config.globs import Globs
 from vglint.config.loading import ConfigFile
-from vglint.config.schema import Config, Override, Tuning
+from vglint.config.schema import Config, Layer, Override, Tuning
 from vglint.config.selection import RuleInfo, Selectors
 from vglint.model.errors import UsageError, unknown_name
 from vglint.model.findings import Severity
@@ -40,6 +40,8 @@ class Settings:
         ignores = config.per_file_ignores.items()
         overrides = [*config.overrides, *(Override(paths=[p], ignore=r) for p, r in ignores)]
         self._overrides = [(_globs(override.paths, file), override) for override in overrides]
+        self._layers = [(_globs(layer.paths, file), layer) for layer in config.layers]
+        self._check_layers()
         self._by_matches: dict[tuple[int, ...], FileSettings] = {}
         self._check(flags, "the command line")
         for tuning in (config, *overrides):
@@ -59,6 +61,14 @@ class Settings:
                 raise UsageError(f"{origin}: `rules`: {problem}")
             self._options(name, table)
 
+    def _check_layers(self) -> None:
+        names = [layer.name for _, layer in self._layers]
+        for _, layer in self._layers:
+            for name in layer.may_import:
+                if name not in names:
+                    problem = unknown_name("layer", name, names)
+                    raise UsageError(f"{self.file.name}: `may-import`: {problem}")
+
     def _options(self, rule: str, table: dict[str, Any]) -> Any:
         if not table:
             return self._schemas[rule]()
@@ -68,6 +78,10 @@ class Settings:
 
     def excludes(self, path: str) -> bool:
         return self._excluded.match(path)
+
+    def layer_of(self, path: str) -> Layer | None:
+        """The first layer that matches. A folder's path ends with a slash."""
+        return next((layer for globs, layer in self._layers if globs.match(path)), None)
 
     def for_path(self, path: str) -> FileSettings:
         matches = tuple(at for at, (globs, _) in enumerate(self._overrides) if globs.match(path))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from vglint.engine.rule import Rule
 from vglint.engine.summarise import describe_crash
-from vglint.engine.suppression import Silencer
+from vglint.engine.suppression import is_silenced
 from vglint.index.file import SourceFile
 from vglint.model.findings import Diagnostic, Finding
 from vglint.model.text import digest
@@ -44,7 +44,6 @@ def _lint_file(file: SourceFile, rules: Sequence[Rule], crashes: list[Crash]) ->
         for name, cause in file.summary.crashes.items()
         if name not in unwanted
     )
-    silencer = Silencer(file)
     findings: list[Finding] = []
     for rule in rules:
         if rule.name not in enabled or file.language not in rule.languages:
@@ -52,25 +51,12 @@ def _lint_file(file: SourceFile, rules: Sequence[Rule], crashes: list[Crash]) ->
         try:
             findings += (
                 finding_of(rule, diagnostic, file)
-                for diagnostic in _diagnostics(rule, file)
-                if not silencer.silences(rule, diagnostic)
+                for diagnostic in rule.diagnostics(file)
+                if not is_silenced(rule, diagnostic, file)
             )
         except Exception as error:
             crashes.append(Crash(rule.name, file.path, describe_crash(error)))
     return findings
-
-
-def _diagnostics(rule: Rule, file: SourceFile) -> Iterator[Diagnostic]:
-    """What the rule says of the code that it does not skip."""
-    found: Iterable[Diagnostic] = file.summary.diagnostics.get(rule.name, ())
-    if rule.check_file and not file.roles & rule.skip:
-        found = rule.check_file(file, file.index)
-    for diagnostic in found:
-        skip = rule.skip if diagnostic.skip is None else diagnostic.skip
-        if skip and (file.roles & skip or file.roles_at(diagnostic.span.row) & skip):
-            continue
-        if refined := rule.refine(diagnostic, file) if rule.refine else diagnostic:
-            yield refined
 
 
 def finding_of(rule: Rule, diagnostic: Diagnostic, file: SourceFile) -> Finding:
@@ -85,6 +71,7 @@ def finding_of(rule: Rule, diagnostic: Diagnostic, file: SourceFile) -> Finding:
         related=tuple(replace(one, path=one.path or file.path) for one in diagnostic.related),
         symbol=definition.qualified_name if definition else "",
         key=diagnostic.key or diagnostic.message,
+        cluster=diagnostic.cluster,
     )
 
 

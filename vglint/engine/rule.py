@@ -1,6 +1,6 @@
 """Declaring rules."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack
 
@@ -29,6 +29,8 @@ class Traits(TypedDict, total=False):
     markers: tuple[str, ...]
     facts: tuple[Fact[Any], ...]
     options: type[Options]
+    clustered: bool
+    unsteady: bool
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -49,9 +51,25 @@ class Rule:
     facts: tuple[Fact[Any], ...] = ()
     """Gathered in the first parse. Any other fact costs a second one for each file asked."""
     options: type[Options] | None = None
+    clustered: bool = False
+    """Its findings are about groups, with the other members in `related`: see `Index.in_change`."""
+    unsteady: bool = False
+    """The same code may or may not be reported, by the date or by what is installed."""
     check_source: FileCheck | None = None
     refine: Refine | None = None
     check_file: ProjectCheck | None = None
+
+    def diagnostics(self, file: SourceFile) -> Iterator[Diagnostic]:
+        """What the rule says of the code that it does not skip."""
+        found: Iterable[Diagnostic] = file.summary.diagnostics.get(self.name, ())
+        if self.check_file and file.language in self.languages and not file.roles & self.skip:
+            found = self.check_file(file, file.index)
+        for diagnostic in found:
+            skip = self.skip if diagnostic.skip is None else diagnostic.skip
+            if skip and (file.roles & skip or file.roles_at(diagnostic.span.row) & skip):
+                continue
+            if refined := self.refine(diagnostic, file) if self.refine else diagnostic:
+                yield refined
 
 
 def file_rule(

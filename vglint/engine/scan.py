@@ -1,5 +1,6 @@
 """One run of the engine over one project."""
 
+import os
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -9,10 +10,12 @@ from vglint.config.settings import Settings
 from vglint.engine.lint import Outcome, lint
 from vglint.engine.registry import load_registry
 from vglint.engine.store import SummaryStore
+from vglint.index.environment import Environment
 from vglint.index.file import SourceFile
 from vglint.index.index import Index
 from vglint.model.paths import folders_up
 from vglint.snapshot.base import Snapshot
+from vglint.snapshot.project import Project
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,8 @@ class Request:
 
 def build_index(snapshot: Snapshot, request: Request, store: SummaryStore) -> Index:
     config = request.config or find_config(snapshot)
-    return Index(snapshot, Settings(config, request.flags, load_registry().rules), store)
+    environment = Environment(Project(snapshot.root, snapshot.repository), store, os.environ)
+    return Index(snapshot, Settings(config, request.flags, load_registry().rules), environment)
 
 
 def scan(index: Index, request: Request, store: SummaryStore) -> Outcome:

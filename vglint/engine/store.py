@@ -4,18 +4,20 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import Raw
 
 from vglint.engine.summarise import TIMED_OUT
 from vglint.engine.workers import Job, run_job, run_jobs
 from vglint.index.cache import Cache
+from vglint.index.environment import InstalledFile
 from vglint.index.file import SourceFile
 from vglint.index.summary import Summary
 from vglint.languages.dialects import DIALECTS
-from vglint.languages.facts import Fact
+from vglint.languages.facts import Fact, UnreadError
 from vglint.languages.parsing import ParseTimeoutError
 from vglint.languages.source import Source
 from vglint.model.memo import once
-from vglint.model.text import decode
+from vglint.model.text import decode, digest
 from vglint.snapshot.base import blob_id
 
 T = TypeVar("T")
@@ -23,6 +25,8 @@ Progress = Callable[[int, int], None]
 """Told how many files are parsed, and how many there are to parse."""
 
 _SUMMARY = msgspec.msgpack.Decoder(Summary)
+# Rules tend to ask one file for several facts in a row, and one parse serves them all.
+_MOST_SOURCES = 8
 
 
 class SummaryStore:
@@ -34,6 +38,7 @@ class SummaryStore:
         self._progress = progress
         self._summaries: dict[str, Summary] = {}
         self._facts: dict[Hashable, Any] = {}
+        self._recent_sources: dict[str, Source] = {}
 
     def preload(self, files: Iterable[SourceFile]) -> None:
         """Summarise files together, which lets the work spread over cores."""
@@ -63,26 +68,45 @@ class SummaryStore:
     def fact(self, file: SourceFile, fact: Fact[T]) -> T:
         summary, key = file.summary, _content_key(file)
         if not isinstance(key, str) or summary.unread or fact.name in summary.crashes:
-            return _of_empty_file(file, fact)
+            raise UnreadError
+
+        def load() -> Source:
+            job = _job(file, key)
+            if isinstance(job, Summary):
+                raise UnreadError
+            return Source(decode(job.data), job.dialect, job.parse_seconds)
+
+        return self._fact(key, fact, summary.facts.get(fact.name), load)
+
+    def installed_fact(self, file: InstalledFile, fact: Fact[T]) -> T:
+        environment = file.environment
+
+        def load() -> Source:
+            if (text := environment.read(file.path)) is None:
+                raise UnreadError
+            return Source(text, DIALECTS[file.dialect])
+
+        key = digest(environment.location(file.path), str(environment.stamp(file.path)))
+        return self._fact(key, fact, None, load)
+
+    def _fact(self, key: str, fact: Fact[T], kept: Raw | None, load: Callable[[], Source]) -> T:
         if (key, fact) not in self._facts:
-            encoded = summary.facts.get(fact.name) or self.cache.get(f"{key}:{fact.name}")
-            self._facts[key, fact] = (
-                fact.decoder.decode(encoded) if encoded else self._gather(file, key, fact)
-            )
+            encoded = kept or self.cache.get(f"{key}:{fact.name}") or self._gather(key, fact, load)
+            self._facts[key, fact] = fact.decoder.decode(encoded)
         value: T = self._facts[key, fact]
         return value
 
-    def _gather(self, file: SourceFile, key: str, fact: Fact[T]) -> T:
-        job = _job(file, key)
-        if isinstance(job, Summary):
-            return _of_empty_file(file, fact)
+    def _gather(self, key: str, fact: Fact[Any], load: Callable[[], Source]) -> bytes:
+        source = self._recent_sources.get(key) or load()
+        self._recent_sources[key] = source
+        if len(self._recent_sources) > _MOST_SOURCES:
+            del self._recent_sources[next(iter(self._recent_sources))]
         try:
-            value = fact(Source(decode(job.data), job.dialect, job.parse_seconds))
+            encoded = msgspec.msgpack.encode(fact(source))
         except (ParseTimeoutError, RecursionError):
-            return _of_empty_file(file, fact)
-        encoded = msgspec.msgpack.encode(value)
+            raise UnreadError from None
         self.cache.put(f"{key}:{fact.name}", encoded)
-        return fact.decoder.decode(encoded)
+        return encoded
 
     def _recall(self, key: str) -> bool:
         if key not in self._summaries and (encoded := self.cache.get(key)):
@@ -93,10 +117,6 @@ class SummaryStore:
         summary = self._summaries[key] = _SUMMARY.decode(encoded)
         if summary.unread != TIMED_OUT and not summary.crashes:
             self.cache.put(key, encoded)
-
-
-def _of_empty_file(file: SourceFile, fact: Fact[T]) -> T:
-    return fact(Source("", DIALECTS[file.dialect]))
 
 
 @once

@@ -1,43 +1,78 @@
-"""Whether a comment silences a diagnostic."""
+"""Whether a comment silences a diagnostic, and which comments silence none."""
 
-from collections.abc import Collection
-from functools import cached_property
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
+from vglint.engine.registry import load_registry
 from vglint.engine.rule import Rule
 from vglint.index.file import SourceFile
 from vglint.languages.language import language_named
+from vglint.model.errors import nearest_name
 from vglint.model.findings import Diagnostic
+from vglint.model.memo import once
 from vglint.model.outline import Suppression
+from vglint.model.span import Span
 
 
-class Silencer:
-    """The suppressions of one file."""
-
-    def __init__(self, file: SourceFile) -> None:
-        self._file = file
-        self.used: set[tuple[Suppression, str]] = set()
-        """Each of our own suppressions that hid something, with the code that did it."""
-
-    def silences(self, rule: Rule, diagnostic: Diagnostic) -> bool:
-        markers = rule.markers if diagnostic.markers is None else diagnostic.markers
-        meaning = self._file.index.settings.selectors.meaning
-        is_silenced = bool(markers) and any(marker in self._inherited for marker in markers)
-        for suppression in self._file.summary.suppressions:
-            if not suppression.first_row <= diagnostic.span.row <= suppression.last_row:
-                continue
-            if suppression.tool == "vglint":
-                codes = [code for code in suppression.codes if rule.name in meaning(code)]
-                self.used.update((suppression, code) for code in codes)
-                is_silenced |= bool(codes)
-            else:
-                is_silenced |= any(_carries(suppression, marker) for marker in markers)
-        return is_silenced
-
-    @cached_property
-    def _inherited(self) -> Collection[str]:
-        return language_named(self._file.language).inherited_markers(self._file)
+class IdleSuppression(NamedTuple):
+    span: Span
+    code: str
+    suggestion: str = ""
+    """The nearest rule, if `code` names none."""
 
 
-def _carries(suppression: Suppression, marker: str) -> bool:
-    tool, _, code = marker.partition(":")
-    return suppression.tool == tool and (not suppression.codes or code in suppression.codes)
+def is_silenced(rule: Rule, diagnostic: Diagnostic, file: SourceFile) -> bool:
+    markers = rule.markers if diagnostic.markers is None else diagnostic.markers
+    places = [(file, diagnostic.span.row)]
+    if rule.clustered and not file.index.in_change:
+        # Which member stands for a group is arbitrary, so a comment on any of them counts.
+        files = file.index.files
+        places += ((files[one.path or file.path], one.span.row) for one in diagnostic.related)
+    return any(
+        _applies(suppression, rule, markers, place)
+        for place, row in places
+        for suppression in place.summary.suppressions
+        if suppression.covers(row)
+    ) or any(marker in _inherited_markers(file) for marker in markers)
+
+
+def _applies(comment: Suppression, rule: Rule, markers: Collection[str], file: SourceFile) -> bool:
+    if comment.tool == "vglint":
+        return any(rule.name in file.index.settings.selectors.meaning(c) for c in comment.codes)
+    return any(
+        comment.tool == tool and (not comment.codes or code in comment.codes)
+        for tool, _, code in (marker.partition(":") for marker in markers)
+    )
+
+
+@once
+def _inherited_markers(file: SourceFile) -> Collection[str]:
+    return language_named(file.language).inherited_markers(file)
+
+
+def idle_suppressions(file: SourceFile) -> Iterator[IdleSuppression]:
+    """Each code in a `vglint: ignore` comment that certainly hides nothing."""
+    for comment in file.summary.suppressions:
+        if comment.tool != "vglint" or "vglint:" not in file.lines[comment.span.row - 1]:
+            continue
+        if not comment.codes:
+            yield IdleSuppression(comment.span, "")
+        for code in comment.codes:
+            names = file.index.settings.selectors.meaning(code)
+            rules = load_registry().rules
+            if not names:
+                nearest = nearest_name(code, (rule.name for rule in rules), cutoff=0)
+                yield IdleSuppression(comment.span, code, nearest or "")
+            elif not any(_may_hide(comment, r, file) for r in rules if r.name in names):
+                yield IdleSuppression(comment.span, code)
+
+
+def _may_hide(comment: Suppression, rule: Rule, file: SourceFile) -> bool:
+    if rule.name == "unused-suppression" or rule.clustered or rule.unsteady or file.partly_unread:
+        return True
+    return any(comment.covers(diagnostic.span.row) for diagnostic in _all_of(file, rule))
+
+
+@once
+def _all_of(file: SourceFile, rule: Rule) -> list[Diagnostic]:
+    return list(rule.diagnostics(file))

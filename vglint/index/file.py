@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from vglint.index.roles import roles_by_attributes
 from vglint.index.summary import Summary, mask
-from vglint.languages.dialects import Dialect
-from vglint.languages.facts import Fact
+from vglint.languages.dialects import DIALECTS, Dialect, manifest_language
+from vglint.languages.facts import Fact, UnreadError
 from vglint.languages.language import language_named
 from vglint.languages.outline import definitions, regions
+from vglint.languages.source import Source
 from vglint.model.folders import roles_by_folder
 from vglint.model.outline import Definition
+from vglint.model.resolution import Import, Manifest, MissingName
 from vglint.model.roles import Role
 from vglint.model.span import Span
 
@@ -34,6 +36,7 @@ class SourceFile:
         self.dialect = dialect.name
         self.language = dialect.language
         self.memo: dict[Hashable, Any] = {}
+        self._unread_facts: set[Fact[Any]] = set()
 
     def __repr__(self) -> str:
         return f"SourceFile({self.path!r})"
@@ -58,9 +61,38 @@ class SourceFile:
 
     def fact(self, fact: Fact[T]) -> T:
         if fact not in self.memo:
-            self.memo[fact] = self.index.summaries.fact(self, fact)
+            try:
+                self.memo[fact] = self.index.summaries.fact(self, fact)
+            except UnreadError:
+                self.memo[fact] = fact(Source("", DIALECTS[self.dialect]))
+                self._unread_facts.add(fact)
         value: T = self.memo[fact]
         return value
+
+    def known(self, fact: Fact[T]) -> T | None:
+        """A fact, or None if the file could not be read: an empty file would lack every name."""
+        value = self.fact(fact)
+        return None if fact in self._unread_facts or self.partly_unread else value
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        return list(language_named(self.language).imports(self))
+
+    @property
+    def missing_names(self) -> list[MissingName]:
+        """The names that it takes from modules that lack them."""
+        return list(language_named(self.language).missing_names(self))
+
+    @property
+    def missing_mocks(self) -> list[MissingName]:
+        """The names that it mocks in modules that lack them."""
+        return list(language_named(self.language).missing_mocks(self))
+
+    @cached_property
+    def manifest(self) -> Manifest | None:
+        """What the file declares, if it is a manifest."""
+        language = manifest_language(self.path)
+        return language_named(language).manifest(self.index, self.path) if language else None
 
     @property
     def definitions(self) -> list[Definition]:

@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 from vglint.config.settings import Settings
+from vglint.index.environment import Environment, InstalledFile
 from vglint.index.file import SourceFile
 from vglint.index.summary import Summary
 from vglint.languages.dialects import dialect_of
 from vglint.languages.facts import Fact
 from vglint.model.paths import folders_up, join
 from vglint.model.text import decode
-from vglint.snapshot.base import Snapshot
+from vglint.snapshot.base import Snapshot, is_environment
 
 T = TypeVar("T")
 
@@ -22,16 +23,31 @@ class Summaries(Protocol):
 
     def summary(self, file: SourceFile) -> Summary: ...
 
-    def fact(self, file: SourceFile, fact: Fact[T]) -> T: ...
+    def fact(self, file: SourceFile, fact: Fact[T]) -> T:
+        """Raises UnreadError."""
+
+    def installed_fact(self, file: InstalledFile, fact: Fact[T]) -> T:
+        """Raises UnreadError."""
 
 
 class Index:
     """Paths are relative to the project root, with forward slashes; the root itself is ''."""
 
-    def __init__(self, snapshot: Snapshot, settings: Settings, summaries: Summaries) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        settings: Settings,
+        environment: Environment,
+        *,
+        in_change: bool = False,
+    ) -> None:
         self.snapshot = snapshot
         self.settings = settings
-        self.summaries = summaries
+        self.environment = environment
+        self.summaries = environment.summaries
+        self.in_change = in_change
+        """Whether this is one side of a comparison. A rule that reports a group once must then
+        report every member, with one `cluster`; the engine keeps the member that changed."""
         self.memo: dict[Hashable, Any] = {}
         self.paths: Collection[str] = snapshot.paths
         """Every file, whatever its language."""
@@ -63,6 +79,21 @@ class Index:
     def children(self, folder: str) -> Collection[str]:
         """The names of the files and folders in a folder."""
         return self._folders.get(folder, ())
+
+    def file(self, path: str) -> SourceFile | None:
+        return self.files.get(path)
+
+    def is_file(self, path: str) -> bool:
+        return path in self.paths
+
+    def may_hide(self, path: str) -> bool:
+        """Whether something unseen may be at a path: git ignores it, or it is behind a link, in
+        a submodule or outside the project. Slow: ask only before calling a module absent."""
+        if path.startswith(("/", "../")) or path == ".." or is_environment(path):
+            return True
+        return not self.snapshot.opaque.isdisjoint(folders_up(path)) or (
+            self.environment.ignores(path)
+        )
 
     def is_folder(self, path: str) -> bool:
         return path in self._folders

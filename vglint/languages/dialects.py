@@ -58,6 +58,20 @@ _AGENT_SETTINGS = re.compile(
     r"(?:^|/)(?:\.mcp|\.claude|\.(?:claude|gemini)/settings[\w.-]*|\.codex/hooks)\.json$"
 )
 _LOCK_FILES = ("-lock.json", "-lock.yaml", "-shrinkwrap.json")
+_MANIFESTS = re.compile(
+    r"(?:^|/)(?:"
+    r"(?P<python>pyproject\.toml|setup\.(?:cfg|py)|Pipfile|environment\.ya?ml"
+    r"|[\w.-]*requirements[\w.-]*(?:/[\w.-]+)?\.(?:txt|in))"
+    r"|(?P<typescript>package\.json|[tj]sconfig[\w.-]*\.json|pnpm-workspace\.yaml)"
+    r"|(?P<go>go\.(?:mod|work))"
+    r"|(?P<rust>Cargo\.toml))$"
+)
+
+
+def manifest_language(path: str) -> str | None:
+    """The language whose imports this file governs, if it is a manifest."""
+    match = _MANIFESTS.search(path)
+    return match.lastgroup if match else None
 
 
 def dialect_of(path: str) -> Dialect | None:
@@ -72,4 +86,5 @@ def dialect_of(path: str) -> Dialect | None:
         return None if name.endswith(_LOCK_FILES) else dialect
     if name.startswith((".env.", "Dockerfile")) or name in ("id_rsa", "id_ecdsa", "id_ed25519"):
         return DIALECTS["config"]
-    return None
+    may_be_manifest = name.endswith((".txt", ".in", ".mod", ".work", "Pipfile"))
+    return DIALECTS["config"] if may_be_manifest and manifest_language(path) else None

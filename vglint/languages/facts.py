@@ -12,6 +12,10 @@ from vglint.languages.source import Source
 T = TypeVar("T")
 
 
+class UnreadError(Exception):
+    """The file that a fact was asked of could not be read."""
+
+
 class Fact(Generic[T]):
     """Call it on a Source, or pass it to `SourceFile.fact`."""
 

@@ -6,14 +6,17 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from vglint.languages.dialects import TEXT
 from vglint.model.outline import Definition, Region, Suppression
+from vglint.model.resolution import Import, Manifest, MissingName
 from vglint.model.roles import Role
 
 if TYPE_CHECKING:
     from vglint.index.file import SourceFile
+    from vglint.index.index import Index
     from vglint.languages.facts import Fact
     from vglint.languages.source import Source
 
@@ -35,6 +38,16 @@ class Language:
     """Corrects the roles that a file's folders suggest, by the language's own conventions."""
     inherited_markers: Callable[[SourceFile], Collection[str]] = lambda file: ()
     """Markers, as `tool:code`, that other files switch on for the whole of this one."""
+    imports: Callable[[SourceFile], Iterable[Import]] = lambda file: ()
+    """Every module that the file names, resolved. One that it may do without has no absence."""
+    missing_names: Callable[[SourceFile], Iterable[MissingName]] = lambda file: ()
+    missing_mocks: Callable[[SourceFile], Iterable[MissingName]] = lambda file: ()
+    unit: Callable[[SourceFile], str | None] = attrgetter("path")
+    """The path that stands for the file in cycles; None if it takes no part in them."""
+    runs_on_load: Callable[[SourceFile, Import], bool] = lambda file, statement: True
+    """A closer and costlier look at an eager import, asked only where it may close a cycle."""
+    manifest: Callable[[Index, str], Manifest] = lambda index, path: Manifest()
+    """Reads a file that `manifest_language` gives to this language."""
 
 
 @cache

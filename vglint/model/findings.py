@@ -42,6 +42,8 @@ class Diagnostic(Struct, frozen=True, omit_defaults=True):
     """Replaces the other linters' markers that the rule obeys."""
     key: str = ""
     """What makes this the same finding after an edit. Never a line number."""
+    cluster: str = ""
+    """Shared by the members of one group, such as a cycle: see `Index.in_change`."""
     secret: bool = False
     """The text in `span` is masked wherever it would be shown."""
     data: str = ""
@@ -61,4 +63,5 @@ class Finding(Struct, frozen=True):
     symbol: str
     """The qualified name of the enclosing definition."""
     key: str
+    cluster: str = ""
     fingerprint: str = ""

@@ -63,3 +63,6 @@ class Suppression(Struct, frozen=True, array_like=True):
     first_row: int
     last_row: int
     has_reason: bool
+
+    def covers(self, row: int) -> bool:
+        return self.first_row <= row <= self.last_row

@@ -1,0 +1,76 @@
+from collections.abc import Iterator
+
+from vglint.api import NOT_OURS, Diagnostic, Index, Role, Severity, SourceFile, project_rule
+from vglint.api.imports import Absence, Import, Reason
+
+
+@project_rule(
+    "phantom-import",
+    group="invented",
+    severity=Severity.ERROR,
+    skip=NOT_OURS,
+    unsteady=True,
+    markers=(
+        "type:import-not-found",
+        "type:import",
+        "pylint:import-error",
+        "pyright:reportMissingImports",
+        "eslint:import/no-unresolved",
+        "eslint:import/no-extraneous-dependencies",
+    ),
+)
+def phantom_import(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
+    """An import of a module that is not in the standard library, the repository or a manifest.
+
+    ## Why it matters
+    The code cannot load. Worse, an invented package name may be one that an attacker has
+    registered, so installing it to mend the import is no safe fix.
+
+    ## Bad
+    ```toml pyproject.toml
+    [project]
+    name = "shop"
+    dependencies = ["flask"]
+    ```
+    ```python
+    from flask_auth_magic import require_role
+    ```
+
+    ## Good
+    ```toml pyproject.toml
+    [project]
+    name = "shop"
+    dependencies = ["flask"]
+    ```
+    ```python
+    from flask import Flask
+    ```
+
+    ## Limits
+    No registry is asked, so a package that no manifest names is called undeclared. That is only
+    a warning if it is installed, locked or used by an example. The rule is silent where it cannot
+    know: under `except ImportError`, where no manifest applies or one is malformed, and where git
+    ignores the target. docs/resolution.md says how each language is resolved.
+    """
+    for statement in file.imports:
+        if statement.absence:
+            yield _describe(statement, statement.absence, file)
+
+
+def _describe(statement: Import, absence: Absence, file: SourceFile) -> Diagnostic:
+    name, manifest = f"`{absence.name}`", absence.manifest or "a manifest"
+    severity = None
+    if absence.reason is Reason.NO_SUCH_MODULE:
+        message = f"module {name} does not exist"
+        advice = "import a module that exists; `vglint find` searches the project by name"
+    elif absence.reason is Reason.TRANSITIVE:
+        message = f"{name} is undeclared: it is here only because something else needs it"
+        advice, severity = f"declare it in {manifest}", Severity.WARNING
+    else:
+        message = f"{name} is undeclared: it is not a dependency in {manifest}"
+        advice = "use a declared package, or check that this one is real and then declare it"
+        # An example tells its reader what else to install.
+        severity = Severity.WARNING if Role.EXAMPLE in file.roles else None
+    if absence.suggestion:
+        advice = f"did you mean `{absence.suggestion}`?"
+    return Diagnostic(statement.span, message, advice, severity=severity, key=absence.name)

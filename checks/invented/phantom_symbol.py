@@ -1,0 +1,54 @@
+from collections.abc import Iterator
+
+from vglint.api import NOT_OURS, Diagnostic, Index, Severity, SourceFile, project_rule
+from vglint_checks.invented._missing import advice_on
+
+
+@project_rule(
+    "phantom-symbol",
+    group="invented",
+    severity=Severity.ERROR,
+    skip=NOT_OURS,
+    unsteady=True,
+    markers=(
+        "type:attr-defined",
+        "pylint:no-member",
+        "pylint:no-name-in-module",
+        "pyright:reportAttributeAccessIssue",
+        "eslint:import/named",
+        "eslint:import/namespace",
+    ),
+)
+def phantom_symbol(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
+    """A name taken from a module that does not have it.
+
+    ## Why it matters
+    It is an invented API, or one that a change has just removed. In Python and JavaScript
+    nothing fails until that line runs.
+
+    ## Bad
+    ```python
+    import json
+
+    order = json.parse("{}")
+    ```
+
+    ## Good
+    ```python
+    import json
+
+    order = json.loads("{}")
+    ```
+
+    ## Limits
+    Names are known for the repository's own modules, the standard libraries of Python and Go, and
+    installed Python and npm packages. The members of values and types are not checked. A module
+    that makes names as it runs or compiles has unknown names: see docs/resolution.md.
+    """
+    for missing in file.missing_names:
+        yield Diagnostic(
+            missing.span,
+            f"`{missing.module}` has no `{missing.name}`",
+            advice_on(missing, "use a name that it has; `vglint find` searches the project"),
+            key=f"{missing.module} {missing.name}",
+        )

@@ -1,0 +1,92 @@
+from collections.abc import Iterator
+
+from vglint.api import (
+    NOT_OURS,
+    RUST,
+    Diagnostic,
+    Index,
+    Related,
+    Severity,
+    SourceFile,
+    once,
+    project_rule,
+)
+from vglint.api.imports import Edge, LoadGraph, load_graph
+
+# Finding the shortest cycle costs a search for each edge that is tried.
+_MOST_EDGES_TRIED = 200
+
+
+@project_rule(
+    "import-cycle",
+    group="structure",
+    skip=NOT_OURS,
+    clustered=True,
+    markers=("eslint:import/no-cycle", "pylint:cyclic-import"),
+)
+def import_cycle(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
+    """Modules that import each other as they load.
+
+    ## Why it matters
+    One of them runs before the other has defined its names, so the code works or fails by which
+    is imported first. In Go it does not compile. In Rust it is legal, and only a note.
+
+    ## Bad
+    ```python orders.py
+    import pricing
+    ```
+    ```python pricing.py
+    import orders
+    ```
+
+    ## Good
+    ```python orders.py
+    import pricing
+    ```
+    ```python pricing.py
+    from typing import TYPE_CHECKING
+
+    if TYPE_CHECKING:
+        import orders
+    ```
+
+    ## Limits
+    Imports inside functions, and those that only name types, close no cycle. A tangle of cycles
+    is reported once, by its shortest; `vglint graph` shows all of it. In a change, each import
+    that newly lies on a cycle counts. Go is judged by package and Rust by top-level module.
+    """
+    graph = load_graph(index, file.language)
+    reported = set()
+    for edge in graph.cyclic_edges(file):
+        group = graph.group(edge.source)
+        is_wanted = index.in_change or edge == _tightest_edge(index, file.language, group)
+        if is_wanted and edge.target not in reported:
+            reported.add(edge.target)
+            yield _describe(graph, edge, group)
+
+
+@once
+def _tightest_edge(index: Index, language: str, group: frozenset[str]) -> Edge:
+    graph = load_graph(index, language)
+    edges = [edge for unit in sorted(group) for edge in graph.edges_within(unit)]
+    pairs = {(edge.source, edge.target) for edge in edges}
+    mutual = next((edge for edge in edges if (edge.target, edge.source) in pairs), None)
+    return mutual or min(edges[:_MOST_EDGES_TRIED], key=lambda e: len(graph.cycle_through(e)))
+
+
+def _describe(graph: LoadGraph, edge: Edge, group: frozenset[str]) -> Diagnostic:
+    cycle = graph.cycle_through(edge)
+    route = " -> ".join(unit or "." for unit in (edge.source, *(step.target for step in cycle)))
+    tangle = f", in a tangle of {len(group)} modules" if len(group) > len(cycle) else ""
+    return Diagnostic(
+        edge.statement.span,
+        f"import cycle: {route}{tangle}",
+        "move what they share into a module that imports neither",
+        related=tuple(
+            Related(step.statement.span, f"imports `{step.statement.specifier}`", step.file.path)
+            for step in cycle[1:]
+        ),
+        severity=Severity.NOTE if edge.file.language == RUST else None,
+        key=edge.target,
+        cluster=min(group),
+    )

@@ -1,0 +1,130 @@
+"""What lies outside every snapshot: installed packages, and the files that git ignores."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Collection, Hashable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from vglint.languages.dialects import Dialect, dialect_of
+from vglint.languages.facts import Fact, UnreadError
+from vglint.model.text import decode
+from vglint.snapshot.project import Project
+
+if TYPE_CHECKING:
+    from vglint.index.index import Summaries
+
+T = TypeVar("T")
+
+# Past this, learning a package's names would take longer than a hook may.
+_MAX_BYTES = 2**20
+
+
+class Stamp(NamedTuple):
+    mode: int
+    size: int
+    modified: int
+
+
+def stamp_of(location: str) -> Stamp | None:
+    try:
+        status = os.stat(location)
+    except (OSError, ValueError):
+        return None
+    return Stamp(status.st_mode, status.st_size, status.st_mtime_ns)
+
+
+class Environment:
+    """Paths are absolute, or relative to the project root. Links are followed.
+
+    It notes all that it was asked, so that results can be reused for as long as the answers hold.
+    """
+
+    def __init__(self, project: Project, summaries: Summaries, variables: Mapping[str, str]):
+        self.memo: dict[Hashable, Any] = {}
+        self.summaries = summaries
+        self.stamps: dict[str, Stamp | None] = {}
+        self.variables: dict[str, str] = {}
+        self.ignored: dict[str, bool] = {}
+        self._project = project
+        self._variables = variables
+        self._files: dict[str, InstalledFile] = {}
+
+    def location(self, path: str) -> str:
+        return os.path.join(self._project.root, path)
+
+    def stamp(self, path: str) -> Stamp | None:
+        if path not in self.stamps:
+            self.stamps[path] = stamp_of(self.location(path))
+        return self.stamps[path]
+
+    def is_file(self, path: str) -> bool:
+        return (stamp := self.stamp(path)) is not None and stat.S_ISREG(stamp.mode)
+
+    def is_folder(self, path: str) -> bool:
+        return (stamp := self.stamp(path)) is not None and stat.S_ISDIR(stamp.mode)
+
+    def children(self, folder: str) -> Collection[str]:
+        try:
+            return sorted(os.listdir(self.location(folder))) if self.is_folder(folder) else ()
+        except OSError:
+            return ()
+
+    def read(self, path: str) -> str | None:
+        """None if the file is missing, unreadable or too large."""
+        stamp = self.stamp(path)
+        if stamp is None or not stat.S_ISREG(stamp.mode) or stamp.size > _MAX_BYTES:
+            return None
+        try:
+            return decode(Path(self.location(path)).read_bytes())
+        except OSError:
+            return None
+
+    def file(self, path: str) -> InstalledFile | None:
+        if path not in self._files and (dialect := dialect_of(path)) and self.is_file(path):
+            self._files[path] = InstalledFile(self, path, dialect)
+        return self._files.get(path)
+
+    def real_path(self, path: str) -> str:
+        """Where the links in a path lead; relative to the root if that is inside the project."""
+        self.stamp(path)
+        real = Path(os.path.realpath(self.location(path)))
+        is_inside = real.is_relative_to(self._project.root)
+        return self._project.relative(real) if is_inside else real.as_posix()
+
+    def variable(self, name: str) -> str:
+        return self.variables.setdefault(name, self._variables.get(name, ""))
+
+    def ignores(self, path: str) -> bool:
+        """Whether git's ignore rules cover a path, which need not exist. Starts a process."""
+        if path not in self.ignored:
+            self.ignored[path] = self._project.ignores(path)
+        return self.ignored[path]
+
+    def is_current(self) -> bool:
+        """Whether every file that it looked at is as it was."""
+        return all(stamp_of(self.location(path)) == was for path, was in self.stamps.items())
+
+
+class InstalledFile:
+    """No rule runs on it: it is parsed only for the facts that are asked of it."""
+
+    def __init__(self, environment: Environment, path: str, dialect: Dialect) -> None:
+        self.environment = environment
+        self.path = path
+        self.folder, _, self.name = path.rpartition("/")
+        self.dialect = dialect.name
+        self.language = dialect.language
+        self.memo: dict[Hashable, Any] = {}
+
+    def known(self, fact: Fact[T]) -> T | None:
+        """A fact, or None if the file could not be read."""
+        if fact not in self.memo:
+            try:
+                self.memo[fact] = self.environment.summaries.installed_fact(self, fact)
+            except UnreadError:
+                self.memo[fact] = None
+        value: T | None = self.memo[fact]
+        return value

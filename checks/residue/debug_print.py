@@ -16,6 +16,7 @@ from vglint.api import (
     file_rule,
     once,
 )
+from vglint_checks._words import words_of
 from vglint_checks.residue._prints import go, python, rust, typescript
 from vglint_checks.residue._prints.purpose import Wording, in_context, is_meant, wording
 from vglint_checks.residue._prints.sites import Site
@@ -60,6 +61,7 @@ def _unless_a_command_speaks(diagnostic: Diagnostic, file: SourceFile) -> Diagno
         return diagnostic
     is_output = (
         style == Wording.SENTENCE
+        or "cli" in words_of(file.name)
         or file.fact(output_count) >= _PRINTS_IN_A_HABIT
         or _printing_files(file.index, file.language)[unit.folder] >= _FILES_IN_A_HABIT
     )

@@ -26,13 +26,15 @@ _ASKS_OR_EXITS = (
     r"(?<![\w.])(?:input|exit)\(|getpass\(|\b(?:sys\.exit|os\.Exit|process::exit)\(|SystemExit"
     r"|fmt\.Scan|os\.Stdin|stdin\(\)|sys\.stdin|redirect_stdout"
 )
-_TELLTALE = (
+_SAYS_DEBUG = (
     r"""(?i:^\W*f?["']\W*(?:debug|dbg|xxx+|(?:got |in |reached )?here\d*\W*["']))|\bDEBUG\b"""
-    r"|\{[\w.]+ ?=(?:![rs])?\}|(?<![a-z] )(?:\{[\w.]*:#?\?\}|%[+#]v)"
 )
+# Amid a sentence, `{:?}` only quotes a name or a path.
+_DUMPS = r"\{[\w.]+ ?=(?:![rs])?\}|(?<![a-z] )(?:\{[\w.]*:#?\?\}|%[+#]v)(?! [a-z]+[ .])"
 _SENTENCE = r"""(?:\\[nrt]|[\s"'`fr#]|[^\x00-\x7f])*(?:[A-Z][a-z]+|[A-Z]+:)[^"\n]* \S"""
 _COMPLAINT = r"""\W*f?["'](?:cannot|can't|could not|error|failed|unable|warning)\b"""
 _PRINTS_IN_A_REPORT = 5
+_CHARACTERS_READ = 300
 
 
 class Wording(StrEnum):
@@ -43,8 +45,8 @@ class Wording(StrEnum):
 
 
 def wording(site: Site) -> Wording:
-    arguments = site.arguments[:300]
-    if site.only_debugs or re.search(_TELLTALE, arguments):
+    arguments = site.arguments[:_CHARACTERS_READ]
+    if site.only_debugs or re.search(_SAYS_DEBUG, arguments) or re.search(_DUMPS, arguments):
         return Wording.TELLTALE
     is_text = '"' in arguments[:4] or "'" in arguments[:4] or "`" in arguments[:4]
     is_sentence = is_text and (re.match(_SENTENCE, arguments) or re.match(_COMPLAINT, arguments))
@@ -66,9 +68,9 @@ def in_context(sites: list[Site]) -> Iterator[tuple[Site, Wording]]:
 def is_meant(source: Source, site: Site, printing: Printing) -> bool:
     if _is_switched(source, site.node, printing):
         return True
-    is_telltale = wording(site) is Wording.TELLTALE
+    confesses = site.only_debugs or re.search(_SAYS_DEBUG, site.arguments[:_CHARACTERS_READ])
     function = source.enclosing(site.node, *printing.functions)
-    if function and not is_telltale and _talks_to_a_person(source, function):
+    if function and not confesses and _talks_to_a_person(source, function):
         return True
     while function:
         name = words_of(source.field(function, "name"))

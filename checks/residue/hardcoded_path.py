@@ -3,9 +3,10 @@ from collections.abc import Iterator
 
 from vglint.api import Diagnostic, Source, file_rule
 from vglint.api.literals import Literal, Use, Way, literal_at, uses_of
+from vglint_checks._words import cue_offsets
 
-_HOME_HINTS = (rb"/(?:home|Users)/", rb":\\\\?Users\\")
-_DATABASE_HINT = rb"\.(?:db|sqlite3?|duckdb)[\"'`?]"
+_HOME_CUES = (b"/home/", b"/users/", b"\\users\\")
+_DATABASE_CUES = (b'.db"', b".db'", b".db`", b".db?", b".sqlite", b".duckdb")
 _HOME = r"(?:file://|sqlite:/+)?(/home/|/Users/|[A-Za-z]:[\\/]+Users[\\/]+)([A-Za-z][\w.-]*)(.*)"
 _NOBODY = (
     # Stand-ins, shared folders, and the accounts of images, services and CI.
@@ -58,14 +59,14 @@ def hardcoded_path(source: Source) -> Iterator[Diagnostic]:
     homes of service accounts, such as `/home/node`, are fine, and so is a path under `/home` that
     could be a route. A database path is fine once it has a name, or is joined to a folder.
     """
-    for literal in _literals_with(source, *_HOME_HINTS):
+    for literal in _literals_with(source, *_HOME_CUES):
         if _is_personal(source, literal):
             yield Diagnostic(
                 source.span(literal.node),
                 "this path is in one user's home folder",
                 "take it from a setting, or build it from the current user's home folder",
             )
-    for literal in _literals_with(source, _DATABASE_HINT):
+    for literal in _literals_with(source, *_DATABASE_CUES):
         if re.fullmatch(_DATABASE, literal.text) and _is_opened_here(source, literal):
             yield Diagnostic(
                 source.span(literal.node),
@@ -74,9 +75,9 @@ def hardcoded_path(source: Source) -> Iterator[Diagnostic]:
             )
 
 
-def _literals_with(source: Source, *hints: bytes) -> Iterator[Literal]:
+def _literals_with(source: Source, *cues: bytes) -> Iterator[Literal]:
     end = 0
-    for offset in sorted(hit.start() for hint in hints for hit in re.finditer(hint, source.data)):
+    for offset in sorted(cue_offsets(source, *cues)):
         if offset >= end and (literal := literal_at(source, offset)):
             end = literal.end
             yield literal

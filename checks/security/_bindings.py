@@ -1,12 +1,13 @@
 """Literals that are secrets because of the name or the call that they are given to."""
 
 import re
+import string
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from vglint.api import GO, PYTHON, RUST, TEXT, TYPESCRIPT, Source
 from vglint.api.literals import Literal, Use, Way, literals_between, uses_of
-from vglint_checks._words import words_of
+from vglint_checks._words import cue_offsets, has_cue, lowered, words_of
 from vglint_checks.security._names import what_it_holds
 from vglint_checks.security._values import Strength, could_be_secret, is_secret, strength_of
 
@@ -20,15 +21,10 @@ class Binding(NamedTuple):
     is_fallback: bool = False
 
 
-# Each pattern starts with a literal, which the regex engine seeks far faster than alternatives.
-_NAME_ENDS = tuple(
-    start + rb"(?:_(?:base|default|fallback|dev|prod|value|bytes))?\d?(?!\w)"
-    for start in (
-        rb"secret",
-        rb"p(?:ass(?:word|wd|phrase)?|wd)",
-        rb"ke(?:n(?<=token)|y(?<=[\w-]key))",
-        rb"zation(?<=authorization)",
-    )
+_NAME_CUES = (b"secret", b"pass", b"pwd", b"token", b"key", b"authorization")
+_NAME_END = (
+    rb"(?:secret|pass(?:word|wd|phrase)?|pwd|token|(?<=[\w-])key|authorization)"
+    rb"(?:_(?:base|default|fallback|dev|prod|value|bytes))?\d?(?=[\"'\]) ]{0,3}[=:|?!,(o.\n])(?!\w)"
 )
 # The rest of a line, and the next ones while it is plainly unfinished.
 _REACH = (
@@ -40,6 +36,7 @@ _OWNERS = {
     GO: ("function_declaration",),
     TYPESCRIPT: ("function_declaration",),
 }
+_NAME_BYTES = f"{string.ascii_letters}{string.digits}_-".encode()
 _LONGEST_NAME = 80
 _LONGEST_CALL = 600
 
@@ -63,28 +60,27 @@ _SETTING = (
 
 
 def bindings(source: Source) -> Iterator[Binding]:
-    lowered = source.data.lower()
-    names = _secret_names(source.data, lowered)
-    found = _in_settings(source, names) if source.language == TEXT else _in_code(source, lowered)
+    found = _in_settings(source) if source.language == TEXT else _in_code(source)
     for binding in found:
         around = source.data[max(0, binding.start - 200) : binding.end + 200]
         if binding.name != "apiKey" or not re.search(_SEARCH_WIDGET, around):
             yield binding
 
 
-def _secret_names(data: bytes, lowered: bytes) -> Iterator[tuple[str, int]]:
+def _secret_names(source: Source) -> Iterator[tuple[str, int]]:
     """Each word that could name a secret and has something after it, and where it ends."""
-    for pattern in _NAME_ENDS:
-        for match in re.finditer(pattern + rb"(?=[\"'\]) ]{0,3}[=:|?!,(o.\n])", lowered):
+    name_end, text = re.compile(_NAME_END), lowered(source)
+    for offset in cue_offsets(source, *_NAME_CUES):
+        if match := name_end.match(text, offset):
             end = match.end()
-            backwards = data[max(0, end - _LONGEST_NAME) : end][::-1]
-            word = re.match(rb"[\w-]*", backwards)
-            if word and what_it_holds(name := word[0][::-1].decode()):
+            before = source.data[max(0, end - _LONGEST_NAME) : end]
+            name = before[len(before.rstrip(_NAME_BYTES)) :].decode()
+            if what_it_holds(name):
                 yield name, end
 
 
-def _in_settings(source: Source, names: Iterator[tuple[str, int]]) -> Iterator[Binding]:
-    for name, end in names:
+def _in_settings(source: Source) -> Iterator[Binding]:
+    for name, end in _secret_names(source):
         match = re.compile(_SETTING, re.MULTILINE).match(source.data, end)
         if not match or not match.lastgroup:
             continue
@@ -113,9 +109,9 @@ def _is_for_tests(source: Source, literal: Literal) -> bool:
     return bool({"test", "testing"}.intersection(words))
 
 
-def _in_code(source: Source, lowered: bytes) -> Iterator[Binding]:
+def _in_code(source: Source) -> Iterator[Binding]:
     near: dict[int, Literal] = {}
-    for start, end in _likely_ranges(source.data, lowered):
+    for start, end in _likely_ranges(source):
         near.update((one.start, one) for one in literals_between(source, start, end))
     for literal in near.values():
         if not could_be_secret(literal.text):
@@ -132,15 +128,14 @@ def _in_code(source: Source, lowered: bytes) -> Iterator[Binding]:
                 break
 
 
-def _likely_ranges(data: bytes, lowered: bytes) -> Iterator[tuple[int, int]]:
-    for _, end in _secret_names(data, lowered):
-        reach = re.compile(_REACH).match(data, end)
+def _likely_ranges(source: Source) -> Iterator[tuple[int, int]]:
+    for _, end in _secret_names(source):
+        reach = re.compile(_REACH).match(source.data, end)
         if reach and re.search(rb"[\"'`]", reach[0]):
             yield reach.span()
-    words = {word for word in {call[0] for call in _KEYED_CALLS} if word in lowered}
     for word, callee, _ in _KEYED_CALLS:
-        if word in words:
-            for match in re.finditer(rf"(?:{callee})\(".encode(), lowered):
+        if has_cue(source, word):
+            for match in re.finditer(rf"(?:{callee})\(".encode(), lowered(source)):
                 yield match.end(), match.end() + _LONGEST_CALL
 
 

@@ -43,6 +43,8 @@ _PLACEHOLDER = (
 )
 _CANNED_PHRASE = r"(?i)keyboard cat|change (?:me|this)(?: in production)?|(?:my|super|top) secret"
 _COMMON = r"(?i)admin|root|postgres|guest|letmein|qwerty|test|welcome|1234\d*"
+# Not in camel case, which is how the tokens of dependency injection are named.
+_NAMES_A_SECRET = r"(?<![a-z])Token|token|TOKEN|(?i:secret|pass)"
 _SCHEME = r"(?:Bearer|Basic|[Tt]oken) "
 
 
@@ -73,7 +75,7 @@ def is_secret(name: str, value: str, way: Way) -> bool:
         return True
     if re.search(_PLACEHOLDER, value):
         # Code compares a setting with its placeholder in order to refuse it.
-        is_about_tokens = holds is not Holds.TOKEN or re.search(r"(?i)token|secret|pass", value)
+        is_about_tokens = holds is not Holds.TOKEN or re.search(_NAMES_A_SECRET, value)
         return way is not Way.COMPARED and bool(is_about_tokens) and not _echoes(name, value)
     if holds is Holds.TOKEN or re.fullmatch(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+", value):
         return False

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from stringzilla import find
+
 from vglint.secrets.secret import Secret, Standing
 from vglint.secrets.texture import looks_typed
 
@@ -61,30 +63,14 @@ _STARTS_A_WORD = rb"(?:\A|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2}|[\[;]\d{1,2}m)\Z"
 _BROWSER_SETTINGS = rb"(?i)firebase|authDomain|mobilesdk|current_key|maps|PUBLIC_|VITE_|REACT_APP_"
 _NEARBY = 400
 
-_IS_WORD = bytes((chr(byte).isalnum() and byte < 128) or byte in b"_-" for byte in range(256))
-_LONG_WORD = b"\1" * 20
-_LONGEST_DOTTED_PREFIX = 5
-
 
 def tokens(data: bytes) -> Iterator[Secret]:
-    words = _long_words(data)
-    for prefix in [prefix for prefix in _BY_PREFIX if words.find(prefix) >= 0] if words else ():
-        kind = _BY_PREFIX[prefix][0]
-        for match in _pattern(prefix).finditer(data):
+    for prefix, (kind, _) in _BY_PREFIX.items():
+        first = find(data, prefix)
+        for match in _pattern(prefix).finditer(data, first) if first >= 0 else ():
             start, end = match.span()
             if re.search(_STARTS_A_WORD, data[max(0, start - 4) : start]):
                 yield Secret(start, end, kind, _standing(kind, match))
-
-
-def _long_words(data: bytes) -> bytes:
-    """The few percent of a text that could be tokens, so that each prefix is cheap to seek."""
-    classes = data.translate(_IS_WORD) + b"\0"
-    words = []
-    end = 0
-    while (start := classes.find(_LONG_WORD, end)) >= 0:
-        end = classes.find(0, start)
-        words.append(data[max(0, start - _LONGEST_DOTTED_PREFIX) : end])
-    return b" ".join(words)
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from vglint.api import Node, Source, once
 from vglint.api.literals import Literal, literal_at
-from vglint_checks._words import cue_offsets, lowered
+from vglint_checks._words import cue_offsets, has_cue
 from vglint_checks.invented._fakes import kinds, syntax, words
 from vglint_checks.invented._fakes.words import pattern
 
@@ -18,6 +18,9 @@ _TEXT_HINTS = (b"john", b"jane", b"lorem ips", b"@example.", b"555-", b"123 ", b
 _RANDOM = (
     rb"(?:Math\.random|random\.(?:uniform|randint|random|randrange|gauss)"
     rb"|rand\.(?:Float\d\d|Int\w*)|rand::random(?:::<\w+>)?|\.(?:gen|random)_range)\("
+)
+_MOCK_MODULES = tuple(
+    word + gap + b"data" for word in (b"mock", b"fake", b"dummy") for gap in (b"", b"-", b"_")
 )
 _MOCK_IMPORT = (
     r"import \{([^{}]{1,500})\} from ['\"][^'\"\n]*\b(?:mock|fake|dummy)[-_]?data[\w.]*['\"]"
@@ -55,7 +58,7 @@ def clues(source: Source) -> Iterator[Clue]:
             yield from _by_text(literal_at(source, offset))
     for comment in comments:
         yield from _by_comment(source, comment)
-    if comments and b"rand" in lowered(source):
+    if comments and has_cue(source, b"rand"):
         yield from _random_numbers(source, list(comments))
     for name in _imported_mocks(source):
         for node in syntax.mentions(source, name):
@@ -64,7 +67,7 @@ def clues(source: Source) -> Iterator[Clue]:
 
 
 def _imported_mocks(source: Source) -> Iterator[str]:
-    if not any(hint in lowered(source) for hint in _NAME_HINTS[:3]):
+    if not has_cue(source, *_MOCK_MODULES):
         return
     for match in pattern(_MOCK_IMPORT).finditer(source.content):
         for item in (match[1] or match[2]).split(","):

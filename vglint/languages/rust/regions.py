@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from vglint.languages import outline
 from vglint.languages.rust.attributes import Attribute, attribute_at
 from vglint.languages.rust.meta import needs_test, unfold
 from vglint.languages.rust.tokens import after, is_group
@@ -35,6 +36,19 @@ def regions(source: Source) -> Iterator[Region]:
         for call in source.nodes("macro_invocation"):
             if f"{source.field(call, 'macro').rpartition(':')[2]}!".encode() in _TEST_MACROS:
                 yield Region(Role.TEST, call.start_point.row + 1, call.end_point.row + 1)
+
+
+def matches_outside_tests(source: Source, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
+    """A pattern's matches in the file's text, less those in its test and benchmark regions."""
+    ahead = sorted(outline.regions(source), key=lambda region: -region.first_row)
+    row, counted = 1, 0
+    for match in pattern.finditer(source.data):
+        row += source.data.count(b"\n", counted, match.start())
+        counted = match.start()
+        while ahead and ahead[-1].last_row < row:
+            ahead.pop()
+        if not ahead or row < ahead[-1].first_row:
+            yield match
 
 
 def _role(attribute: Attribute) -> Role:

@@ -16,6 +16,11 @@ def leaf_at(source: Source, offset: int) -> Node:
     return source.root.descendant_for_byte_range(offset, offset + 1) or source.root
 
 
+def group_at(source: Source, offset: int) -> Node:
+    """The arguments, or the group of tokens, whose opening bracket is at a byte offset."""
+    return source.root.descendant_for_byte_range(offset, offset + 2) or source.root
+
+
 def after(source: Source, parent: Node, offset: int) -> Iterator[Node]:
     """The children that start at or after an offset, without comments."""
     children, starts = _children(source, parent)

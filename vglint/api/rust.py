@@ -1,0 +1,7 @@
+"""What rules may ask about Rust."""
+
+from vglint.languages.rust.macros import is_quoted
+from vglint.languages.rust.regions import matches_outside_tests
+from vglint.languages.rust.tokens import before, group_at, leaf_at
+
+__all__ = ["before", "group_at", "is_quoted", "leaf_at", "matches_outside_tests"]

@@ -38,10 +38,10 @@ def fake_data(source: Source) -> Iterator[Diagnostic]:
 
     ## Limits
     A value counts as made up by its text (John Doe, lorem ipsum, 123 Main St), its name
-    (`mockUsers`, `get_fake_orders()`), a comment that says so, or by being a random measurement
-    under a comment such as "simulate". Plausible data with none of these signs is missed, and the
-    words are English. It is reported where it is returned, sent, rendered or put in a component's
-    state: once for each fallback, and otherwise once for each value.
+    (`mockUsers`, `get_fake_orders()`), a comment or log line that says so, or by being a random
+    measurement under a comment such as "simulate". Plausible data with none of these signs is
+    missed, and the words are English. It is reported where it is returned, sent, rendered or put
+    in a component's state: once for each fallback, and otherwise once for each value.
 
     Files, folders, types and functions that are named for demos, previews, seeds, mocks and the
     like are exempt, as is code behind a switch such as `if demo_mode`. Values are followed through

@@ -29,6 +29,8 @@ _ALLOWED = (
 _SAMPLE_FILE = (
     r"(?i)(?:^|[/._-])(?:examples?|samples?|template|tmpl|dist|tests?|testing|e2e|ci|mocks?"
     r"|openapi|swagger|travis|schema)(?:[._-][^/]*)?$|(?:^|/)\.(?:github|circleci|devcontainer)/"
+    # Go names its packages of test helpers like `httptest`.
+    r"|(?<!la|at)(?<!con|pro)test/"
 )
 # Local defaults and translations: only a value that no person would type is a secret here.
 _LOCAL_FILE = (

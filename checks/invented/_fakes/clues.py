@@ -26,7 +26,11 @@ _MOCK_IMPORT = (
     r"import \{([^{}]{1,500})\} from ['\"][^'\"\n]*\b(?:mock|fake|dummy)[-_]?data[\w.]*['\"]"
     r"|from [\w.]*\b(?:mock|fake|dummy)_?data import ([\w, ]+)"
 )
+_LOGS = r"(?:self\.|this\.)?(?:console|log\w*|print\w*|warn)\b"
+_NEXT_CODE = rb".{0,300}\n(?:[ \t]*+(?:(?://|#).*|\r)?\n){0,10}+([ \t]*+)"
+_LONGEST_LINE = 300
 _ROWS_A_COMMENT_COVERS = 12
+_LONGEST_TEXT = 2000
 _MOST_HINTS = 2000
 
 
@@ -55,9 +59,9 @@ def clues(source: Source) -> Iterator[Clue]:
         elif "comment" in node.type:
             comments[node] = None
         elif node.type.endswith(("_content", "_fragment")):
-            yield from _by_text(literal_at(source, offset))
+            yield from _by_text(source, literal_at(source, offset))
     for comment in comments:
-        yield from _by_comment(source, comment)
+        yield from _by_remark(source, comment)
     if comments and has_cue(source, b"rand"):
         yield from _random_numbers(source, list(comments))
     for name in _imported_mocks(source):
@@ -85,11 +89,14 @@ def _by_name(source: Source, node: Node) -> Iterator[Clue]:
         parent = node.parent
         is_member = parent and parent.type in kinds.MEMBERS and parent.named_children[0] != node
         is_called = source.data.startswith(b"(", node.end_byte)
+        if is_member and not is_called and word in ("sample", "demo"):
+            return
         is_sure = word in words.MOCK and (is_called or not is_member)
         is_sure |= word in ("fake", "dummy") and source.text(node).isupper()
         yield Clue(node, Sign.NAME if is_sure else Sign.DOUBTFUL_NAME)
     elif declared.type in kinds.BINDINGS and _holds_data(source, declared, word in words.MOCK):
-        yield Clue(node, Sign.DOUBTFUL_NAME if word == "demo" else Sign.NAME)
+        is_doubtful = pattern(words.OFTEN_DELIBERATE).search(source.text(node))
+        yield Clue(node, Sign.DOUBTFUL_NAME if is_doubtful else Sign.NAME)
 
 
 def _is_function(declared: Node) -> bool:
@@ -123,13 +130,15 @@ def _is_written_out(source: Source, node: Node, fewest: int) -> bool:
     return len(literals.findall(text)) >= fewest
 
 
-def _by_text(literal: Literal | None) -> Iterator[Clue]:
-    if literal is None:
+def _by_text(source: Source, literal: Literal | None) -> Iterator[Clue]:
+    if literal is None or len(literal.text) > _LONGEST_TEXT:
         return
     if pattern(words.PLACEHOLDER).fullmatch(literal.text):
         yield Clue(literal.node, Sign.TEXT)
     elif pattern(words.WEAK_PLACEHOLDER).fullmatch(literal.text):
         yield Clue(literal.node, Sign.WEAK_TEXT)
+    else:
+        yield from _by_remark(source, literal.node)
 
 
 def _affirms(text: str, claim: str) -> bool:
@@ -140,25 +149,34 @@ def _affirms(text: str, claim: str) -> bool:
     return not pattern(words.DENIAL).search(clause)
 
 
-def _by_comment(source: Source, comment: Node) -> Iterator[Clue]:
-    """The data that is written out in the statement under a comment that calls it made up."""
-    text = source.text(comment)
+def _by_remark(source: Source, remark: Node) -> Iterator[Clue]:
+    """The data that is written out in a statement that a comment or a log line calls made up."""
+    text = source.text(remark)
     if text.startswith(("/**", "///")) or not _affirms(text, words.CONFESSION):
         return
     if pattern(r"\bfor (?:the )?(?:preview|tests?|docs|example)\b|timing").search(text):
         return
-    if source.lines[comment.start_point[0]].strip()[:1] not in ("#", "/"):
-        return
-    node = comment.next_named_sibling
-    while node is not None and node.is_extra:
-        node = node.next_named_sibling
+    node = _subject_of(source, remark)
     while node is not None and node.type not in kinds.FUNCTIONS | kinds.BRANCHES | kinds.TYPES:
         if node.type not in kinds.CALLS and _is_written_out(source, node, fewest=2):
             yield Clue(node, Sign.COMMENT)
             return
         inner = syntax.parts(node)
-        is_first = node.type in kinds.BLOCKS or node.type == "expression_list"
-        node = inner[0 if is_first else -1] if inner else None
+        node = inner[0 if node.type == "expression_list" else -1] if inner else None
+
+
+def _subject_of(source: Source, remark: Node) -> Node | None:
+    """The statement that a comment ends, or else the next one at the same indentation."""
+    row, column = remark.start_point
+    line = source.lines[row][:_LONGEST_LINE]
+    indent = len(line) - len(line.lstrip())
+    start = remark.start_byte - column
+    if remark.is_extra and column > indent:
+        return syntax.starting_at(source, start + indent)
+    if not remark.is_extra and not pattern(_LOGS).match(line, indent):
+        return None
+    below = re.compile(_NEXT_CODE).match(source.data, remark.end_byte)
+    return syntax.starting_at(source, below.end()) if below and len(below[1]) == indent else None
 
 
 def _random_numbers(source: Source, comments: list[Node]) -> Iterator[Clue]:

@@ -98,6 +98,8 @@ def _step(
         return (trail, None) if node == parent.child_by_field_name("body") else _LOST
     if kind in kinds.BINDINGS:
         return _bound(source, trail, parent) if _is_last(node, parent) else _LOST
+    if kind == "object_assignment_pattern":
+        return trail._replace(is_default=True), None
     if kind in kinds.FIELDS:
         return _under_key(source, trail, parent) if _is_last(node, parent) else _LOST
     if kind in kinds.ARGUMENTS:

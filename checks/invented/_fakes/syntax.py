@@ -23,6 +23,14 @@ def leaf_at(source: Source, offset: int) -> Node:
     return source.root.named_descendant_for_byte_range(offset, offset + 1) or source.root
 
 
+def starting_at(source: Source, offset: int) -> Node | None:
+    """The largest statement or expression that starts at an offset."""
+    leaf = leaf_at(source, offset)
+    outermost_first = reversed([leaf, *ancestors(source, leaf)])
+    starting = (node for node in outermost_first if node.start_byte == offset)
+    return next((node for node in starting if node.type not in kinds.BLOCKS), None)
+
+
 def parts(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra]
 

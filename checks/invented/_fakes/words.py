@@ -101,10 +101,16 @@ PLACEHOLDER = (
 )
 WEAK_PLACEHOLDER = (
     r"(?:john|jane|alice|bob|user|test|demo|mock|fake|customer)[\w.]*@example\.(?:com|org|net)"
+    r"|mock[-_](?:[a-z]+[-_]){0,3}(?:id|token|\d+|\$?\{.+\})"
     r"|(?:john|jane)[._]?(?:doe|smith)@[\w.]+"
     r"|(?:\+?1[ .-]?)?(?:\(?555\)?[ .-]\d{3}[ .-]\d{4}|(?:\(?\d{3}\)?[ .-])?555-(?:01\d\d|1234))"
 )
 """Also common as a default setting, so it counts only as a field of a record."""
+OFTEN_DELIBERATE = (
+    r"demo|event$|(?:fake|dummy)_?response$"
+    r"|sample\w*(?:prompts|questions|queries|commands|snippets|phrases|searches)$"
+)
+"""Names of suggestions for the user, and of objects that adapt one interface to another."""
 CONFESSION = (
     r"\b(?:mock(?:ed)?|fake|dummy) (?:\w+ ){0,2}(?:data|responses?|results?)\b"
     r"|\b(?:return(?:ing)?|back to|for now\W+\w+) (?:some |a )?(?:sample|simulated|demo) "

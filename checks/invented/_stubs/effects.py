@@ -26,6 +26,7 @@ _LOG = (
     r"|(?:print|fmt\.Print\w*|alert|(?:e?println|trace|debug|info|warn)!)\("
     r"|toast(?:\.\w+)?\("
 )
+_PRINTS_A_RESULT = r"(?:print|fmt\.Print\w*|println!)\((?s:.*)\w\("
 _IDLE = r"pass$|\.\.\.$|(?:let )?_(?:, _)* = [\w&(), ]+$|(?:void|del) [\w, ]+$"
 _WAIT = (
     r"(?:await )?(?:(?:\w+(?:\.|::))*[Ss]leep|delay)\([\w.:*() ]*\)(?:\.await)?$"
@@ -61,6 +62,8 @@ def effect_of(statement: str, parameters: str) -> Effect:
     code = re.sub(_COMMENT, "", re.sub(_STRING, '""', statement)).strip().rstrip(";")
     if re.match(_FAILURE, code):
         return Effect.FAILURE
+    if re.match(_PRINTS_A_RESULT, code):
+        return Effect.WORK
     if any(re.match(pattern, code) for pattern in (_IDLE, _LOG, _MESSAGE)):
         return Effect.NOTHING
     names = re.findall(_NAME, re.sub(_FIELD_OR_TYPE, "", code))

@@ -1,6 +1,7 @@
 """The hooks that the engine calls."""
 
 from vglint.languages.language import Language
+from vglint.languages.rust.backport import backport
 from vglint.languages.rust.declarations import module_declarations
 from vglint.languages.rust.definitions import definitions
 from vglint.languages.rust.regions import regions
@@ -9,6 +10,7 @@ from vglint.languages.rust.suppressions import suppressions
 
 LANGUAGE = Language(
     comment_kinds=("line_comment", "block_comment"),
+    backport=backport,
     definitions=definitions,
     regions=regions,
     suppressions=suppressions,

@@ -5,12 +5,11 @@ Only the tree changes: text is still read from the file, so a renamed word keeps
 
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from vglint.languages.parsing import ParseTimeoutError, parse_until
-from vglint.languages.typescript.masking import blanked, bracket_ends, code_only
-
-_Edit = tuple[int, bytes]
+from vglint.languages.respelling import Edit, Respellings, as_name, blanked, edited, respelled
+from vglint.languages.typescript.masking import bracket_ends, code_only
 
 _TRIAL_SECONDS = 2
 _NAME = rb"[\w$]++"
@@ -24,16 +23,12 @@ def _word(word: bytes) -> bytes:
     return word + rb"(?<![\w$]" + word + rb")"
 
 
-def _as_name(text: bytes) -> bytes:
-    return b"_" + text[1:]
-
-
 def _as_type_name(text: bytes) -> bytes:
     return b"import_" + blanked(text[len(b"import_") :])
 
 
 # Each pattern is matched against code alone, and its group is what is respelled.
-_RESPELLINGS: dict[Callable[[bytes], bytes], tuple[bytes, ...]] = {
+_RESPELLINGS: Respellings = {
     blanked: (
         rb"export\s++(type)\s*+\*",
         rb"export\s*+(?:type\s*+)?(?:\*(?:\s*+as\s++[\w$]++)?|\{[^{}]*+\})\s*+from\s*+"
@@ -51,7 +46,7 @@ _RESPELLINGS: dict[Callable[[bytes], bytes], tuple[bytes, ...]] = {
         rb"(await) ++using ++" + _NAME + rb"(?: ?:| ++of\b)",
         rb"\n[ \t]++(global) ?\{",
     ),
-    _as_name: (
+    as_name: (
         *(
             b"(" + _word(word) + rb")(?= ?[?!]?[:=(.,;)]|\[| is\b)"
             for word in (b"abstract", b"accessor", b"asserts", b"unique", b"using")
@@ -81,27 +76,13 @@ _BAD_ESCAPE = re.compile(rb"\\(?:x(?![0-9a-fA-F]{2})|u(?![0-9a-fA-F]{4}|\{[0-9a-
 
 def backport(data: bytes) -> bytes:
     code = code_only(data)
-    older = _edited(data, [*_respelled(code), *_around_generics(data, code)])
+    older = edited(data, [*respelled(code, _RESPELLINGS), *_around_generics(data, code)])
     # Tagged templates may hold any escape; elsewhere the change is lost in a string.
     older = _BAD_ESCAPE.sub(rb"\\_", older)
-    return _edited(older, list(_jsx_ampersands(older)))
+    return edited(older, list(_jsx_ampersands(older)))
 
 
-def _edited(data: bytes, edits: list[_Edit]) -> bytes:
-    edited = bytearray(data)
-    for at, text in edits:
-        edited[at : at + len(text)] = text
-    return bytes(edited)
-
-
-def _respelled(code: bytes) -> Iterator[_Edit]:
-    for respell, patterns in _RESPELLINGS.items():
-        for pattern in patterns:
-            for match in re.finditer(pattern, code):
-                yield match.start(1), respell(match[1])
-
-
-def _around_generics(data: bytes, code: bytes) -> Iterator[_Edit]:
+def _around_generics(data: bytes, code: bytes) -> Iterator[Edit]:
     if b">`" not in code and not _GENERIC_AT_LINE_START.search(code):
         return
     ends = bracket_ends(code)
@@ -113,7 +94,7 @@ def _around_generics(data: bytes, code: bytes) -> Iterator[_Edit]:
             yield end, b"(" + opening[1] + b")`"
 
 
-def _separated_call_signatures(code: bytes, ends: dict[int, int]) -> Iterator[_Edit]:
+def _separated_call_signatures(code: bytes, ends: dict[int, int]) -> Iterator[Edit]:
     """Without a `;` before it, `<T>(a: T): R` is read as arguments of the type above."""
     previous = 0
     for match in _GENERIC_AT_LINE_START.finditer(code):
@@ -126,7 +107,7 @@ def _separated_call_signatures(code: bytes, ends: dict[int, int]) -> Iterator[_E
             yield start - 1, b";"
 
 
-def _jsx_ampersands(data: bytes) -> Iterator[_Edit]:
+def _jsx_ampersands(data: bytes) -> Iterator[Edit]:
     """`|` is valid wherever `&` is, so a trial parse with it shows which ones are mere text."""
     if b"&" not in data or not (b"</" in data or b"/>" in data):
         return

@@ -2,7 +2,8 @@
 
 import re
 
-_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+from vglint.languages.respelling import blanked
+
 # A quote after a letter is an apostrophe in JSX text, and a slash after a value divides.
 _TOKEN = re.compile(
     rb"(?P<comment>//.*|/\*(?s:.*?)(?:\*/|\Z))"
@@ -15,10 +16,6 @@ _TOKEN = re.compile(
 _TEMPLATE_TEXT = re.compile(rb"((?:[^`\\$]|\\.|\$(?!\{))*+)(\$\{|`|)", re.DOTALL)
 _BRACKET = re.compile(rb"=>|[<>()\[\]{}]")
 _OPENER = {b")": b"(", b"]": b"[", b"}": b"{"}
-
-
-def blanked(text: bytes) -> bytes:
-    return text.translate(_BLANKS)
 
 
 def code_only(data: bytes) -> bytes:

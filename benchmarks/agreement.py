@@ -1,0 +1,58 @@
+"""Comparing a rule's lines with those of another linter, on production code."""
+
+import argparse
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from vglint.api import NOT_PRODUCTION
+from vglint.cli.projects import group_by_project, open_store
+from vglint.config.loading import NO_CONFIG
+from vglint.config.schema import Config
+from vglint.engine.scan import Request, build_index, scan
+from vglint.snapshot.worktree import WorkingTree
+
+TARGET = 0.98
+
+Lines = set[tuple[str, int]]
+Rival = Callable[[Path, list[str]], tuple[Collection[str], Lines]]
+"""From a root and its production files, to the files that it read and the lines that it reports."""
+
+
+class Score(NamedTuple):
+    both: int
+    either: int
+
+    @property
+    def share(self) -> float:
+        return self.both / self.either if self.either else 1
+
+    def __str__(self) -> str:
+        return f"{self.both} of {self.either} lines ({self.share:.1%})"
+
+
+def agreement(path: str, rule: str, language: str, rival: Rival) -> Score:
+    """Prints the score of one project, and each line that only one side reports."""
+    [(project, targets)] = group_by_project([path]).items()
+    request = Request(targets, Config(select=[rule]), NO_CONFIG)
+    with open_store(project, argparse.Namespace(no_cache=True, jobs=None)) as store:
+        index = build_index(WorkingTree(project.root, project.repository, []), request, store)
+        outcome = scan(index, request, store)
+        production = {
+            file.path: file
+            for file in outcome.files
+            if file.language == language and not file.roles & NOT_PRODUCTION
+        }
+        read, reported = rival(project.root, list(production))
+        shared = production.keys() & read
+        theirs = {
+            (name, row)
+            for name, row in reported
+            if name in shared and not production[name].roles_at(row) & NOT_PRODUCTION
+        }
+    ours = {(f.path, f.span.row) for f in outcome.findings if f.rule == rule and f.path in shared}
+    score = Score(len(ours & theirs), len(ours | theirs))
+    print(f"{path}: {score} in {len(shared)} files")
+    for name, row in sorted(ours ^ theirs):
+        print(f"  only {'vglint' if (name, row) in ours else 'the other'}: {name}:{row}")
+    return score

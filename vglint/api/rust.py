@@ -1,7 +1,16 @@
 """What rules may ask about Rust."""
 
-from vglint.languages.rust.macros import is_quoted
+from vglint.languages.rust.cargo import packages_around
+from vglint.languages.rust.macros import is_quoted, with_macros_as_code
 from vglint.languages.rust.regions import matches_outside_tests
 from vglint.languages.rust.tokens import before, group_at, leaf_at
 
-__all__ = ["before", "group_at", "is_quoted", "leaf_at", "matches_outside_tests"]
+__all__ = [
+    "before",
+    "group_at",
+    "is_quoted",
+    "leaf_at",
+    "matches_outside_tests",
+    "packages_around",
+    "with_macros_as_code",
+]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -52,6 +52,18 @@ class Package:
     workspace: Table
     """The `[workspace]` table that it inherits from."""
     targets: tuple[Target, ...]
+
+    @property
+    def dependency_names(self) -> Collection[str]:
+        return table(self.manifest, "dependencies").keys()
+
+    @property
+    def edition(self) -> str:
+        """Empty where there is no manifest to say."""
+        package = table(self.manifest, "package")
+        if table(package, "edition").get("workspace"):
+            return _text(table(self.workspace, "package"), "edition")
+        return _text(package, "edition") or ("2015" if package else "")
 
 
 def table(value: object, *keys: str) -> Table:

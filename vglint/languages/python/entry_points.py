@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from vglint.languages.python.toml_files import table, toml_document
+from vglint.languages.toml_files import table, toml_document
 from vglint.model.memo import once
 from vglint.model.paths import join
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
 
-from vglint.languages.python.toml_files import table, toml_document
+from vglint.languages.toml_files import table, toml_document
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 

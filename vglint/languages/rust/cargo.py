@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from vglint.languages.toml_files import Table, string, table, toml_document
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from vglint.index.index import Index
 
 MANIFEST = "Cargo.toml"
-Table = dict[str, Any]
 
 
 class TargetKind(StrEnum):
@@ -62,23 +61,12 @@ class Package:
         """Empty where there is no manifest to say."""
         package = table(self.manifest, "package")
         if table(package, "edition").get("workspace"):
-            return _text(table(self.workspace, "package"), "edition")
-        return _text(package, "edition") or ("2015" if package else "")
+            return string(table(self.workspace, "package"), "edition")
+        return string(package, "edition") or ("2015" if package else "")
 
 
-def table(value: object, *keys: str) -> Table:
-    """The table under these keys; empty if there is none, or something else is there."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, dict) else {}
-
-
-@once
 def manifest_in(index: Index, folder: str) -> Table:
-    try:
-        return tomllib.loads(index.read(join(folder, MANIFEST)) or "")
-    except (ValueError, RecursionError):
-        return {}
+    return toml_document(index, join(folder, MANIFEST))
 
 
 @once
@@ -95,7 +83,7 @@ def package_in(index: Index, folder: str) -> Package | None:
     manifest = manifest_in(index, folder)
     if "workspace" in manifest and "package" not in manifest:
         return None
-    name = _text(table(manifest, "package"), "name")
+    name = string(table(manifest, "package"), "name")
     targets = {
         (kind, path): Target(kind, target_name, path)
         for kind, target_name, root in _possible_targets(index, folder, manifest, name)
@@ -117,7 +105,7 @@ def allowed_lints(package: Package) -> Iterator[str]:
 
 
 def _workspace(index: Index, folder: str, manifest: Table) -> Table:
-    named = _text(table(manifest, "package"), "workspace")
+    named = string(table(manifest, "package"), "workspace")
     for candidate in [join(folder, named)] if named else folders_up(folder):
         if "workspace" in (above := manifest_in(index, candidate)):
             return table(above, "workspace")
@@ -127,11 +115,11 @@ def _workspace(index: Index, folder: str, manifest: Table) -> Table:
 def _possible_targets(index: Index, folder: str, manifest: Table, name: str) -> Iterator[Target]:
     """With roots that are relative to the package, and may not exist."""
     lib, package = table(manifest, "lib"), table(manifest, "package")
-    lib_name = _text(lib, "name") or name.replace("-", "_")
-    yield Target(TargetKind.LIB, lib_name, _text(lib, "path") or "src/lib.rs")
+    lib_name = string(lib, "name") or name.replace("-", "_")
+    yield Target(TargetKind.LIB, lib_name, string(lib, "path") or "src/lib.rs")
     if package.get("build") is not False:
-        yield Target(TargetKind.BUILD, "build", _text(package, "build") or "build.rs")
-    if _text(lib, "path") != "src/main.rs":
+        yield Target(TargetKind.BUILD, "build", string(package, "build") or "build.rs")
+    if string(lib, "path") != "src/main.rs":
         yield Target(TargetKind.BIN, name, "src/main.rs")
     for kind, home in _FOLDERS.items():
         is_automatic = package.get("autobins" if kind is TargetKind.BIN else f"auto{home}")
@@ -139,11 +127,6 @@ def _possible_targets(index: Index, folder: str, manifest: Table, name: str) -> 
         declared = manifest.get(kind)
         listed = [table(one) for one in declared] if isinstance(declared, list) else []
         places = [(entry.removesuffix(".rs"), "") for entry in entries]
-        for stem, path in places + [(_text(one, "name"), _text(one, "path")) for one in listed]:
+        for stem, path in places + [(string(one, "name"), string(one, "path")) for one in listed]:
             for root in [path] if path else [f"{home}/{stem}.rs", f"{home}/{stem}/main.rs"]:
                 yield Target(kind, stem, root)
-
-
-def _text(values: Table, key: str) -> str:
-    value = values.get(key)
-    return value if isinstance(value, str) else ""

@@ -14,9 +14,9 @@ from vglint.languages.rust.cargo import (
     TargetKind,
     allowed_lints,
     packages_around,
-    table,
 )
 from vglint.languages.rust.module_tree import Module, modules_of
+from vglint.languages.toml_files import table
 from vglint.model.paths import join
 from vglint.model.roles import NOT_PRODUCTION, Role
 

@@ -1,0 +1,51 @@
+"""Reading TOML settings that may be missing, malformed or of the wrong shape."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from vglint.model.memo import once
+
+if TYPE_CHECKING:
+    from vglint.index.index import Index
+
+Table = dict[str, Any]
+
+
+class TomlFile(NamedTuple):
+    document: Table
+    """Empty if the file is missing or malformed."""
+    problem: str = ""
+    """Why a file that exists cannot be read. It quotes nothing."""
+    problem_row: int = 1
+
+
+@once
+def toml_file(index: Index, path: str) -> TomlFile:
+    if (text := index.read(path)) is None:
+        return TomlFile({}, "it is unreadable or too large" if index.is_file(path) else "")
+    import tomllib
+
+    try:
+        return TomlFile(tomllib.loads(text))
+    except (ValueError, RecursionError) as error:
+        place = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+        return TomlFile({}, "it is not valid TOML", int(place[1]) if place else 1)
+
+
+def toml_document(index: Index, path: str) -> Table:
+    return toml_file(index, path).document
+
+
+def table(value: object, *keys: str) -> Table:
+    """The table under these keys; empty if there is none, or something else is there."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def string(values: Table, key: str) -> str:
+    """The string under a key; empty if there is none, or something else is there."""
+    value = values.get(key)
+    return value if isinstance(value, str) else ""

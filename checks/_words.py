@@ -1,22 +1,16 @@
 """Words in names and in files, for rules that judge by wording."""
 
-import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from stringzilla import find
 
-from vglint.api import Source, once
+from vglint.api import Source, once, words_of
+
+__all__ = ["cue_offsets", "has_cue", "lowered", "word_set", "words_of"]
 
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
-
-
-@lru_cache(maxsize=4096)
-def words_of(name: str) -> tuple[str, ...]:
-    """The words of a name in any case style, in lower case."""
-    return tuple(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name))
 
 
 @once

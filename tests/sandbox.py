@@ -31,6 +31,13 @@ class Sandbox:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
 
+    def become(self, files):
+        """Make `files` the whole working tree, leaving unchanged ones untouched."""
+        for path in [path for path in self.root.rglob("*") if ".git" not in path.parts]:
+            if path.is_file() and path.read_text() != files.get(str(path.relative_to(self.root))):
+                path.unlink()
+        self.write({name: text for name, text in files.items() if not (self.root / name).exists()})
+
     def git(self, *arguments):
         done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr

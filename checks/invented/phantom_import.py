@@ -50,7 +50,7 @@ def phantom_import(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     No registry is asked, so a package that no manifest names is called undeclared. That is only
     a warning if it is installed, locked or used by an example. The rule is silent where it cannot
     know: under `except ImportError`, where no manifest applies or one is malformed, and where git
-    ignores the target. docs/resolution.md says how each language is resolved.
+    ignores the target. docs/index.md says how each language is resolved.
     """
     for statement in file.imports:
         if statement.absence:

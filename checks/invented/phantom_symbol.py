@@ -43,7 +43,7 @@ def phantom_symbol(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     ## Limits
     Names are known for the repository's own modules, the standard libraries of Python and Go, and
     installed Python and npm packages. The members of values and types are not checked. A module
-    that makes names as it runs or compiles has unknown names: see docs/resolution.md.
+    that makes names as it runs or compiles has unknown names: see docs/index.md.
     """
     for missing in file.missing_names:
         yield Diagnostic(

@@ -20,6 +20,7 @@ from vglint.model.paths import folders_up, join
 from vglint.model.roles import NOT_OURS, NOT_PRODUCTION, Role
 from vglint.model.span import Span
 from vglint.model.text import digest
+from vglint.model.words import words_of
 
 __all__ = [
     "CODE",
@@ -58,4 +59,5 @@ __all__ = [
     "regions",
     "replace",
     "syntax_errors",
+    "words_of",
 ]

@@ -16,6 +16,8 @@ from vglint.model.errors import UsageError
 COMMANDS = {
     "check": "lint a project",
     "rule": "list the rules, or explain one",
+    "find": "search the project's symbols, to reuse one instead of writing another",
+    "graph": "print the module graph",
 }
 _EXAMPLES = """\
 examples:

@@ -10,11 +10,15 @@ from pathlib import Path
 from vglint.cli.terminal import progress_bar
 from vglint.config.loading import NO_CONFIG, ConfigFile, read_config
 from vglint.engine.registry import load_registry
+from vglint.engine.scan import Request, build_index, targeted_files
 from vglint.engine.store import SummaryStore
 from vglint.engine.workers import available_cores
 from vglint.index.cache import Cache, cache_path
+from vglint.index.file import SourceFile
+from vglint.index.index import Index
 from vglint.model.errors import UsageError
 from vglint.snapshot.project import Project, ProjectFinder
+from vglint.snapshot.worktree import WorkingTree
 
 
 def add_project_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,3 +74,18 @@ def open_store(project: Project, arguments: argparse.Namespace) -> Iterator[Summ
     finally:
         gc.freeze()
         gc.enable()
+
+
+@contextmanager
+def open_project(
+    paths: Sequence[str], arguments: argparse.Namespace
+) -> Iterator[tuple[Index, list[SourceFile]]]:
+    """The index of the one project that the paths are in, and the files below them."""
+    (project, targets), *others = group_by_project(paths).items()
+    if others:
+        raise UsageError("the paths are in different projects")
+    with open_store(project, arguments) as store:
+        request = Request(targets, config=chosen_config(arguments))
+        index = build_index(WorkingTree(project.root, project.repository), request, store)
+        store.preload(index.own_files)
+        yield index, targeted_files(index, targets)

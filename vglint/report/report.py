@@ -17,6 +17,11 @@ Segment = tuple[str, str]
 """Text, and the style that a terminal shows it in."""
 
 
+def shown_path(index: Index, path: str) -> str:
+    """A project's path, from the current directory."""
+    return os.path.relpath(os.path.join(index.snapshot.root, path)).replace(os.sep, "/")
+
+
 @dataclass(frozen=True)
 class Entry:
     finding: Finding
@@ -24,8 +29,7 @@ class Entry:
 
     def filename(self, path: str | None = None) -> str:
         """The finding's file, or another in its project, from the current directory."""
-        location = os.path.join(self.index.snapshot.root, path or self.finding.path)
-        return os.path.relpath(location).replace(os.sep, "/")
+        return shown_path(self.index, path or self.finding.path)
 
     @property
     def lines(self) -> list[str]:

@@ -1,10 +1,12 @@
 """Where control can go in a Go function."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from vglint.api import Node, Source, once
 
 FUNCTIONS = ("func_literal", "function_declaration", "method_declaration")
+EXITS = ("return_statement", *FUNCTIONS)
+"""As a step of control, a function stands for its own closing brace."""
 
 _SWITCHES = ("expression_switch_statement", "type_switch_statement", "select_statement")
 _CASES = ("expression_case", "type_case", "communication_case", "default_case")
@@ -17,22 +19,43 @@ _MOST_STEPS = 2000
 
 def can_run_again(source: Source, statement: Node) -> bool:
     """Whether some path from a statement leads back to it. False if there are too many to try."""
+    return statement in reachable(source, statement)
+
+
+def reachable(
+    source: Source, statement: Node, may_step: Callable[[Node, Node], bool] | None = None
+) -> Iterator[Node]:
+    """What can run after a statement, by the steps from one to another that are allowed."""
     seen: set[Node] = set()
     pending = list(_after(source, statement))
     while pending and len(seen) < _MOST_STEPS:
         node = pending.pop()
-        if node == statement:
-            return True
         if node not in seen:
             seen.add(node)
-            pending += _successors(source, node)
+            yield node
+            steps = _successors(source, node)
+            pending += (step for step in steps if may_step is None or may_step(node, step))
+
+
+def jumps_out(source: Source, loop: Node) -> bool:
+    """Whether a statement in a loop's body leaves the loop."""
+    function = source.enclosing(loop, *FUNCTIONS)
+    for node in source.within(loop, "return_statement", "expression_statement", *_JUMPS):
+        if source.enclosing(node, *FUNCTIONS) == function:
+            steps = list(_successors(source, node))
+            if not steps or not holds(loop, steps[0]):
+                return True
     return False
+
+
+def holds(outer: Node, inner: Node) -> bool:
+    return outer.start_byte <= inner.start_byte and inner.end_byte <= outer.end_byte
 
 
 def _successors(source: Source, node: Node) -> Iterator[Node]:
     """The statements that can run next, once control has reached this one."""
     kind = node.type
-    if kind == "return_statement" or (kind == "expression_statement" and _halts(source, node)):
+    if kind in EXITS or (kind == "expression_statement" and _halts(source, node)):
         return
     if kind in _JUMPS:
         yield from _jump(source, node)
@@ -70,6 +93,8 @@ def _after(source: Source, node: Node) -> Iterator[Node]:
             yield following
             return
         node = parent
+    if parent is not None:
+        yield parent
 
 
 def _jump(source: Source, jump: Node) -> Iterator[Node]:

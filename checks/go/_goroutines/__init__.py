@@ -1,0 +1,1 @@
+"""What goroutines run, and what can keep them from ending."""

@@ -1,0 +1,139 @@
+from collections import defaultdict
+from collections.abc import Iterator
+
+from vglint.api import (
+    GO,
+    Definition,
+    Diagnostic,
+    Index,
+    Kind,
+    Related,
+    SourceFile,
+    join,
+    once,
+    project_rule,
+)
+from vglint_checks.go._goroutines.launches import Callee, Launch, launches
+from vglint_checks.go._goroutines.routines import Routine, routines
+from vglint_checks.go._goroutines.startup import is_startup
+
+
+@project_rule(
+    "goroutine-leak", group="go", languages=(GO,), aliases=("GO-02",), facts=(launches, routines)
+)
+def goroutine_leak(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
+    """A goroutine whose loop has no way out, or whose send nobody may receive.
+
+    ## Why it matters
+    Nothing collects a blocked goroutine. Each call leaves one more behind, with all that it holds.
+
+    ## Bad
+    ```go
+    package shop
+
+    func Watch(ticker *time.Ticker, poll func()) {
+        go func() {
+            for range ticker.C {
+                poll()
+            }
+        }()
+    }
+    ```
+
+    ## Good
+    ```go
+    package shop
+
+    func Watch(ctx context.Context, ticker *time.Ticker, poll func()) {
+        go func() {
+            for {
+                select {
+                case <-ctx.Done():
+                    return
+                case <-ticker.C:
+                    poll()
+                }
+            }
+        }()
+    }
+    ```
+
+    ## Limits
+    The goroutine is a literal, or a function or method of the same package. Any `return`, `panic`
+    or jump out of a loop is a way out, however unlikely. Sends are judged only on unbuffered
+    channels that stay in the function that makes them. A goroutine is meant to last as long as the
+    process if it starts under `sync.Once`, beside `signal.Notify`, or in code of its package that
+    only `main` or `init` reaches.
+    """
+    for launch in file.fact(launches):
+        if leak := _endless_loop(file, launch) or _stranded_send(file, launch):
+            is_program = ("main", "") in _functions(index, file.folder)
+            if not is_startup(launch.once_in, _package(index, file.folder), is_program=is_program):
+                yield leak
+
+
+def _endless_loop(file: SourceFile, launch: Launch) -> Diagnostic | None:
+    run = [("this goroutine", file, launch.routine)]
+    run += ((f"`{callee.name}`", *_resolve(file, callee)) for callee in launch.callees)
+    for subject, home, routine in run:
+        if routine and routine.endless_loop:
+            return Diagnostic(
+                launch.span,
+                f"the loop in {subject} has no way out, so the goroutine never ends",
+                "`return` from the loop on `<-ctx.Done()` or when a stop channel closes",
+                related=(Related(routine.endless_loop, "the loop", home.path),),
+            )
+    return None
+
+
+def _stranded_send(file: SourceFile, launch: Launch) -> Diagnostic | None:
+    routine = launch.routine
+    if routine is None and launch.callees:
+        routine = _resolve(file, launch.callees[0])[1]
+    for desertion in launch.desertions:
+        if desertion.position is None or any(
+            send.position == desertion.position and send.repeats >= desertion.needs_repeats
+            for send in (routine.sends if routine else ())
+        ):
+            return Diagnostic(
+                launch.span,
+                f"this goroutine blocks for ever if nobody receives from `{desertion.channel}`",
+                f"give `{desertion.channel}` a buffer with room for every send",
+                related=(Related(desertion.exit, "the receiver can leave here"),),
+            )
+    return None
+
+
+def _resolve(file: SourceFile, callee: Callee) -> tuple[SourceFile, Routine | None]:
+    """Only a sole definition is known to be the one that runs."""
+    receiver = callee.receiver
+    if receiver is None and callee.name[:1].isupper():
+        return file, None
+    key = (callee.name, receiver and receiver.lower())
+    match _functions(file.index, file.folder).get(key):
+        case [(home, definition)]:
+            return home, home.fact(routines).get(definition.first_row)
+    return file, None
+
+
+@once
+def _functions(
+    index: Index, folder: str
+) -> dict[tuple[str, str | None], list[tuple[SourceFile, Definition]]]:
+    """By name and receiver, in lower case as `newPool` may make a `pool`. Methods of any type are
+    also listed under None."""
+    found: defaultdict[tuple[str, str | None], list[tuple[SourceFile, Definition]]]
+    found = defaultdict(list)
+    for file in _package(index, folder):
+        for definition in file.definitions:
+            if definition.kind in (Kind.FUNCTION, Kind.METHOD):
+                found[definition.name, definition.parent.lower()].append((file, definition))
+            if definition.kind is Kind.METHOD:
+                found[definition.name, None].append((file, definition))
+    return dict(found)
+
+
+def _package(index: Index, folder: str) -> list[SourceFile]:
+    names = (name for name in index.children(folder) if not name.endswith("_test.go"))
+    files = (index.file(join(folder, name)) for name in names)
+    return [file for file in files if file and file.language == GO]

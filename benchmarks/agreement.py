@@ -1,7 +1,7 @@
 """Comparing a rule's lines with those of another linter, on production code."""
 
 import argparse
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,8 +15,16 @@ from vglint.snapshot.worktree import WorkingTree
 TARGET = 0.98
 
 Lines = set[tuple[str, int]]
-Rival = Callable[[Path, list[str]], tuple[Collection[str], Lines]]
-"""From a root and its production files, to the files that it read and the lines that it reports."""
+
+
+class Reading(NamedTuple):
+    reported: Lines
+    unseen: Lines
+    """Those of vglint's lines that the linter never read, which are left out of the score."""
+
+
+Rival = Callable[[Path, list[str], Lines], Reading]
+"""Takes a project's root, its production files and vglint's lines."""
 
 
 class Score(NamedTuple):
@@ -43,16 +51,17 @@ def agreement(path: str, rule: str, language: str, rival: Rival) -> Score:
             for file in outcome.files
             if file.language == language and not file.roles & NOT_PRODUCTION
         }
-        read, reported = rival(project.root, list(production))
-        shared = production.keys() & read
+        ours = {(one.path, one.span.row) for one in outcome.findings if one.rule == rule}
+        reported, unseen = rival(project.root, list(production), ours)
         theirs = {
             (name, row)
             for name, row in reported
-            if name in shared and not production[name].roles_at(row) & NOT_PRODUCTION
+            if name in production and not production[name].roles_at(row) & NOT_PRODUCTION
         }
-    ours = {(f.path, f.span.row) for f in outcome.findings if f.rule == rule and f.path in shared}
+    ours -= unseen
     score = Score(len(ours & theirs), len(ours | theirs))
-    print(f"{path}: {score} in {len(shared)} files")
+    left_out = f", less {len(unseen)} that the other did not read" if unseen else ""
+    print(f"{path}: {score} in {len(production)} files{left_out}")
     for name, row in sorted(ours ^ theirs):
         print(f"  only {'vglint' if (name, row) in ours else 'the other'}: {name}:{row}")
     return score

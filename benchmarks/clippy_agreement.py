@@ -1,14 +1,15 @@
 """How far `unwrap-in-prod` agrees with clippy's `unwrap_used` and `expect_used`, by line.
 
 Run as `python -m benchmarks.clippy_agreement [--all-features] PROJECT...`, on the roots of Cargo
-projects that you trust: clippy builds them. Only the production files that it compiles are
-compared. It exits 1 if the total falls below the target.
+projects that you trust: clippy builds them. Lines for other platforms and features, which it never
+sees, are counted apart. It exits 1 if the total falls below the target.
 """
 
 import argparse
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,31 +18,56 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.agreement import TARGET, Lines, Score, agreement
+from benchmarks.agreement import TARGET, Lines, Reading, Score, agreement
 from vglint.api import RUST
+
+Message = dict[str, Any]
 
 _LINTS = ("clippy::unwrap_used", "clippy::expect_used")
 _METHOD = re.compile(r"\b(?:unwrap|expect)(?:_err)?\b")
 
 
-def clippy_lines(flags: list[str], root: Path, _paths: list[str]) -> tuple[set[str], Lines]:
-    with tempfile.TemporaryDirectory() as target:
-        command = ["cargo", "clippy", "--workspace", "--quiet", "--message-format=json", *flags]
-        command += ["--target-dir", target, "--", "--cap-lints=warn", *(f"-W{x}" for x in _LINTS)]
-        done = subprocess.run(command, cwd=root, stdout=subprocess.PIPE, text=True)
-        if done.returncode:
+def clippy_lines(flags: list[str], root: Path, _paths: list[str], ours: Lines) -> Reading:
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "project")
+        shutil.copytree(root, copy, ignore=shutil.ignore_patterns(".git", "target"))
+        builds, messages = _clippy(flags, root, copy)
+        if not builds:
             sys.exit(f"clippy could not build {root}")
-        compiled = {
-            os.path.normpath(line.removesuffix(":"))
-            for listing in Path(target).rglob("*.d")
-            for line in listing.read_text().splitlines()
-            if line.endswith(".rs:")
-        }
-    messages = (json.loads(line).get("message") for line in done.stdout.splitlines())
-    return compiled, {place for message in messages if message for place in _places(message)}
+        reported = {place for message in messages for place in _places(message)}
+        return Reading(reported, _compiled_out(flags, root, copy, ours - reported))
 
 
-def _places(message: dict[str, Any]) -> Iterator[tuple[str, int]]:
+def _clippy(flags: list[str], root: Path, copy: Path) -> tuple[bool, list[Message]]:
+    """Runs in the original's folder, so that Cargo finds the configuration above it."""
+    command = ["cargo", "clippy", "--workspace", "--quiet", "--message-format=json", *flags]
+    command += ["--manifest-path", str(copy / "Cargo.toml"), "--", "--cap-lints=warn"]
+    command += [f"-W{lint}" for lint in _LINTS]
+    done = subprocess.run(command, cwd=root, capture_output=True, text=True)
+    messages = [json.loads(line).get("message") for line in done.stdout.splitlines()]
+    if done.returncode and not any(messages):
+        print(done.stderr, file=sys.stderr)
+    return done.returncode == 0, [message for message in messages if message]
+
+
+def _compiled_out(flags: list[str], root: Path, copy: Path, lines: Lines) -> Lines:
+    """The lines that can be broken without breaking the build: a `cfg` hides them from clippy."""
+    names = {name for name, _ in lines}
+    while lines:
+        for name in names:
+            rows = enumerate((root / name).read_text().split("\n"), 1)
+            broken = (_METHOD.sub("absent", x) if (name, row) in lines else x for row, x in rows)
+            (copy / name).write_text("\n".join(broken))
+        builds, messages = _clippy(flags, root, copy)
+        if builds:
+            break
+        errors = [span for one in messages if one["level"] == "error" for span in one["spans"]]
+        compiled = lines & {(span["file_name"], span["line_start"]) for span in errors}
+        lines = lines - compiled if compiled else set()
+    return lines
+
+
+def _places(message: Message) -> Iterator[tuple[str, int]]:
     """Clippy marks a whole chain of calls; vglint marks the method's name."""
     if (message["code"] or {}).get("code") not in _LINTS:
         return

@@ -12,7 +12,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks.agreement import TARGET, Lines, agreement
+from benchmarks.agreement import TARGET, Lines, Reading, agreement
 from vglint.api import TYPESCRIPT
 
 _FILES_A_RUN = 500
@@ -22,7 +22,7 @@ _OXLINT_CONFIG = {
 }
 
 
-def oxlint_lines(oxlint: str, root: Path, paths: list[str]) -> tuple[list[str], Lines]:
+def oxlint_lines(oxlint: str, root: Path, paths: list[str], _ours: Lines) -> Reading:
     lines: Lines = set()
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "oxlintrc.json")
@@ -36,7 +36,7 @@ def oxlint_lines(oxlint: str, root: Path, paths: list[str]) -> tuple[list[str], 
                 for one in report["diagnostics"]
                 if "no-explicit-any" in one.get("code", "")
             )
-    return paths, lines
+    return Reading(lines, unseen=set())
 
 
 def main() -> int:

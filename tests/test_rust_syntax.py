@@ -7,7 +7,7 @@ from vglint.languages.rust.backport import backport
 ITEMS = """\
 unsafe extern "C" { pub safe fn a(); pub safe static A: u8; pub unsafe static B: u8; }
 #[unsafe(no_mangle)] fn f<'a, T>() -> impl Sized + use<'a, T> {}
-fn f(#[from(a)] #[with(1)] a: u8) {}
+fn f(#[from(a)] #[with(1)] a: u8, #[from(b)] #[with(2)] (b, c): (u8, u8)) {}
 fn f(a: impl async Fn(u8), b: &(dyn 'static + A), c: Box<dyn A + >) {}
 fn f<T: ~const A, U: [const] A, V: >() where (): Sized {}
 impl<T> const A for T {}

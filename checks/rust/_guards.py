@@ -26,6 +26,8 @@ _TEMPORARY_SCOPES = (
     "match_pattern",
     "closure_expression",
 )
+# A parent is found from the root, so climbing a long chain of calls would be cubic.
+_MOST_LEVELS = 40
 _BINDING = re.compile(r"(?:mut )?(\w+)|(?:Ok|Some)\((?:mut )?(\w+)\)")
 _BORROWED = re.compile(rb"(?:[*&.]|&mut|\blet(?: mut)?)\s*\Z")
 _ACCESSED = re.compile(rb"\s*(?:\[|\.(?!unlock|into_(?!iter)|downgrade|unwrap\(|expect\()|:|=[^=])")
@@ -141,7 +143,9 @@ def _extending_let(guard: Node) -> Node | None:
 
 def _temporary(source: Source, node: Node) -> Iterator[Hold]:
     start = node.end_byte
-    while (outer := node.parent) and not outer.is_error:
+    for _ in range(_MOST_LEVELS):
+        if (outer := node.parent) is None or outer.is_error:
+            break
         if outer.type == "let_condition":
             _, end = _guarded_body(outer)
             yield Hold(start, end)

@@ -12,6 +12,7 @@ _CALL = re.compile(
     rb"\.\s*((?:try_|blocking_)?(?:lock|read|write|upgradable_read)(?:_owned|_arc|_blocking)?)"
     rb"\s*\(\s*\)"
 )
+_HINTS = (b"lock(", b"read()", b"write()", b"_owned()", b"_arc()", b"_blocking()")
 # The standard streams' locks are re-entrant, and a file's `lock` returns no guard.
 _NOT_A_MUTEX = re.compile(r"(?i)std(?:in|out|err)|(?:^|_)file$")
 _STREAM = re.compile(r"\b(?:std(?:in|out|err)\(\)|Std(?:in|out|err)\b)")
@@ -38,6 +39,8 @@ class Lock(NamedTuple):
 
 def locks_by_function(source: Source) -> tuple[Source, list[list[Lock]]]:
     """The locks of each function that takes several, and the source that their nodes are in."""
+    if source.too_deep or sum(map(source.data.count, _HINTS)) < 2:
+        return source, []
     items: dict[Node | None, list[Node]] = defaultdict(list)
     for match in matches_outside_tests(source, _CALL):
         name = leaf_at(source, match.start(1))

@@ -9,6 +9,7 @@ from vglint_checks.rust._unwraps import CLIPPY_MARKERS, unwraps
 _SCOPES = ("function_item", "async_block", "closure_expression", "token_tree")
 _NEW_THREAD = re.compile(rb"(?:spawn\w*|block_in_place|unblock)\s*\(\s*\Z")
 _LONGEST_SIGNATURE = 100
+_MOST_SCOPES = 40
 
 
 def _unless_covered(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
@@ -56,7 +57,9 @@ def async_unwrap(source: Source) -> Iterator[Diagnostic]:
 
 def _is_async(source: Source, node: Node) -> bool:
     scope = source.enclosing(node, *_SCOPES)
-    while scope is not None:
+    for _ in range(_MOST_SCOPES):
+        if scope is None:
+            break
         start = scope.start_byte
         if scope.type == "function_item":
             modifiers = (one for one in scope.children if one.type == "function_modifiers")

@@ -8,7 +8,6 @@ from vglint.api.rust import leaf_at, matches_outside_tests, packages_around
 _SEQUENCE = re.compile(
     rb"\\(?:x1[bB]|u\{0*1[bB]\}|033|e)\[(?:[\d;:]|\{[\w:.]*\})*+(?:[mA-HJK]|(?<=\})\")"
 )
-_ESCAPES = (b"\\x1", b"\\u{", b"\\033", b"\\e[")
 _READ_BEFORE = re.compile(
     rb"(?:[=!]=|\.(?:contains|r?find|\w+_with|replacen?|r?split\w*|strip_\w+|trim_\w+)\()\s*&?\Z"
 )
@@ -68,9 +67,7 @@ def hardcoded_ansi(source: Source) -> Iterator[Diagnostic]:
     is searched for or compared is left alone. So is a file that checks for a terminal, a module or
     package named for colours or terminals, and a package that depends on a terminal emulator.
     """
-    if not any(escape in source.data for escape in _ESCAPES):
-        return
-    if any(check in source.data for check in _CHECKS_TERMINAL):
+    if not _SEQUENCE.search(source.data) or any(check in source.data for check in _CHECKS_TERMINAL):
         return
     covered = 0
     for match in matches_outside_tests(source, _SEQUENCE):

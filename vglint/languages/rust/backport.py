@@ -36,7 +36,7 @@ _RESPELLINGS: Respellings = {
         # one on a function's parameter.
         rb"[|=]\s*+" + _ATTRIBUTE,
         rb"(#\[cfg(?![^\]]{0,400}test)[^\[\]]{0,400}+\])\s*+" + _BINDING + rb"(?::(?!:)|[,})])",
-        _ATTRIBUTE + rb"(?=(?:\s*+#\[[^\[\]]{0,400}+\]){1,9}+\s*+" + _BINDING + rb":(?!:))",
+        _ATTRIBUTE + rb"(?=(?:\s*+#\[[^\[\]]{0,400}+\]){1,9}+\s*+(?:\(|" + _BINDING + rb":(?!:)))",
         # The rest of a struct that is taken apart by an assignment.
         rb"(\.\.)\s*+\}\s*+=(?![=>])",
     ),

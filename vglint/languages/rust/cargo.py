@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
@@ -53,8 +53,10 @@ class Package:
     targets: tuple[Target, ...]
 
     @property
-    def dependency_names(self) -> Collection[str]:
-        return table(self.manifest, "dependencies").keys()
+    def dependency_names(self) -> set[str]:
+        """Of the code that ships, on any platform."""
+        holders = (self.manifest, *table(self.manifest, "target").values())
+        return {name for holder in holders for name in table(holder, "dependencies")}
 
     @property
     def edition(self) -> str:

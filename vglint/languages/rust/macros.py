@@ -1,14 +1,18 @@
 """What becomes of the code in a macro's arguments."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
+from operator import itemgetter
 
 from tree_sitter import Node
 
 from vglint.languages.dialects import DIALECTS
 from vglint.languages.respelling import Edit, Respellings, blanked, edited, respelled
 from vglint.languages.rust.masking import code_only
+from vglint.languages.rust.tokens import group_at
 from vglint.languages.source import Source
+from vglint.model.memo import once
 
 _RUST = DIALECTS["rs"]
 _AS_CODE: Respellings = {
@@ -19,17 +23,25 @@ _AS_CODE: Respellings = {
     ),
 }
 _ARM_WORDS: Respellings = {blanked: (rb"\b(else|if(?=[^{;]*+;))\b(?<!\} else)", rb"\((mut) ")}
-_QUOTING = re.compile(rb"(?:quote|quote_spanned|stringify)!\s*\Z")
+_QUOTING = re.compile(rb"(?:quote|quote_spanned|stringify)!\s*[(\[{]")
 
 
 def is_quoted(source: Source, token: Node) -> bool:
     """Whether a macro turns a token into data, so that it does not run here."""
-    group = source.enclosing(token, "token_tree")
-    while group is not None:
-        if _QUOTING.search(source.data, max(0, group.start_byte - 20), group.start_byte):
-            return True
-        group = source.enclosing(group, "token_tree")
-    return False
+    templates = _templates(source)
+    at = bisect_right(templates, token.start_byte, key=itemgetter(0))
+    return at > 0 and token.start_byte < templates[at - 1][1]
+
+
+@once
+def _templates(source: Source) -> list[tuple[int, int]]:
+    """The bytes of the outermost ones, in order."""
+    found: list[tuple[int, int]] = []
+    for match in _QUOTING.finditer(source.data):
+        group = group_at(source, match.end() - 1)
+        if group.type == "token_tree" and not (found and group.start_byte < found[-1][1]):
+            found.append(group.byte_range)
+    return found
 
 
 def with_macros_as_code(source: Source, calls: Iterable[Node]) -> Source:

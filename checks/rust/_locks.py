@@ -75,19 +75,35 @@ def _locks(source: Source, code: Source, names: list[Node]) -> Iterator[Lock]:
 
 
 def _is_lock(source: Source, lock: Lock) -> bool:
-    method, declared = source.text(lock.method), _declarations(source)
-    types = " ".join(declared.get(lock.name, ()))
-    types += " ".join(
-        one for word in set(re.findall(r"\b[A-Z]\w*", types)) for one in declared.get(word, ())
-    )
+    method = source.text(lock.method)
     if "lock" in method.split("_"):
-        return "Mutex" in types or not (_NOT_A_MUTEX.search(lock.name) or _STREAM.search(types))
+        if _NOT_A_MUTEX.search(lock.name):
+            return "Mutex" in _types_of(source, lock.name)
+        return not (_uses_streams(source) and _is_stream(_types_of(source, lock.name)))
+    types = _types_of(source, lock.name)
     if _RW_LOCK.search(types) or method not in ("read", "write", "try_read", "try_write"):
         return True
     if not _USED_AS_LOCK.match(source.data, lock.call.end_byte) or lock.name == "self":
         return False
     # A type of another name may be an alias from another file.
     return not types or all(f"{lock.name}.{one}()" in source.content for one in ("read", "write"))
+
+
+def _is_stream(types: str) -> bool:
+    return "Mutex" not in types and _STREAM.search(types) is not None
+
+
+@once
+def _uses_streams(source: Source) -> bool:
+    return any(word in source.data for word in (b"tdin", b"tdout", b"tderr"))
+
+
+def _types_of(source: Source, name: str) -> str:
+    """All that the file declares a name to be, with what its aliases stand for."""
+    declared = _declarations(source)
+    written = " ".join(declared.get(name, ()))
+    aliases = set(re.findall(r"\b[A-Z]\w*", written))
+    return " ".join([written, *(one for alias in aliases for one in declared.get(alias, ()))])
 
 
 @once

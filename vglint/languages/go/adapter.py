@@ -3,6 +3,10 @@
 from vglint.languages.go.backport import backport
 from vglint.languages.go.definitions import definitions
 from vglint.languages.go.header import header
+from vglint.languages.go.inference.declarations import declarations
+from vglint.languages.go.resolution.imports import imports, unit
+from vglint.languages.go.resolution.mod_file import manifest
+from vglint.languages.go.resolution.names import missing_names, selections
 from vglint.languages.go.roles import roles
 from vglint.languages.go.suppressions import suppressions
 from vglint.languages.language import Language
@@ -12,6 +16,10 @@ LANGUAGE = Language(
     backport=backport,
     definitions=definitions,
     suppressions=suppressions,
-    facts=(header,),
+    facts=(header, declarations, selections),
     roles=roles,
+    imports=imports,
+    missing_names=missing_names,
+    unit=unit,
+    manifest=manifest,
 )

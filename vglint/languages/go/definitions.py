@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from vglint.languages.source import Source
+from vglint.model.memo import once
 from vglint.model.outline import Definition, Kind
 
 _RECEIVER_TYPE = re.compile(r"(\w+)\s*(?:\[[^\]]*\])?[\s,)]*$")
@@ -22,13 +23,22 @@ _GROUPS = {"const_declaration", "var_declaration", "var_spec_list", "type_declar
 
 
 def definitions(source: Source) -> Iterator[Definition]:
+    for node in top_level(source):
+        yield from _declared_by(source, node)
+
+
+@once
+def top_level(source: Source) -> list[Node]:
+    """The functions, methods and specs that lie outside any function."""
+    found = []
     pending = source.root.named_children[::-1]
     while pending:
         node = pending.pop()
         if node.type in _KINDS:
-            yield from _declared_by(source, node)
+            found.append(node)
         elif node.type in _GROUPS:
             pending += node.named_children[::-1]
+    return found
 
 
 def receiver_type(source: Source, method: Node) -> str:

@@ -29,6 +29,14 @@ class Header(Struct, frozen=True, array_like=True):
     imports: tuple[Import, ...] = ()
     takes_test_handle: bool = False
     """The code mentions `testing.T` or its like, which only a test can supply."""
+    runs_generator: bool = False
+
+    @property
+    def required_tags(self) -> set[str]:
+        """The build tags without which the file is left out."""
+        if "||" in self.constraint:
+            return set()
+        return {tag.strip() for tag in self.constraint.split("&&")}
 
 
 @fact(GO)
@@ -47,7 +55,8 @@ def header(source: Source) -> Header:
     )
     package = source.text(clauses[0].named_children[-1]) if clauses[0].named_child_count else ""
     preamble = source.data[: clauses[0].start_byte]
-    return Header(package, _constraint(preamble), imports, takes_test_handle)
+    runs_generator = b"//go:generate" in source.data
+    return Header(package, _constraint(preamble), imports, takes_test_handle, runs_generator)
 
 
 def _constraint(preamble: bytes) -> str:

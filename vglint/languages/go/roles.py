@@ -68,7 +68,7 @@ def _own_roles(file: SourceFile) -> Role:
         found |= Role.TEST
     if _GENERATED_FILE.search(file.name):
         found |= Role.GENERATED
-    tags = _required_tags(file.fact(header).constraint)
+    tags = file.fact(header).required_tags
     if tags & _TEST_TAGS:
         found |= Role.TEST
     if tags & _TOOLING_TAGS or file.name == "magefile.go" or "magefiles" in file.folder.split("/"):
@@ -76,10 +76,6 @@ def _own_roles(file: SourceFile) -> Role:
     if _is_ignored_by_go(file):
         found |= Role.FIXTURE
     return found
-
-
-def _required_tags(constraint: str) -> set[str]:
-    return set() if "||" in constraint else {tag.strip() for tag in constraint.split("&&")}
 
 
 def _is_ignored_by_go(file: SourceFile) -> bool:

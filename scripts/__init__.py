@@ -1,0 +1,1 @@
+"""Programs that regenerate the data that vglint ships."""

@@ -1,0 +1,1 @@
+"""Just enough type inference to know which function a call reaches."""

@@ -1,0 +1,1 @@
+"""From import paths to packages, and from packages to their names."""

@@ -1,0 +1,102 @@
+"""Uses of `package.Name` where the package has no such name."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from vglint.languages.dialects import GO
+from vglint.languages.facts import fact
+from vglint.languages.files import Module
+from vglint.languages.go.header import header
+from vglint.languages.go.inference.scopes import scopes
+from vglint.languages.go.resolution.advice import with_advice
+from vglint.languages.go.resolution.generated import awaits_generation, hidden_files
+from vglint.languages.go.resolution.imports import knows_standard_library
+from vglint.languages.go.resolution.packages import (
+    Package,
+    SourcePackage,
+    StandardPackage,
+    go_files,
+    is_test,
+    may_declare,
+    scope_of,
+)
+from vglint.languages.source import Source
+from vglint.model.resolution import MissingName
+from vglint.model.span import Span
+
+if TYPE_CHECKING:
+    from vglint.index.file import SourceFile
+
+_KINDS = ("selector_expression", "qualified_type")
+_PAIR = re.compile(r"(\w+)\s*\.\s*(\w+)")
+
+
+@fact(GO)
+def selections(source: Source) -> dict[str, list[str]]:
+    """The names that follow each `word.`, whether the word is a package or a variable."""
+    found = defaultdict(list)
+    for text in dict.fromkeys(map(source.text, source.nodes(*_KINDS))):
+        if pair := _PAIR.fullmatch(text):
+            found[pair[1]].append(pair[2])
+    return found
+
+
+@fact(GO)
+def _unshadowed_selections(source: Source) -> list[tuple[str, str, Span]]:
+    """Near a syntax error, the declaration that shadows a package may have been missed."""
+    broken = {
+        word
+        for function in source.root.named_children
+        if function.has_error
+        for word in re.findall(r"(?<![\w.])\w+\b(?!\s*\.)", source.text(function))
+    }
+    return [
+        (pair[1], pair[2], source.span(node))
+        for node in source.nodes(*_KINDS)
+        if (pair := _PAIR.fullmatch(source.text(node)))
+        and pair[1] not in broken
+        and scopes(source).binding(pair[1], node.start_byte) is None
+    ]
+
+
+def missing_names(file: SourceFile) -> Iterator[MissingName]:
+    scope = scope_of(file)
+    suspects = {
+        (word, name): package
+        for word, names in file.fact(selections).items()
+        if (package := scope.imported(word))
+        for name in names
+        if not (name[0].isupper() and package.may_have(name))
+    }
+    if not suspects or scope.package.build.ignores(file.folder):
+        return
+    for word, name, span in file.fact(_unshadowed_selections):
+        if (package := suspects.get((word, name))) and not _may_be_unseen(file, package, name):
+            yield with_advice(MissingName(name, span, word), package)
+
+
+def _may_be_unseen(file: SourceFile, package: Package, name: str) -> bool:
+    index = file.index
+    if not name[0].isupper():
+        return False
+    if isinstance(package, StandardPackage):
+        return not knows_standard_library(file)
+    if not isinstance(package, SourcePackage) or package.files is not index:
+        return False
+    if is_test(file) and file.folder == package.folder:
+        # An external test package also sees what the package's own tests export.
+        tests = (one for one in go_files(index, file.folder) if is_test(one))
+        if any(may_declare(index, one, name) for one in tests if _is_in(one, package)):
+            return True
+    if hidden := hidden_files(index, package.folder):
+        return any(may_declare(index.environment, one, name) for one in hidden)
+    return awaits_generation(index, package.folder)
+
+
+def _is_in(file: Module, package: Package) -> bool:
+    top = file.known(header)
+    return top is None or top.package == package.name

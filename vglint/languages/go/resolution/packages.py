@@ -1,0 +1,286 @@
+"""Packages, wherever they are: the project, the standard library, vendor/ or the module cache."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from vglint.languages.files import Files, Module
+from vglint.languages.go.header import Header, header
+from vglint.languages.go.inference.declarations import declarations
+from vglint.languages.go.inference.terms import Term
+from vglint.languages.go.resolution import stdlib
+from vglint.languages.go.resolution.build import Build, build_for
+from vglint.languages.go.resolution.skim import skim
+from vglint.model.memo import once
+from vglint.model.paths import join
+
+if TYPE_CHECKING:
+    from vglint.index.file import SourceFile
+    from vglint.index.index import Index
+
+
+class FileScope:
+    """What the names in one file's terms mean."""
+
+    def __init__(self, package: Package, imports: Iterable[tuple[str, str]]) -> None:
+        self.package = package
+        self._imports = list(imports)
+        self.memo: dict[Hashable, Any] = {}
+
+    @once
+    def imported(self, name: str) -> Package | None:
+        """The package that the file calls by a name."""
+        for alias, path in self._imports:
+            if alias == name:
+                return find_package(self.package.build, path)
+        for path in (path for alias, path in self._imports if not alias):
+            package = find_package(self.package.build, path)
+            if package and package.is_called(name):
+                return package
+        return None
+
+    @cached_property
+    def packages(self) -> list[Package]:
+        """Those whose names need no prefix: its own, and any imported with a dot."""
+        dotted = (find_package(self.package.build, p) for alias, p in self._imports if alias == ".")
+        return [self.package, *filter(None, dotted)]
+
+
+class Declaration(NamedTuple):
+    term: Term
+    scope: FileScope
+
+
+class Package(ABC):
+    def __init__(self, build: Build, path: str) -> None:
+        self.build = build
+        self.path = path
+        self.memo: dict[Hashable, Any] = {}
+
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def keys(self) -> Collection[str]:
+        """Its names, and its methods as `Type.Method`."""
+
+    @abstractmethod
+    def declaration(self, key: str) -> Declaration | None: ...
+
+    @abstractmethod
+    def may_have(self, name: str) -> bool: ...
+
+    def is_called(self, name: str) -> bool:
+        return name == self.name
+
+
+class StandardPackage(Package):
+    @cached_property
+    def name(self) -> str:
+        return stdlib.package_name(self.path)
+
+    @cached_property
+    def keys(self) -> Collection[str]:
+        entry = stdlib.entry(self.path)
+        return {*entry.names.split(), *entry.terms}
+
+    @cached_property
+    def _scope(self) -> FileScope:
+        return FileScope(self, stdlib.entry(self.path).imports.items())
+
+    def declaration(self, key: str) -> Declaration | None:
+        term = stdlib.entry(self.path).terms.get(key)
+        return Declaration(term, self._scope) if term else None
+
+    def may_have(self, name: str) -> bool:
+        return name in self.keys
+
+
+class SourcePackage(Package):
+    """The files of all platforms together: a name that any build has is found."""
+
+    def __init__(self, build: Build, path: str, files: Files, folder: str) -> None:
+        super().__init__(build, path)
+        self.files = files
+        self.folder = folder
+
+    @cached_property
+    def members(self) -> list[Module]:
+        return [one for one in go_files(self.files, self.folder) if not is_test(one)]
+
+    @cached_property
+    def _built(self) -> list[Module]:
+        return [one for one in self.members if not is_left_out(one.known(header) or Header())]
+
+    @cached_property
+    def name(self) -> str:
+        names = Counter(top.package for one in self._built if (top := one.known(header)))
+        # A generator beside a library may have any tag to keep it out.
+        return max(names, key=lambda name: (name not in ("", "main"), names[name]), default="")
+
+    @cached_property
+    def _owners(self) -> dict[str, Module]:
+        owners: dict[str, Module] = {}
+        for one in reversed(self._built):
+            top, declared = one.known(header), one.known(declarations)
+            if top and declared and top.package in (self.name, ""):
+                owners.update(dict.fromkeys(declared.terms, one))
+        return owners
+
+    @property
+    def keys(self) -> Collection[str]:
+        return self._owners
+
+    def declaration(self, key: str) -> Declaration | None:
+        owner = self._owners.get(key)
+        return self._declared_in(owner, key) if owner else None
+
+    def _declared_in(self, file: Module, key: str) -> Declaration | None:
+        declared = file.known(declarations)
+        term = declared.terms.get(key) if declared else None
+        return Declaration(term, self.scope_of(file)) if term else None
+
+    @once
+    def scope_of(self, file: Module) -> FileScope:
+        top = file.known(header) or Header()
+        return FileScope(self, ((one.alias, one.path) for one in top.imports))
+
+    def may_have(self, name: str) -> bool:
+        return name in self._owners or any(may_declare(self.files, f, name) for f in self._built)
+
+
+class InstalledPackage(SourcePackage):
+    """A dependency may be far larger than the project, so a file is parsed only if it matters."""
+
+    def is_called(self, name: str) -> bool:
+        # The path must hint at the name, or every import would be opened for every name.
+        return name in self._likely_names and name == self.name
+
+    @cached_property
+    def _likely_names(self) -> set[str]:
+        segments = self.path.lower().split("/")[-2:]
+        words = (word for segment in segments for word in re.split(r"[-.]", segment))
+        return {*words, *(re.sub(r"^go-|\W", "", segment) for segment in segments)}
+
+    @cached_property
+    def name(self) -> str:
+        names = (outline.package for one in self.members if (outline := one.known(skim)))
+        return next((name for name in names if name not in ("", "main")), "")
+
+    def _likely_owners(self, key: str) -> Iterable[Module]:
+        for one in self.members:
+            outline = one.known(skim)
+            if outline and key in outline.keys and outline.package == self.name:
+                yield one
+
+    @once
+    def declaration(self, key: str) -> Declaration | None:
+        return next(
+            filter(None, (self._declared_in(f, key) for f in self._likely_owners(key))), None
+        )
+
+    @once
+    def may_have(self, name: str) -> bool:
+        return any(self._likely_owners(name)) or any(
+            _mentions(self.files, one, name) and may_declare(self.files, one, name)
+            for one in self.members
+        )
+
+    @cached_property
+    def keys(self) -> Collection[str]:
+        return {key for one in self.members if (outline := one.known(skim)) for key in outline.keys}
+
+
+class LoneFile(SourcePackage):
+    """A program that no package includes, to be run as `go run gen.go`."""
+
+    def __init__(self, build: Build, file: SourceFile) -> None:
+        super().__init__(build, file.path, file.index, file.folder)
+        self._built = [file]
+
+
+def is_test(file: Module) -> bool:
+    return file.name.endswith("_test.go")
+
+
+def is_left_out(top: Header) -> bool:
+    return "ignore" in top.constraint and "ignore" in top.required_tags
+
+
+@once
+def go_files(files: Files, folder: str) -> list[Module]:
+    """Those that the go tool sees."""
+    names = sorted(n for n in files.children(folder) if n.endswith(".go") and n[0] not in "_.")
+    prefix = f"{folder}/" if folder else ""
+    return [file for name in names if (file := files.file(prefix + name))]
+
+
+def may_declare(files: Files, file: Module, name: str) -> bool:
+    """It does, or it has a part that could not be read and that may."""
+    declared = file.known(declarations)
+    if declared and (declared.is_whole or name in declared.terms):
+        return name in declared.terms
+    return _mentions(files, file, name)
+
+
+def _mentions(files: Files, file: Module, name: str) -> bool:
+    text = files.read(file.path)
+    return text is None or (name in text and bool(re.search(rf"\b{re.escape(name)}\b", text)))
+
+
+@once
+def project_package(index: Index, folder: str) -> SourcePackage:
+    return SourcePackage(build_for(index, folder), folder, index, folder)
+
+
+@once
+def scope_of(file: SourceFile) -> FileScope:
+    package, top = project_package(file.index, file.folder), file.fact(header)
+    if not is_test(file) and (is_left_out(top) or top.package != package.name):
+        package = LoneFile(package.build, file)
+    return package.scope_of(file)
+
+
+@once
+def project_folder(build: Build, path: str) -> str | None:
+    """The folder of the project's package that an import path names."""
+    for provider, inside in build.candidates(path):
+        if provider.folder is not None:
+            folder = join(provider.folder, inside)
+            if (
+                go_files(build.index, folder)
+                and build_for(build.index, folder).root == provider.folder
+            ):
+                return folder
+    return None
+
+
+@once
+def find_package(build: Build, path: str) -> Package | None:
+    if path in stdlib.table().packages:
+        return StandardPackage(build, path)
+    if (folder := project_folder(build, path)) is not None:
+        return project_package(build.index, folder)
+    environment = build.index.environment
+    for folder in _installed_folders(build, path):
+        if any(name.endswith(".go") for name in environment.children(folder)):
+            return InstalledPackage(build, path, environment, folder)
+    return None
+
+
+def _installed_folders(build: Build, path: str) -> Iterable[str]:
+    for provider, inside in build.candidates(path):
+        if provider.folder is None:
+            if build.vendor:
+                yield join(build.vendor, path)
+            if release := build.downloaded(provider):
+                yield join(release, inside)
+        elif provider.folder.startswith(("/", "..")):
+            yield join(provider.folder, inside)

@@ -38,6 +38,16 @@ class Sandbox:
                 path.unlink()
         self.write({name: text for name, text in files.items() if not (self.root / name).exists()})
 
+    def lay_out(self, files):
+        """Write a project, or a change if its paths begin `base/` and `head/`. Gives the flags."""
+        if not all(name.startswith(("base/", "head/")) for name in files):
+            self.write(files)
+            return []
+        for side in ("base/", "head/"):
+            self.become({n[len(side) :]: text for n, text in files.items() if n.startswith(side)})
+            self.commit()
+        return ["--base", "HEAD~1"]
+
     def git(self, *arguments):
         done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr

@@ -16,9 +16,9 @@ def fits(want, place):
 def test_case(case, repo):
     header, files = read_txtar(case)
     (rule,) = header_values(header, "rule")
-    repo.write(files)
+    flags = ["--select", rule, *repo.lay_out(files)]
 
-    cold = repo.findings("--select", rule)
+    cold = repo.findings(*flags)
 
     found = [finding for finding in cold if finding["rule"] == rule]
     places = [f"{finding['filename']}:{finding['location']['row']}" for finding in found]
@@ -28,4 +28,4 @@ def test_case(case, repo):
     assert (missed, surplus) == ([], [])
     said = "\n".join(f"{f['severity']}: {f['message']}\n{f['help']}" for f in found)
     assert [text for text in header_values(header, "says") if text not in said] == []
-    assert repo.findings("--select", rule) == cold
+    assert repo.findings(*flags) == cold

@@ -46,9 +46,8 @@ def test_manual_has_its_sections(name):
 @pytest.mark.parametrize("section", ["Bad", "Good"])
 def test_example_is_what_it_claims(name, section, repo):
     files = example_files(sections(RULES[name])[section])
-    repo.write(files)
     assert files
-    assert bool(repo.places(name)) == (section == "Bad")
+    assert bool(repo.places(name, *repo.lay_out(files))) == (section == "Bad")
 
 
 @pytest.mark.parametrize("name", sorted(set(RULES) - {"stale-todo", "unread-file"}))

@@ -12,6 +12,12 @@ from vglint.api import (
     regions,
     replace,
 )
+from vglint.api.changes import FileChange
+
+_DECLARATIONS = ("pyi", "d.ts")
+_TOO_LONG = Diagnostic(
+    Span.line(1), "", "move one self-contained part into a file of its own", key="size"
+)
 
 
 class SizeLimits(Options, frozen=True):
@@ -43,6 +49,22 @@ def _against_limits(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | No
     return replace(diagnostic, message=message, severity=Severity.NOTE)
 
 
+def _growth(edit: FileChange) -> Iterator[Diagnostic]:
+    """Only growth counts, and a note is given once, as the file passes `note-lines`."""
+    if edit.after is None or edit.after.dialect in _DECLARATIONS:
+        return
+    limits, lines = edit.after.options(SizeLimits), _production_lines(edit.after)
+    previous = _production_lines(edit.before) if edit.before else 0
+    if lines <= previous or (edit.before and edit.before.unread):
+        return
+    if lines > limits.max_lines:
+        growth = f"grows from {previous:,} to" if edit.before else "has"
+        message = f"this file {growth} {lines:,} lines; the limit is {limits.max_lines:,}"
+        yield replace(_TOO_LONG, message=message, severity=Severity.ERROR)
+    elif previous <= limits.note_lines and (note := _against_limits(_TOO_LONG, edit.after)):
+        yield note
+
+
 @file_rule(
     "file-too-long",
     group="structure",
@@ -50,6 +72,7 @@ def _against_limits(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | No
     markers=("eslint:max-lines", "pylint:too-many-lines", "pylint:C0302"),
     options=SizeLimits,
     refine=_against_limits,
+    in_change=_growth,
 )
 def file_too_long(source: Source) -> Iterator[Diagnostic]:
     """A source file that has outgrown one job.
@@ -57,12 +80,11 @@ def file_too_long(source: Source) -> Iterator[Diagnostic]:
     ## Why it matters
     Agents add to the file that they have open, and read long files only in part, so they miss what
     is already there. A file over `note-lines` gets a note, and one over `max-lines` a warning.
+    In a change, crossing `max-lines` or growing past it is an error, and shrinking is always fine.
 
     ## Limits
     Every line counts, comments and blanks too, but for inline tests. Declaration files (`.pyi`,
     `.d.ts`) mirror something else and are not measured.
     """
-    if source.dialect not in ("pyi", "d.ts"):
-        yield Diagnostic(
-            Span.line(1), "", "move one self-contained part into a file of its own", key="size"
-        )
+    if source.dialect not in _DECLARATIONS:
+        yield _TOO_LONG

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vglint.cli.projects import add_project_arguments, chosen_config, group_by_project, open_store
+from vglint.cli.sides import add_change_arguments, is_change, snapshot_after, snapshots_before
 from vglint.cli.terminal import complain, write
 from vglint.config.schema import Config
 from vglint.engine.lint import Outcome
@@ -17,14 +18,13 @@ from vglint.model.findings import Severity
 from vglint.model.roles import NOT_OURS
 from vglint.report.report import FORMATS, FORMATS_FOR_PEOPLE, Report, renderer
 from vglint.report.totals import closing_line, statistics
-from vglint.snapshot.base import Snapshot
-from vglint.snapshot.overlay import Overlay
 from vglint.snapshot.project import Project
-from vglint.snapshot.worktree import WorkingTree
 
 _EXAMPLES = """\
 examples:
   vglint check                                  the current directory
+  vglint check --staged                         what the next commit introduces
+  vglint check --base origin/main               what this branch introduces
   vglint check src/ --select security,stub-body
   vglint check --ignore file-too-long --statistics
   vglint check --output-format json -o findings.json
@@ -42,6 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--stdin-filename", metavar="NAME", help="check standard input as if it were this file"
     )
+    add_change_arguments(parser)
     rules = parser.add_argument_group("rules and files (lists are separated by commas)")
     for flag, metavar, purpose in (
         ("--select", "RULES", "run only these: names, groups, VibeGuard ids, or `all`"),
@@ -99,8 +100,15 @@ def _check_projects(arguments: argparse.Namespace) -> Iterator[tuple[Index, Outc
     for project, targets in _targets(arguments).items():
         request = Request(targets, flags, config)
         with open_store(project, arguments) as store:
-            index = build_index(_snapshot(project, targets, arguments), request, store)
-            outcome = scan(index, request, store)
+            befores = snapshots_before(project, arguments) if is_change(arguments) else []
+            after = snapshot_after(project, targets, arguments)
+            if befores:
+                from vglint.engine.compare import compare
+
+                index, outcome = compare(befores, after, request, store)
+            else:
+                index = build_index(after, request, store)
+                outcome = scan(index, request, store)
         _warn_of_surprises(index, outcome)
         yield index, outcome
 
@@ -112,19 +120,11 @@ def _targets(arguments: argparse.Namespace) -> dict[Project, list[str]]:
         return group_by_project([arguments.stdin_filename], must_exist=False)
     if "-" in arguments.paths:
         raise UsageError("to read standard input, say which file it is with --stdin-filename")
-    return group_by_project(arguments.paths or ["."])
-
-
-def _snapshot(project: Project, targets: list[str], arguments: argparse.Namespace) -> Snapshot:
-    named = [path for path in targets if not os.path.isdir(project.root / path)]
-    tree = WorkingTree(project.root, project.repository, named)
-    if arguments.stdin_filename:
-        return Overlay(tree, {targets[0]: sys.stdin.buffer.read()})
-    return tree
+    return group_by_project(arguments.paths or ["."], must_exist=not is_change(arguments))
 
 
 def _warn_of_surprises(index: Index, outcome: Outcome) -> None:
-    if not outcome.files:
+    if not outcome.files and not outcome.is_change:
         complain("no files to check", "warning")
     for file in outcome.files:
         is_nested_config = file.name == "vglint.toml" and file.folder and not file.roles & NOT_OURS

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from vglint.engine.rule import Rule
 from vglint.engine.summarise import describe_crash
 from vglint.engine.suppression import is_silenced
+from vglint.index.change import FileChange
 from vglint.index.file import SourceFile
 from vglint.model.findings import Diagnostic, Finding
 from vglint.model.text import digest
@@ -27,36 +28,42 @@ class Outcome:
     """The files that were checked."""
     findings: list[Finding] = field(default_factory=list)
     crashes: list[Crash] = field(default_factory=list)
+    is_change: bool = False
 
 
 def lint(files: Iterable[SourceFile], rules: Sequence[Rule]) -> Outcome:
     outcome = Outcome(list(files))
-    for file in outcome.files:
-        outcome.findings += with_fingerprints(_lint_file(file, rules, outcome.crashes))
+    for file in outcome.files if rules else ():
+        unwanted = {r.name for r in rules} - file.settings.enabled if file.summary.crashes else ()
+        outcome.crashes += (
+            Crash(name, file.path, cause)
+            for name, cause in file.summary.crashes.items()
+            if name not in unwanted
+        )
+        _run(rules, file, None, outcome)
     return outcome
 
 
-def _lint_file(file: SourceFile, rules: Sequence[Rule], crashes: list[Crash]) -> list[Finding]:
+def lint_changes(edits: Iterable[FileChange], rules: Sequence[Rule]) -> Outcome:
+    outcome = Outcome([])
+    for edit in edits:
+        _run(rules, edit.file, edit, outcome)
+    return outcome
+
+
+def _run(rules: Sequence[Rule], file: SourceFile, edit: FileChange | None, into: Outcome) -> None:
     enabled = file.settings.enabled
-    unwanted = {rule.name for rule in rules} - enabled if file.summary.crashes else ()
-    crashes += (
-        Crash(name, file.path, cause)
-        for name, cause in file.summary.crashes.items()
-        if name not in unwanted
-    )
     findings: list[Finding] = []
     for rule in rules:
         if rule.name not in enabled or file.language not in rule.languages:
             continue
         try:
-            findings += (
-                finding_of(rule, diagnostic, file)
-                for diagnostic in rule.diagnostics(file)
-                if not is_silenced(rule, diagnostic, file)
-            )
+            for diagnostic in rule.change_diagnostics(edit) if edit else rule.diagnostics(file):
+                if not is_silenced(rule, diagnostic, file):
+                    findings.append(finding_of(rule, diagnostic, file))
         except Exception as error:
-            crashes.append(Crash(rule.name, file.path, describe_crash(error)))
-    return findings
+            into.crashes.append(Crash(rule.name, file.path, describe_crash(error)))
+    into.findings += with_fingerprints(findings) if findings else ()
 
 
 def finding_of(rule: Rule, diagnostic: Diagnostic, file: SourceFile) -> Finding:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack
 
 from vglint.config.schema import Options
+from vglint.index.change import FileChange
 from vglint.index.file import SourceFile
 from vglint.index.index import Index
 from vglint.languages.dialects import CODE
@@ -16,6 +17,10 @@ from vglint.model.roles import NOT_PRODUCTION, Role
 FileCheck = Callable[[Source], Iterable[Diagnostic]]
 Refine = Callable[[Diagnostic, SourceFile], Diagnostic | None]
 ProjectCheck = Callable[[SourceFile, Index], Iterable[Diagnostic]]
+ChangeCheck = Callable[[FileChange], Iterable[Diagnostic]]
+
+INTEGRITY = "integrity"
+"""The group of the rules that a change cannot quietly switch off."""
 
 
 class Traits(TypedDict, total=False):
@@ -58,27 +63,40 @@ class Rule:
     check_source: FileCheck | None = None
     refine: Refine | None = None
     check_file: ProjectCheck | None = None
+    check_change: ChangeCheck | None = None
 
     def diagnostics(self, file: SourceFile) -> Iterator[Diagnostic]:
         """What the rule says of the code that it does not skip."""
         found: Iterable[Diagnostic] = file.summary.diagnostics.get(self.name, ())
         if self.check_file and file.language in self.languages and not file.roles & self.skip:
             found = self.check_file(file, file.index)
-        for diagnostic in found:
-            skip = self.skip if diagnostic.skip is None else diagnostic.skip
-            if skip and (file.roles & skip or file.roles_at(diagnostic.span.row) & skip):
-                continue
+        for diagnostic in self._unskipped(found, file):
             if refined := self.refine(diagnostic, file) if self.refine else diagnostic:
                 yield refined
 
+    def change_diagnostics(self, edit: FileChange) -> Iterator[Diagnostic]:
+        if self.check_change and not edit.file.roles & self.skip:
+            yield from self._unskipped(self.check_change(edit), edit.file)
+
+    def _unskipped(self, found: Iterable[Diagnostic], file: SourceFile) -> Iterator[Diagnostic]:
+        for diagnostic in found:
+            skip = self.skip if diagnostic.skip is None else diagnostic.skip
+            if not skip or not (file.roles & skip or file.roles_at(diagnostic.span.row) & skip):
+                yield diagnostic
+
 
 def file_rule(
-    name: str, *, group: str, refine: Refine | None = None, **traits: Unpack[Traits]
+    name: str,
+    *,
+    group: str,
+    refine: Refine | None = None,
+    in_change: ChangeCheck | None = None,
+    **traits: Unpack[Traits],
 ) -> Callable[[FileCheck], Rule]:
     """Declare a rule that reads one file's tree. Its diagnostics are cached by content.
 
     `refine` runs afterwards on each one, with the path, options and index at hand, and returns
-    it, a changed copy, or None.
+    it, a changed copy, or None. `in_change` takes the rule's place where a change is judged.
     """
     return lambda check: Rule(
         name=name,
@@ -87,6 +105,7 @@ def file_rule(
         docstring=check.__doc__ or "",
         check_source=check,
         refine=refine,
+        check_change=in_change,
         **traits,
     )
 
@@ -101,5 +120,23 @@ def project_rule(
         kind="project",
         docstring=check.__doc__ or "",
         check_file=check,
+        **traits,
+    )
+
+
+def change_rule(
+    name: str, *, group: str, **traits: Unpack[Traits]
+) -> Callable[[ChangeCheck], Rule]:
+    """Declare a rule that judges each changed file by what it was before.
+
+    Its `facts` are gathered only for changed files. At the end of an agent's turn they may be all
+    that is left of a file that was never committed.
+    """
+    return lambda check: Rule(
+        name=name,
+        group=group,
+        kind="change",
+        docstring=check.__doc__ or "",
+        check_change=check,
         **traits,
     )

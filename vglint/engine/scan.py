@@ -13,6 +13,7 @@ from vglint.engine.store import SummaryStore
 from vglint.index.environment import Environment
 from vglint.index.file import SourceFile
 from vglint.index.index import Index
+from vglint.model.errors import UsageError
 from vglint.model.paths import folders_up
 from vglint.snapshot.base import Snapshot
 from vglint.snapshot.project import Project
@@ -29,11 +30,19 @@ class Request:
 
 def build_index(snapshot: Snapshot, request: Request, store: SummaryStore) -> Index:
     config = request.config or find_config(snapshot)
-    environment = Environment(Project(snapshot.root, snapshot.repository), store, os.environ)
-    return Index(snapshot, Settings(config, request.flags, load_registry().rules), environment)
+    settings = Settings(config, request.flags, load_registry().rules)
+    return Index(snapshot, settings, environment_of(snapshot, store))
+
+
+def environment_of(snapshot: Snapshot, store: SummaryStore) -> Environment:
+    return Environment(Project(snapshot.root, snapshot.repository), store, os.environ)
 
 
 def scan(index: Index, request: Request, store: SummaryStore) -> Outcome:
+    asked_for = [*(request.flags.select or ()), *request.flags.extend_select]
+    for rule in load_registry().rules:
+        if rule.kind == "change" and rule.name in index.settings.selectors.named(asked_for):
+            raise UsageError(f"`{rule.name}` judges a change: add --staged or --base REV")
     files = targeted_files(index, request.targets)
     store.preload([*files, *index.own_files])
     return lint(files, load_registry().rules)
@@ -42,7 +51,11 @@ def scan(index: Index, request: Request, store: SummaryStore) -> Outcome:
 def targeted_files(index: Index, targets: Collection[str]) -> list[SourceFile]:
     """A file that is named outright is checked even if it is excluded, as in ruff."""
     wanted = set(targets)
-    files = {file for file in index.own_files if not wanted.isdisjoint(folders_up(file.path))}
+    files = {file for file in index.own_files if is_targeted(file.path, wanted)}
     if not index.settings.force_exclude:
         files.update(index.files[path] for path in wanted if path in index.files)
     return sorted(files, key=lambda file: file.path)
+
+
+def is_targeted(path: str, targets: Collection[str]) -> bool:
+    return any(folder in targets for folder in folders_up(path))

@@ -93,7 +93,7 @@ def _work_for(language: str) -> tuple[list[tuple[str, FileCheck]], list[Fact[Any
     ]
     facts: list[Fact[Any]] = [outline.definitions, outline.regions]
     facts += language_named(language).facts
-    facts += (fact for rule in rules for fact in rule.facts)
+    facts += (fact for rule in rules if rule.kind != "change" for fact in rule.facts)
     return checks, [fact for fact in dict.fromkeys(facts) if language in fact.languages]
 
 

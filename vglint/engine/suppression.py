@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from vglint.engine.registry import load_registry
-from vglint.engine.rule import Rule
+from vglint.engine.rule import INTEGRITY, Rule
 from vglint.index.file import SourceFile
 from vglint.languages.language import language_named
 from vglint.model.errors import nearest_name
@@ -32,8 +32,15 @@ def is_silenced(rule: Rule, diagnostic: Diagnostic, file: SourceFile) -> bool:
         _applies(suppression, rule, markers, place)
         for place, row in places
         for suppression in place.summary.suppressions
-        if suppression.covers(row)
+        if suppression.covers(row) and _is_admissible(suppression, rule, place)
     ) or any(marker in _inherited_markers(file) for marker in markers)
+
+
+def _is_admissible(comment: Suppression, rule: Rule, file: SourceFile) -> bool:
+    """A change cannot silence its own judges without saying why."""
+    if rule.group != INTEGRITY or comment.has_reason or file.edit is None:
+        return True
+    return comment.span.row not in file.edit.added_rows
 
 
 def _applies(comment: Suppression, rule: Rule, markers: Collection[str], file: SourceFile) -> bool:
@@ -68,7 +75,8 @@ def idle_suppressions(file: SourceFile) -> Iterator[IdleSuppression]:
 
 
 def _may_hide(comment: Suppression, rule: Rule, file: SourceFile) -> bool:
-    if rule.name == "unused-suppression" or rule.clustered or rule.unsteady or file.partly_unread:
+    is_beyond_judging = rule.clustered or rule.unsteady or rule.kind == "change"
+    if is_beyond_judging or rule.name == "unused-suppression" or file.partly_unread:
         return True
     return any(comment.covers(diagnostic.span.row) for diagnostic in _all_of(file, rule))
 

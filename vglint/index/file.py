@@ -21,6 +21,7 @@ from vglint.model.span import Span
 
 if TYPE_CHECKING:
     from vglint.config.settings import FileSettings
+    from vglint.index.change import FileChange
     from vglint.index.index import Index
 
 T = TypeVar("T")
@@ -36,6 +37,8 @@ class SourceFile:
         self.dialect = dialect.name
         self.language = dialect.language
         self.memo: dict[Hashable, Any] = {}
+        self.edit: FileChange | None = None
+        """How it differs from before, if it is on the later side of a change."""
         self._unread_facts: set[Fact[Any]] = set()
 
     def __repr__(self) -> str:
@@ -117,6 +120,11 @@ class SourceFile:
         """Known from the path alone, so that vendored code is parsed only when it is imported."""
         return Role.VENDORED in self._roles_by_path
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it is neither vendored nor excluded."""
+        return not self.is_vendored and not self.index.settings.excludes(self.path)
+
     @cached_property
     def _roles_by_path(self) -> Role:
         if self.settings.roles is not None:
@@ -143,6 +151,14 @@ class SourceFile:
         """The text with secrets masked, read from the snapshot. Row `n` is `lines[n - 1]`."""
         text = None if self.unread else self.index.read(self.path)
         return mask(text.split("\n"), self.summary.secrets) if text else []
+
+    def excerpt(self, span: Span) -> str:
+        """The text of a span on one line, with secrets masked; empty if the text is not at hand."""
+        lines = self.lines[span.row - 1 : span.end_row]
+        if lines:
+            lines[-1] = lines[-1][: span.end_column - 1]
+            lines[0] = lines[0][span.column - 1 :]
+        return " ".join(" ".join(lines).split())
 
     @cached_property
     def line_times(self) -> dict[int, int]:

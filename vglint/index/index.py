@@ -49,7 +49,7 @@ class Index:
         """Whether this is one side of a comparison. A rule that reports a group once must then
         report every member, with one `cluster`; the engine keeps the member that changed."""
         self.memo: dict[Hashable, Any] = {}
-        self.paths: Collection[str] = snapshot.paths
+        self.paths = snapshot.paths
         """Every file, whatever its language."""
         self.files = {
             path: SourceFile(self, path, dialect)
@@ -61,11 +61,7 @@ class Index:
     @cached_property
     def own_files(self) -> list[SourceFile]:
         """The files that are neither excluded nor vendored."""
-        return [
-            file
-            for file in self.files.values()
-            if not file.is_vendored and not self.settings.excludes(file.path)
-        ]
+        return [file for file in self.files.values() if file.is_own]
 
     def read(self, path: str) -> str | None:
         """The text of a manifest or the like; None if it is missing, unreadable or too large."""

@@ -26,7 +26,8 @@ def closing_line(report: Report) -> Iterator[Segment]:
     )
     severities = Counter(entry.finding.severity for entry in report.entries)
     found = [counted(severities[one], one) for one in reversed(Severity) if severities[one]]
-    yield f"Checked {counted(len(read), 'file')}: ", ""
+    noun = "changed file" if any(outcome.is_change for _, outcome in report.projects) else "file"
+    yield f"Checked {counted(len(read), noun)}: ", ""
     yield (", ".join(found), "bold") if found else ("no findings", "bold green")
     gaps = [
         f"{counted(number, 'file')} {state}"

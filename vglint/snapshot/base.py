@@ -1,7 +1,7 @@
 """What every tree of files offers."""
 
 import hashlib
-from collections.abc import Collection, Set
+from collections.abc import Set
 from pathlib import Path
 from typing import Protocol
 
@@ -23,7 +23,7 @@ class Snapshot(Protocol):
     def repository(self) -> Repository | None: ...
 
     @property
-    def paths(self) -> Collection[str]: ...
+    def paths(self) -> Set[str]: ...
 
     @property
     def opaque(self) -> Set[str]:

@@ -2,7 +2,9 @@
 
 import os
 import subprocess
+import weakref
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from vglint.model.errors import UsageError
@@ -12,13 +14,15 @@ class GitError(UsageError):
     """Git refused a command, or is not installed."""
 
 
+# A repository's own config could name a program as its file monitor.
+_GIT = ("git", "-c", "core.fsmonitor=false")
+
+
 def run_git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
-    # A repository's own config could name a program as its file monitor.
-    command = ["git", "-c", "core.fsmonitor=false", *arguments]
     environment = os.environ | {"GIT_OPTIONAL_LOCKS": "0"}
     try:
         done = subprocess.run(
-            command, cwd=folder, env=environment, input=stdin, capture_output=True, check=False
+            [*_GIT, *arguments], cwd=folder, env=environment, input=stdin, capture_output=True
         )
     except OSError as error:
         raise GitError(f"cannot run git: {error.strerror}") from error
@@ -49,6 +53,10 @@ class Repository:
     def git(self, *arguments: str, stdin: bytes = b"") -> bytes:
         return run_git(self.root, *arguments, stdin=stdin)
 
+    def git_path(self, name: str) -> Path:
+        """Where git keeps one of its own files, in a linked worktree too."""
+        return self.root / os.fsdecode(self.git("rev-parse", "--git-path", name)).removesuffix("\n")
+
     def ignores(self, path: str) -> bool:
         """Whether the ignore rules cover a path, which need not exist."""
         try:
@@ -67,3 +75,36 @@ class Repository:
             return {}
         stamps = [line for line in blame.split(b"\n") if line.startswith(b"author-time ")]
         return {row: int(stamp.split()[1]) for row, stamp in enumerate(stamps, start=1)}
+
+
+class BlobReader:
+    """Reads many objects through one git process, which starts on first use."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._root = repository.root
+
+    @cached_property
+    def _process(self) -> subprocess.Popen[bytes]:
+        process = subprocess.Popen(
+            [*_GIT, "cat-file", "--batch=%(objectsize)"],
+            cwd=self._root,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        weakref.finalize(self, _stop, process)
+        return process
+
+    def read(self, object_id: str) -> bytes | None:
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests is not None and answers is not None
+        requests.write(f"{object_id}\n".encode())
+        requests.flush()
+        size = answers.readline().strip()
+        return answers.read(int(size) + 1)[:-1] if size.isdigit() else None
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    # Closing its input is not enough: a forked worker may still hold the pipe.
+    process.kill()
+    process.communicate()

@@ -3,7 +3,7 @@
 import errno
 import os
 import stat
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Set
 from pathlib import Path
 
 from vglint.snapshot.base import blob_id
@@ -52,7 +52,7 @@ class WorkingTree:
             self.opaque.add(path)
 
     @property
-    def paths(self) -> Collection[str]:
+    def paths(self) -> Set[str]:
         return self._sizes.keys()
 
     def size(self, path: str) -> int:

@@ -1,0 +1,159 @@
+"""The untouched files that a change may have broken.
+
+Resolving every import to find them would cost as much as a scan. But a file can only depend on a
+name or a module that it mentions, so a search of the text finds them all, and a few more.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from vglint.index.change import Change, FileChange
+from vglint.index.description import signature
+from vglint.index.file import SourceFile
+from vglint.languages.dialects import CODE, TEXT, manifest_language
+from vglint.model.outline import Kind
+
+_WORD = re.compile(r"[^\W\d]\w*")
+_PASSES_EVERYTHING_ON = re.compile(
+    r"(?:import|export(?: type)?|::|\.)\s*\*|\.\.\.|require\(|extern"
+)
+_KEYWORDS = frozenset(
+    [
+        "as",
+        "const",
+        "crate",
+        "def",
+        "default",
+        "else",
+        "enum",
+        "export",
+        "false",
+        "from",
+        "func",
+        "function",
+        "if",
+        "import",
+        "let",
+        "mod",
+        "package",
+        "pub",
+        "self",
+        "static",
+        "super",
+        "true",
+        "type",
+        "use",
+        "var",
+        "False",
+        "None",
+        "True",
+    ]
+)
+_NAMED_BY_FOLDER = ("__init__", "index", "mod", "lib")
+_HAS_A_BODY = (Kind.FUNCTION, Kind.METHOD, Kind.CLASS, Kind.INTERFACE)
+# Past this many names, one pass of the rules is quicker than the search.
+_MOST_NAMES = 200
+
+
+@dataclass
+class _Trail:
+    """What leads from the changed files of one language to others."""
+
+    is_everywhere: bool = False
+    mentioned: set[str] = field(default_factory=set)
+    """Names that may be gone or different."""
+    unused: set[str] = field(default_factory=set)
+    """Names that a file no longer uses, which may leave their definitions idle."""
+    folders: set[str] = field(default_factory=set)
+
+    def leads_to(self, file: SourceFile) -> bool:
+        if self.is_everywhere or len(self.mentioned) > _MOST_NAMES or file.folder in self.folders:
+            return True
+        if self.unused and (
+            _module_name(file.path) in self.unused
+            or any(definition.name in self.unused for definition in file.definitions)
+        ):
+            return True
+        text = (file.index.read(file.path) or "") if self.mentioned else ""
+        return any(name in text for name in self.mentioned)
+
+
+def affected_files(change: Change) -> list[SourceFile]:
+    trails = {language: _Trail() for language in CODE}
+    for path in change.before.paths - change.after.paths:
+        for trail in trails.values():
+            trail.mentioned.add(_module_name(path))
+    for edit in change.files:
+        if language := manifest_language(edit.file.path):
+            trails[language].is_everywhere = True
+        elif edit.file.language != TEXT:
+            _follow(edit, trails[edit.file.language])
+    changed = {edit.after for edit in change.files}
+    return [
+        file
+        for file in change.after.own_files
+        if file.language != TEXT and file not in changed and trails[file.language].leads_to(file)
+    ]
+
+
+def _follow(edit: FileChange, trail: _Trail) -> None:
+    before, after = edit.before, edit.after
+    sides = [file for file in (before, after) if file]
+    is_in_place = len(sides) == 2 and sides[0].path == sides[1].path
+    kept = after if is_in_place else None
+    lost_lines = list(_lost_lines(before, kept))
+    names = {name for name, *_ in _interface(before) - _interface(kept)}
+    names.update(word for line in lost_lines for word in _WORD.findall(line))
+    trail.unused |= _words_in(before) - _words_in(after)
+    trail.is_everywhere |= any(map(_PASSES_EVERYTHING_ON.search, lost_lines))
+    trail.mentioned |= names - _KEYWORDS
+    if names or not is_in_place:
+        trail.mentioned.update(_module_name(file.path) for file in sides)
+        trail.folders.update(file.folder for file in sides)
+    # An import of a folder, such as `..`, need not name anything.
+    if not is_in_place and any(_stem(file.path) in _NAMED_BY_FOLDER for file in sides):
+        trail.is_everywhere = True
+
+
+def _interface(file: SourceFile | None) -> set[tuple[str, str, bool, str]]:
+    if file is None:
+        return set()
+    return {(d.name, d.parent, d.exported, signature(file, d)) for d in file.definitions}
+
+
+def _lost_lines(before: SourceFile | None, after: SourceFile | None) -> Iterator[str]:
+    """The lines outside any body that are gone, and were not merely added to."""
+    old, new = _outer_lines(before), _outer_lines(after)
+    added = [set(_WORD.findall(line)) for line in new - old][:_MOST_NAMES]
+    for line in old - new:
+        words = set(_WORD.findall(line))
+        if " as " in line or not any(words < others for others in added):
+            yield line
+
+
+def _outer_lines(file: SourceFile | None) -> Counter[str]:
+    if file is None:
+        return Counter()
+    lines = [line.strip() for line in file.lines]
+    for definition in file.definitions:
+        if definition.kind in _HAS_A_BODY:
+            rows = slice(definition.first_row - 1, definition.last_row)
+            lines[rows] = [""] * len(lines[rows])
+    return Counter(line for line in lines if line and not line.startswith(("//", "# ", "/*", "* ")))
+
+
+def _words_in(file: SourceFile | None) -> set[str]:
+    return set(_WORD.findall("\n".join(file.lines))) if file else set()
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
+
+
+def _module_name(path: str) -> str:
+    """The word that an import of this file must contain."""
+    folder = path.rpartition("/")[0]
+    is_named_by_folder = _stem(path) in _NAMED_BY_FOLDER or path.endswith(".go")
+    return _stem(folder if is_named_by_folder and folder else path) or path.rpartition("/")[2]

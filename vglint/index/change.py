@@ -1,0 +1,81 @@
+"""The difference between two indexes, as change rules see it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+from itertools import takewhile
+from operator import eq
+from typing import Any
+
+from vglint.index.file import SourceFile
+from vglint.index.index import Index
+from vglint.index.renames import find_renames
+
+
+class Change:
+    """`paths` are the only ones that may differ, where the caller knows."""
+
+    def __init__(self, before: Index, after: Index, paths: Iterable[str] | None = None) -> None:
+        self.before = before
+        self.after = after
+        self.memo: dict[Hashable, Any] = {}
+        suspects = sorted(before.files.keys() | after.files.keys() if paths is None else paths)
+        pairs = [(before.file(path), after.file(path)) for path in suspects]
+        deleted = [old for old, new in pairs if old and not new]
+        origins = find_renames(deleted, [new for old, new in pairs if new and not old])
+        moved = set(origins.values())
+        self.files = [
+            FileChange(self, old or origins.get(file), new, file)
+            for old, new in pairs
+            if (file := new or old) and old not in moved and not (old and new and _same(old, new))
+        ]
+        """Every added, deleted, edited or moved file that vglint reads, in order of path."""
+        self.renames = {old.path: new.path for new, old in origins.items()}
+        for edit in self.files:
+            if edit.after:
+                edit.after.edit = edit
+
+
+class FileChange:
+    def __init__(
+        self, change: Change, before: SourceFile | None, after: SourceFile | None, file: SourceFile
+    ) -> None:
+        self.change = change
+        self.before = before
+        """None if it is new. It has another path if it moved."""
+        self.after = after
+        """None if it was deleted."""
+        self.file = file
+        """Where findings sit: `after`, or else `before`."""
+        self.memo: dict[Hashable, Any] = {}
+
+    @cached_property
+    def added_rows(self) -> frozenset[int]:
+        """The rows of `after` that are new or edited, indentation aside."""
+        from difflib import SequenceMatcher
+
+        old, new = (
+            [line.strip() for line in f.lines] if f else [] for f in (self.before, self.after)
+        )
+        # The matcher is quadratic at worst, so it gets only the part that differs.
+        start = sum(takewhile(bool, map(eq, old, new)))
+        end = sum(takewhile(bool, map(eq, reversed(old[start:]), reversed(new[start:]))))
+        matcher = SequenceMatcher(None, old[start : len(old) - end], new[start : len(new) - end])
+        return frozenset(
+            start + at + 1
+            for operation, _, _, first, last in matcher.get_opcodes()
+            if operation != "equal"
+            for at in range(first, last)
+        )
+
+
+def _same(old: SourceFile, new: SourceFile) -> bool:
+    try:
+        if old.index.snapshot.content_id(old.path) == new.index.snapshot.content_id(new.path):
+            return True
+    except OSError:
+        return False
+    # Git may store other line endings than it checks out.
+    text = old.index.read(old.path)
+    return text is not None and text == new.index.read(new.path)

@@ -1,0 +1,56 @@
+"""Which commits a change is measured from. Each failure names its fix."""
+
+from vglint.model.errors import UsageError
+from vglint.snapshot.git import GitError, Repository
+
+_DEEPEN = "run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`"
+
+
+def commit_named(repository: Repository, revision: str) -> str | None:
+    try:
+        found = repository.git("rev-parse", "-q", "--verify", "--end-of-options", revision)
+        # A second step, since a suffix would become part of a `:/text` revision.
+        commit = repository.git(
+            "rev-parse", "-q", "--verify", f"{found.decode().strip()}^{{commit}}"
+        )
+    except GitError:
+        return None
+    return commit.decode().strip()
+
+
+def require_commit(repository: Repository, revision: str) -> str:
+    if commit := commit_named(repository, revision):
+        return commit
+    if commit_named(repository, f"origin/{revision}"):
+        fix = f"did you mean `origin/{revision}`?"
+    elif _is_shallow(repository):
+        fix = f"the clone is shallow: {_DEEPEN}"
+    else:
+        fix = "check its spelling with `git branch --all`, or `git fetch` it"
+    raise UsageError(f"git has no commit `{revision}`; {fix}")
+
+
+def parents_of_next_commit(repository: Repository) -> list[str]:
+    """None before the first commit, and several while a merge is in progress."""
+    head = commit_named(repository, "HEAD")
+    merging = repository.git_path("MERGE_HEAD")
+    others = merging.read_text(encoding="ascii").split() if merging.is_file() else []
+    return [head, *others] if head else []
+
+
+def merge_base(repository: Repository, base: str, head: str | None) -> str | None:
+    """Where `head`, or the next commit, left `base`. None if there is no commit yet."""
+    tips = [require_commit(repository, head)] if head else parents_of_next_commit(repository)
+    if not tips:
+        return None if base == "HEAD" else require_commit(repository, base)
+    start = require_commit(repository, base)
+    try:
+        return repository.git("merge-base", start, *tips).decode().strip()
+    except GitError:
+        is_shallow = _is_shallow(repository)
+        fix = f"the clone is shallow: {_DEEPEN}" if is_shallow else "name a base that it came from"
+        raise UsageError(f"`{head or 'HEAD'}` has no merge base with `{base}`; {fix}") from None
+
+
+def _is_shallow(repository: Repository) -> bool:
+    return repository.git("rev-parse", "--is-shallow-repository").strip() == b"true"

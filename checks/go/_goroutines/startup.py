@@ -44,7 +44,7 @@ def _is_called_once(source: Source, literal: Node) -> bool:
 @fact(GO)
 def callers(source: Source) -> dict[str, set[str | None]]:
     """For each name, the functions that call it once; None stands for any other use."""
-    found = defaultdict(set)
+    found: defaultdict[str, set[str | None]] = defaultdict(set)
     for name in source.nodes("identifier", "field_identifier"):
         function = source.enclosing(name, *DECLARED)
         if function is None or function.child_by_field_name("name") != name:

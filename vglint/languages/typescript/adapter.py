@@ -4,6 +4,13 @@ from vglint.languages.language import Language
 from vglint.languages.typescript.backport import backport
 from vglint.languages.typescript.definitions import definitions
 from vglint.languages.typescript.regions import is_program, regions
+from vglint.languages.typescript.resolution.erasure import runs_on_load
+from vglint.languages.typescript.resolution.exports import declared_modules, exports
+from vglint.languages.typescript.resolution.imports import imports
+from vglint.languages.typescript.resolution.manifests import manifest
+from vglint.languages.typescript.resolution.missing import missing_mocks, missing_names
+from vglint.languages.typescript.resolution.mocks import mocks
+from vglint.languages.typescript.resolution.requests import requests
 from vglint.languages.typescript.roles import roles
 from vglint.languages.typescript.suppressions import suppressions
 
@@ -13,6 +20,11 @@ LANGUAGE = Language(
     definitions=definitions,
     regions=regions,
     suppressions=suppressions,
-    facts=(is_program,),
+    facts=(is_program, requests, exports, declared_modules, mocks),
     roles=roles,
+    imports=imports,
+    missing_names=missing_names,
+    missing_mocks=missing_mocks,
+    runs_on_load=runs_on_load,
+    manifest=manifest,
 )

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import msgspec
-
+from vglint.languages.files import Files
+from vglint.languages.typescript.json_files import json_at, table
 from vglint.model.memo import once
 from vglint.model.paths import join
 
 if TYPE_CHECKING:
     from vglint.index.index import Index
 
-_DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +30,7 @@ class Package:
         return value if isinstance(value, str) else ""
 
     def table(self, field: str) -> dict[str, str]:
-        value = self.fields.get(field)
-        entries = value.items() if isinstance(value, dict) else ()
+        entries = table(self.fields.get(field)).items()
         return {key: text for key, text in entries if isinstance(text, str)}
 
     @cached_property
@@ -39,7 +38,7 @@ class Package:
         """The version wanted of each package, whatever it is needed for."""
         return {
             name: version
-            for field in _DEPENDENCY_FIELDS
+            for field in DEPENDENCY_FIELDS
             for name, version in self.table(field).items()
         }
 
@@ -57,12 +56,9 @@ class Package:
 
 
 @once
-def package_at(index: Index, path: str) -> Package:
-    folder = path.rpartition("/")[0]
-    try:
-        return Package(folder, msgspec.json.decode(index.read(path) or "", type=dict[str, object]))
-    except (msgspec.DecodeError, RecursionError):
-        return Package(folder, {}, is_malformed=True)
+def package_at(files: Files, path: str) -> Package:
+    document = json_at(files, path)
+    return Package(path.rpartition("/")[0], table(document.value), bool(document.problem))
 
 
 @once

@@ -30,12 +30,16 @@ GLOBAL_OBJECTS = ("globalThis", "window", "self", "global")
 def is_shadowed(source: Source, name: Node) -> bool:
     """Whether a declaration in this file, rather than the global, is what an identifier means."""
     scopes = _scopes_binding(source, source.text(name))
-    scope = name if scopes else None
-    while scope is not None:
+    return None in scopes or binding_scope(source, name) is not None
+
+
+def binding_scope(source: Source, name: Node) -> Node | None:
+    """The innermost function or block that declares an identifier; None for the whole file."""
+    scopes = _scopes_binding(source, source.text(name))
+    scope = source.enclosing(name, *_SCOPES) if len(scopes) > (None in scopes) else None
+    while scope is not None and scope not in scopes:
         scope = source.enclosing(scope, *_SCOPES)
-        if scope in scopes:
-            return True
-    return False
+    return scope
 
 
 @once

@@ -1,0 +1,61 @@
+"""JSON files, read with comments allowed. A value of the wrong type counts as empty."""
+
+import re
+from typing import Any, NamedTuple
+
+import msgspec
+
+from vglint.languages.files import Files
+from vglint.model.memo import once
+
+
+class Document(NamedTuple):
+    value: object = None
+    problem: str = ""
+    problem_row: int = 1
+
+
+@once
+def json_at(files: Files, path: str) -> Document:
+    if (text := files.read(path)) is None:
+        return Document(problem="it is too large or cannot be opened")
+    try:
+        value = msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        if path.rpartition("/")[2] == "package.json":
+            return _malformed(text.encode(), error)
+        return _with_comments(text)
+    return _as_object(value)
+
+
+def table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def strings(value: object) -> list[str]:
+    """A string, or those of a list."""
+    return [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, str)]
+
+
+def _with_comments(text: str) -> Document:
+    import pyjson5
+
+    try:
+        return _as_object(pyjson5.decode(text))
+    except pyjson5.Json5Exception as error:
+        # The compiler takes a file with nothing in it for an empty object.
+        return (
+            Document({})
+            if "No JSON data" in str(error.message)
+            else _malformed(text.encode(), error)
+        )
+
+
+def _as_object(value: object) -> Document:
+    return Document(value) if isinstance(value, dict) else Document(problem="it is not an object")
+
+
+def _malformed(data: bytes, error: Exception) -> Document:
+    place = re.search(r"(?:byte|near) (\d+)", str(error.args[0]))
+    row = data.rstrip().count(b"\n", 0, int(place[1]) if place else len(data)) + 1
+    return Document(problem="it is not valid JSON", problem_row=row)

@@ -1,0 +1,1 @@
+"""What imports and names resolve to. docs/resolution/typescript.md describes it."""

@@ -1,0 +1,36 @@
+"""A file's imports, resolved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from vglint.languages.typescript.resolution.mocks import mocks
+from vglint.languages.typescript.resolution.outcome import Outcome
+from vglint.languages.typescript.resolution.requests import Request, requests
+from vglint.languages.typescript.resolution.resolver import resolve
+from vglint.languages.typescript.resolution.takings import optional_requests
+from vglint.model.resolution import Import, Loading
+
+if TYPE_CHECKING:
+    from vglint.index.file import SourceFile
+
+
+def imports(file: SourceFile) -> Iterator[Import]:
+    for request in file.fact(requests):
+        outcome = resolve(file.index, file.folder, request.specifier)
+        absence = None if outcome.absence and _is_optional(file, request) else outcome.absence
+        yield Import(request.specifier, request.span, request.loading, _target(outcome), absence)
+    for mock in file.fact(mocks):
+        if not mock.is_spy:
+            target = _target(resolve(file.index, file.folder, mock.specifier))
+            yield Import(mock.specifier, mock.span, Loading.LAZY, target)
+
+
+def _target(outcome: Outcome) -> str | None:
+    return outcome.paths[0] if outcome.paths and not outcome.is_installed else None
+
+
+def _is_optional(file: SourceFile, request: Request) -> bool:
+    is_made_up = any(m.is_virtual and m.specifier == request.specifier for m in file.fact(mocks))
+    return is_made_up or request.span in file.fact(optional_requests)

@@ -1,0 +1,122 @@
+"""The names that a file takes from, or mocks in, modules that lack them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from vglint.languages.typescript.resolution.aliases import is_redirected
+from vglint.languages.typescript.resolution.mocks import Mock, mocks
+from vglint.languages.typescript.resolution.names import Names, names_of
+from vglint.languages.typescript.resolution.outcome import likely_meant
+from vglint.languages.typescript.resolution.requests import requests
+from vglint.languages.typescript.resolution.resolver import is_relative, resolve
+from vglint.languages.typescript.resolution.takings import Taking, takings
+from vglint.model.paths import join
+from vglint.model.resolution import MissingName, Reason
+
+if TYPE_CHECKING:
+    from vglint.index.file import SourceFile
+
+# Tests add such keys to a mock, to steer it.
+_MOCK_CONTROLS = ("_", "mock")
+
+
+def missing_names(file: SourceFile) -> Iterator[MissingName]:
+    suspects = {
+        (request.specifier, name): names
+        for request in file.fact(requests)
+        if request.names and (names := _names(file, request.specifier))
+        for name in request.names
+        if names.lacks(name)
+    }
+    for taking in file.fact(takings) if suspects else ():
+        names = suspects.get((taking.specifier, taking.name))
+        if names and not _may_come_from_elsewhere(file, taking, names):
+            yield _describe(file, taking, names)
+
+
+def missing_mocks(file: SourceFile) -> Iterator[MissingName]:
+    for mock in file.fact(mocks):
+        if mock.is_virtual:
+            continue
+        absence = resolve(file.index, file.folder, mock.specifier).absence
+        if absence and not mock.is_spy and absence.reason is not Reason.TRANSITIVE:
+            holder = absence.manifest or "the project"
+            yield MissingName(mock.specifier, mock.span, holder, absence.suggestion)
+        elif mock.names and (names := _names(file, mock.specifier)):
+            yield from _drifted(file, mock, names)
+
+
+def _names(file: SourceFile, specifier: str) -> Names | None:
+    outcome = resolve(file.index, file.folder, specifier)
+    if not outcome.paths:
+        return None
+    return names_of(file.index, outcome, file.dialect != "js")
+
+
+def _drifted(file: SourceFile, mock: Mock, names: Names) -> Iterator[MissingName]:
+    if mock.may_be_default and any("default" in offer.values for _, offer in names.entries):
+        return
+    for name, span in mock.names:
+        is_excused = _is_mocked(file, mock.specifier, name) if mock.is_spy else _is_control(name)
+        if not is_excused and names.lacks(name) and not _is_replaced(file, mock.specifier):
+            yield MissingName(name, span, mock.specifier, likely_meant(name, names.known))
+
+
+def _is_control(name: str) -> bool:
+    return name.startswith(_MOCK_CONTROLS)
+
+
+def _is_mocked(file: SourceFile, specifier: str, name: str) -> bool:
+    factories = (m for m in file.fact(mocks) if m.specifier == specifier and not m.is_spy)
+    return any(name in dict(mock.names) for mock in factories)
+
+
+def _is_replaced(file: SourceFile, specifier: str) -> bool:
+    """Whether an alias may put another module in the place of an installed one."""
+    is_installed = resolve(file.index, file.folder, specifier).is_installed
+    return is_installed and is_redirected(file.index, file.folder, specifier)
+
+
+def _may_come_from_elsewhere(file: SourceFile, taking: Taking, names: Names) -> bool:
+    if _is_replaced(file, taking.specifier) or _is_mocked(file, taking.specifier, taking.name):
+        return True
+    if any(mock.specifier == taking.specifier for mock in file.fact(mocks)):
+        by_hand = [join(module.folder, "__mocks__") for module, _ in names.entries]
+        by_hand += [] if is_relative(taking.specifier) else ["__mocks__"]
+        if _is_control(taking.name) or any(map(file.index.is_folder, by_hand)):
+            return True
+    # Some builds make a lone default export the whole of `module.exports`.
+    return taking.is_required and any(
+        offer.values == {"default"} and not offer.is_common_js for _, offer in names.entries
+    )
+
+
+def _describe(file: SourceFile, taking: Taking, names: Names) -> MissingName:
+    name = taking.local or taking.name
+    is_named_export = not names.lacks(name) and name in names.known
+    meant = name if is_named_export else likely_meant(name, names.known - {"default"})
+    if taking.namespace:
+        meant = meant and f"{taking.namespace}.{meant}"
+    elif taking.local:
+        meant = meant and f"import {{ {meant} }}"
+    return MissingName(
+        taking.name, taking.span, taking.specifier, meant, _advice(file, taking, names)
+    )
+
+
+def _advice(file: SourceFile, taking: Taking, names: Names) -> str:
+    """For a name that the module has, but does not export as that."""
+    name = taking.local or taking.name
+    for module, offer in names.entries:
+        public = offer.renamed.get(name)
+        if public == "default":
+            return f"`{name}` is the default export: take it without braces"
+        if public:
+            return f"it is exported as `{public}`"
+        own = file.index.file(module.path)
+        for one in own.definitions if own and name not in names.known else ():
+            if one.qualified_name == name:
+                return f"it is defined at {module.path}:{one.span.row}, but not exported"
+    return ""

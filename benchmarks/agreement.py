@@ -30,6 +30,16 @@ Rival = Callable[[Path, list[str], Lines], Reading]
 class Score(NamedTuple):
     both: int
     either: int
+    ours: int
+
+    @property
+    def precision(self) -> float:
+        return self.both / self.ours if self.ours else 1
+
+    @property
+    def recall(self) -> float:
+        theirs = self.either - self.ours + self.both
+        return self.both / theirs if theirs else 1
 
     @property
     def share(self) -> float:
@@ -59,7 +69,7 @@ def agreement(path: str, rule: str, language: str, rival: Rival) -> Score:
             if name in production and not production[name].roles_at(row) & NOT_PRODUCTION
         }
     ours -= unseen
-    score = Score(len(ours & theirs), len(ours | theirs))
+    score = Score(len(ours & theirs), len(ours | theirs), len(ours))
     left_out = f", less {len(unseen)} that the other did not read" if unseen else ""
     print(f"{path}: {score} in {len(production)} files{left_out}")
     for name, row in sorted(ours ^ theirs):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from vglint.languages.go.inference.scopes import PARAMETERS, Binding, Scopes, listed
+from vglint.languages.go.inference.scopes import PARAMETERS, Binding, Scopes, listed, scopes
 from vglint.languages.go.inference.terms import UNKNOWN, Op, Term, compose
 from vglint.languages.source import Source
 
@@ -89,14 +89,14 @@ class Reader:
     def _call(self, node: Node) -> Term:
         function = self.field(node, "function")
         if function.op is Op.NAME and function.name in ("new", "make", "append"):
-            return compose(Op.VALUE, self.first_argument(node))
+            return compose(Op.VALUE, self._first_argument(node))
         if arguments := node.child_by_field_name("type_arguments"):
             function = compose(
                 Op.INDEX, function, *map(self.term, listed(arguments.named_children))
             )
         return compose(Op.CALL, function)
 
-    def first_argument(self, call: Node) -> Term:
+    def _first_argument(self, call: Node) -> Term:
         arguments = call.child_by_field_name("arguments")
         return self.term(next(iter(listed(arguments.named_children)), None) if arguments else None)
 
@@ -174,3 +174,8 @@ class Reader:
             call = self.term(values[0])
             return Term(Op.CALL, "", call.parts, position) if call.op is Op.CALL else UNKNOWN
         return UNKNOWN
+
+
+def term_of(source: Source, expression: Node | None) -> Term:
+    """An expression as a fact can hold it, for `callee` and `type_name` to judge later."""
+    return Reader(source, scopes(source)).term(expression)

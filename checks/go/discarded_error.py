@@ -1,0 +1,93 @@
+import re
+from collections.abc import Iterator
+
+from vglint.api import GO, Diagnostic, Index, SourceFile, project_rule
+from vglint.api.go import Callee, callee, type_name
+from vglint_checks.go._drops import Drop, drops
+
+_HARMLESS = re.compile(
+    # Documented never to fail.
+    r"(?:bytes\.Buffer|strings\.Builder|hash\.Hash\d*|hash/maphash\.Hash|crypto/sha3\.\w+)\.Write\w*"
+    r"|crypto/sha3\.SHAKE\.Read|(?:crypto|math)/rand\.(?:Rand\.)?Read|io\.Pipe\w+\.Close\w*"
+    r"|fmt\.Print\w*"
+    # The error is kept, and `Flush` returns it.
+    r"|bufio\.Writer\.Write\w*"
+)
+_PRINTERS = re.compile(r"fmt\.Fprint\w*|io\.WriteString")
+_FILES_AND_SOCKETS = re.compile(r"os\.File|net\.\w*Conn|crypto/tls\.Conn")
+_STREAMS = ("os.Stdout.Write", "os.Stderr.Write")
+
+
+@project_rule(
+    "discarded-error",
+    group="go",
+    languages=(GO,),
+    aliases=("GO-01",),
+    markers=("nolint:errcheck", "nosec:G104"),
+    facts=(drops,),
+    unsteady=True,
+)
+def discarded_error(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
+    """An `error` result that is dropped, or assigned to `_`.
+
+    ## Why it matters
+    The program carries on as if the call had worked: with a file unwritten, or a zero in place of
+    the value that it meant to parse.
+
+    ## Bad
+    ```go
+    package shop
+
+    import "os"
+
+    func save(path string, data []byte) error {
+        _ = os.WriteFile(path, data, 0o600)
+        return nil
+    }
+    ```
+
+    ## Good
+    ```go
+    package shop
+
+    import "os"
+
+    func save(path string, data []byte) error {
+        return os.WriteFile(path, data, 0o600)
+    }
+    ```
+
+    ## Limits
+    These are accepted: deferred calls; clean-up such as `Close` in a deferred function or after a
+    failure; printing, except to a file or socket; writers that cannot fail; and a `_` beside a
+    comment that says why the error does not matter. A dependency's functions are known only if it
+    is in vendor/ or the module cache. docs/resolution/go.md says which types are inferred.
+    """
+    for drop in file.fact(drops):
+        called = callee(file, drop.function)
+        if called and _loses_error(drop, called) and not _is_harmless(file, drop, called):
+            yield _describe(drop)
+
+
+def _loses_error(drop: Drop, called: Callee) -> bool:
+    return any(
+        result == "error" and (drop.blanks is None or position in drop.blanks)
+        for position, result in enumerate(called.results)
+    )
+
+
+def _is_harmless(file: SourceFile, drop: Drop, called: Callee) -> bool:
+    if _PRINTERS.fullmatch(called.name):
+        return not (drop.writer and _FILES_AND_SOCKETS.fullmatch(type_name(file, drop.writer)))
+    return bool(_HARMLESS.fullmatch(called.name)) or drop.label.startswith(_STREAMS)
+
+
+def _describe(drop: Drop) -> Diagnostic:
+    origin = f"`{drop.label}`" if drop.label else "this call"
+    if drop.blanks is None:
+        message = f"the error from {origin} is dropped"
+        advice = "check it; if it cannot matter, assign it to `_` with a comment that says so"
+    else:
+        message = f"the error from {origin} is assigned to `_`"
+        advice = "return or handle it; if it cannot matter, say `// ignored:` and why"
+    return Diagnostic(drop.span, message, advice, key=drop.label or "call")

@@ -73,4 +73,5 @@ def _describe(statement: Import, absence: Absence, file: SourceFile) -> Diagnost
         severity = Severity.WARNING if Role.EXAMPLE in file.roles else None
     if absence.suggestion:
         advice = f"did you mean `{absence.suggestion}`?"
+    advice = absence.advice or advice
     return Diagnostic(statement.span, message, advice, severity=severity, key=absence.name)

@@ -37,6 +37,8 @@ class Absence(NamedTuple):
     """Where it would be declared."""
     suggestion: str = ""
     """What was probably meant, as the file would write it."""
+    advice: str = ""
+    """A better fix than any suggestion, such as moving a dependency."""
 
 
 class Import(NamedTuple):

@@ -5,6 +5,9 @@ from vglint.languages.rust.backport import backport
 from vglint.languages.rust.declarations import module_declarations
 from vglint.languages.rust.definitions import definitions
 from vglint.languages.rust.regions import regions
+from vglint.languages.rust.resolution.dependencies import manifest
+from vglint.languages.rust.resolution.imports import imports, is_shipped, missing_names, unit
+from vglint.languages.rust.resolution.scopes import file_scopes
 from vglint.languages.rust.roles import inherited_markers, roles
 from vglint.languages.rust.suppressions import suppressions
 
@@ -14,7 +17,12 @@ LANGUAGE = Language(
     definitions=definitions,
     regions=regions,
     suppressions=suppressions,
-    facts=(module_declarations,),
+    facts=(module_declarations, file_scopes),
     roles=roles,
     inherited_markers=inherited_markers,
+    imports=imports,
+    missing_names=missing_names,
+    unit=unit,
+    runs_on_load=is_shipped,
+    manifest=manifest,
 )

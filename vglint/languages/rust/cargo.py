@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from vglint.languages.toml_files import Table, string, table, toml_document
@@ -50,6 +51,8 @@ class Package:
     manifest: Table
     workspace: Table
     """The `[workspace]` table that it inherits from."""
+    workspace_folder: str
+    """Its own folder if it is in no workspace."""
     targets: tuple[Target, ...]
 
     @property
@@ -58,7 +61,7 @@ class Package:
         holders = (self.manifest, *table(self.manifest, "target").values())
         return {name for holder in holders for name in table(holder, "dependencies")}
 
-    @property
+    @cached_property
     def edition(self) -> str:
         """Empty where there is no manifest to say."""
         package = table(self.manifest, "package")
@@ -91,8 +94,9 @@ def package_in(index: Index, folder: str) -> Package | None:
         for kind, target_name, root in _possible_targets(index, folder, manifest, name)
         if (path := join(folder, root)) in index.files
     }
-    workspace = _workspace(index, folder, manifest)
-    return Package(folder, name, manifest, workspace, tuple(targets.values()))
+    root = _workspace_folder(index, folder, manifest)
+    workspace = table(manifest_in(index, root), "workspace")
+    return Package(folder, name, manifest, workspace, root, tuple(targets.values()))
 
 
 def allowed_lints(package: Package) -> Iterator[str]:
@@ -106,12 +110,10 @@ def allowed_lints(package: Package) -> Iterator[str]:
                 yield ("" if tool == "rust" else f"{tool}::") + name.replace("-", "_")
 
 
-def _workspace(index: Index, folder: str, manifest: Table) -> Table:
+def _workspace_folder(index: Index, folder: str, manifest: Table) -> str:
     named = string(table(manifest, "package"), "workspace")
-    for candidate in [join(folder, named)] if named else folders_up(folder):
-        if "workspace" in (above := manifest_in(index, candidate)):
-            return table(above, "workspace")
-    return {}
+    candidates = [join(folder, named)] if named else folders_up(folder)
+    return next((one for one in candidates if "workspace" in manifest_in(index, one)), folder)
 
 
 def _possible_targets(index: Index, folder: str, manifest: Table, name: str) -> Iterator[Target]:

@@ -97,16 +97,29 @@ def _attach_children(top: Module) -> Iterator[Module]:
                 yield child
 
 
+def possible_files(parent: Module, declaration: ModuleDeclaration) -> Iterator[str]:
+    """Where the file of a declared module may be."""
+    usual = join(parent.folder, declaration.name)
+    for path in declaration.paths or ("",):
+        if path:
+            yield join(_base(parent, declaration), path)
+        else:
+            yield from (f"{usual}.rs", join(usual, "mod.rs"))
+
+
+def _base(parent: Module, declaration: ModuleDeclaration) -> str:
+    """The folder that a `#[path]` starts from."""
+    return parent.folder if parent.is_inline and declaration.name else parent.file.folder
+
+
 def _places(parent: Module, declaration: ModuleDeclaration) -> Iterator[tuple[SourceFile, str]]:
     """The file of a declared module, with the folder of its children."""
-    files, usual = parent.file.index.files, join(parent.folder, declaration.name)
-    base = parent.folder if parent.is_inline and declaration.name else parent.file.folder
-    for path in declaration.paths or ("",):
-        if declaration.is_inline:
-            yield parent.file, join(base, path) if path else usual
-            return
-        if path:
-            if file := files.get(join(base, path)):
-                yield file, file.folder
-        elif file := files.get(f"{usual}.rs") or files.get(join(usual, "mod.rs")):
-            yield file, usual
+    usual = join(parent.folder, declaration.name)
+    if declaration.is_inline:
+        path = next(iter(declaration.paths), "")
+        yield parent.file, join(_base(parent, declaration), path) if path else usual
+        return
+    is_placed = all(declaration.paths or [""])
+    for path in possible_files(parent, declaration):
+        if file := parent.file.index.files.get(path):
+            yield file, usual if path == f"{usual}.rs" and not is_placed else file.folder

@@ -1,0 +1,1 @@
+"""What Rust paths mean. docs/resolution/rust.md gives the rules."""

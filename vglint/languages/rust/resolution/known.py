@@ -1,0 +1,55 @@
+"""Names that the language and well-known crates give a fixed meaning."""
+
+import re
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+STANDARD_CRATES = _names("std core alloc proc_macro test")
+TOOLS = _names("rustfmt clippy diagnostic rust_analyzer miri kani")
+"""They start the paths of attributes, and are in no manifest."""
+PRIMITIVES = _names(
+    "bool char str f16 f32 f64 f128 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"
+)
+PRELUDE_ENUMS = _names("Self Option Result")
+
+EXPRESSION_MACROS = _names(
+    "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne matches dbg vec format"
+    " format_args print println eprint eprintln write writeln panic todo unimplemented unreachable"
+    " trace debug info warn error anyhow bail ensure eyre json join try_join select ready pin"
+)
+"""Their arguments are code that is compiled as it stands."""
+PLAIN_MACROS = EXPRESSION_MACROS | _names(
+    "thread_local task_local scoped_thread_local compile_error cfg cfg_if cfg_select concat env"
+    " stringify include_str include_bytes global_asm lazy_static bitflags pin_project"
+    " criterion_group criterion_main proptest prop_compose quickcheck fuzz_target const_assert"
+    " const_assert_eq assert_impl_all assert_not_impl_any assert_eq_size new_key_type submit"
+    " forward_to_deserialize_any doctest"
+)
+"""They define no name that is not among their arguments."""
+
+PLAIN_DERIVES = _names(
+    "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd Serialize Deserialize Error"
+    " Serialize_repr Deserialize_repr SerializeDisplay DeserializeFromStr Parser Args Subcommand"
+    " ValueEnum Display From Into Deref DerefMut AsRef AsMut FromStr TryFrom Constructor Add Sub"
+    " EnumString AsRefStr IntoStaticStr EnumCount VariantNames VariantArray FromRepr EnumIs"
+    " JsonSchema ToSchema IntoParams TS FromRow Type Encode Decode Message Oneof Enumeration"
+    " Queryable Insertable Selectable Identifiable AsChangeset Validate Diagnostic Arbitrary"
+    " Zeroize ZeroizeOnDrop Pod Zeroable FromPrimitive ToPrimitive TryFromPrimitive IntoPrimitive"
+    " BorshSerialize BorshDeserialize Component Resource Event Bundle Reflect States FromRef"
+)
+"""They write only impls."""
+AFFIXING_DERIVES = _names("Builder TypedBuilder EnumIter EnumDiscriminants Archive")
+"""They define types named after their own, such as `OrderBuilder`."""
+PLAIN_ATTRIBUTES = re.compile(
+    r"(?:rustfmt|clippy|diagnostic|rust_analyzer)::\w+|rustc_\w+"
+    r"|(?:\w+::)*(?:main|test|bench|async_trait|instrument|rstest|test_case|serial|traced_test"
+    r"|serde_as|skip_serializing_none|async_recursion|debug_handler)"
+    r"|allow|expect|warn|deny|forbid|cfg|doc|deprecated|must_use|inline|cold|repr|non_exhaustive"
+    r"|path|macro_use|macro_export|track_caller|ignore|should_panic|no_mangle|export_name|unsafe"
+    r"|used|link\w*|target_feature|global_allocator|panic_handler|automatically_derived|coverage"
+    r"|proc_macro\w*|thread_local|stable|unstable"
+)
+"""They leave their item as it is, and add no other."""

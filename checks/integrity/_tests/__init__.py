@@ -1,0 +1,1 @@
+"""A model of tests: `model` has its terms, and `readers` finds the module for a language."""

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from functools import cache
-from typing import cast
+from typing import NamedTuple, cast
 
 import tree_sitter
 from tree_sitter import Node
@@ -55,20 +55,39 @@ def parse_until(data: bytes, grammar: str, deadline: float) -> Node:
     return tree.root_node
 
 
-def sort_by_kind(root: Node) -> tuple[dict[int, list[Node]], list[Node]]:
-    """The named nodes of each kind, outer ones first, and those too deep to be visited."""
+class Walk(NamedTuple):
+    kinds: frozenset[int]
+    by_kind: dict[int, list[Node]]
+    """The nodes of each of those kinds, in source order with outer ones first."""
+    too_deep: list[Node]
+    """The nodes at which the walk stopped descending."""
+
+
+def walk(root: Node, kinds: frozenset[int]) -> Walk:
     by_kind: dict[int, list[Node]] = defaultdict(list)
-    level = [root]
-    for _ in range(MAX_DEPTH):
-        below: list[Node] = []
-        for node in level:
+    too_deep = []
+    cursor, depth = root.walk(), 0
+    down, across, up = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
+    while True:
+        node: Node = cursor.node  # type: ignore[assignment]  # A cursor is always on a node.
+        if node.kind_id in kinds:
             by_kind[node.kind_id].append(node)
-            if node.named_child_count:
-                below += node.named_children
-        level = below
-        if not level:
-            break
-    return by_kind, level
+        if depth == MAX_DEPTH:
+            too_deep.append(node)
+        elif down():
+            depth += 1
+            continue
+        while not across():
+            if not up():
+                return Walk(kinds, by_kind, too_deep)
+            depth -= 1
+
+
+@cache
+def named_kind_ids(dialect: Dialect) -> frozenset[int]:
+    grammar = load_grammar(dialect.grammar or "")
+    kinds = filter(grammar.node_kind_is_named, range(grammar.node_kind_count))
+    return frozenset((*kinds, *kind_ids(dialect, ("ERROR",))))
 
 
 @cache

@@ -11,11 +11,13 @@ from tree_sitter import Node
 
 from vglint.languages.dialects import Dialect
 from vglint.languages.language import language_named
-from vglint.languages.parsing import kind_ids, parse, sort_by_kind
+from vglint.languages.parsing import Walk, kind_ids, named_kind_ids, parse, walk
 from vglint.model.memo import once
 from vglint.model.span import Span
 
 _START = attrgetter("start_byte")
+# Keeping every node costs a third more than keeping the kinds that rules have asked for so far.
+_KINDS_ASKED: dict[Dialect, frozenset[int]] = {}
 
 
 class Source:
@@ -38,22 +40,29 @@ class Source:
         return parse(self.data, self._dialect, self._parse_seconds)
 
     @cached_property
-    def _walked(self) -> tuple[dict[int, list[Node]], list[Node]]:
-        return sort_by_kind(self.root)
+    def _walk(self) -> Walk:
+        asked = _KINDS_ASKED.get(self._dialect)
+        return walk(self.root, asked or named_kind_ids(self._dialect))
 
     @property
     def too_deep(self) -> list[Node]:
         """The nodes at which the walk stopped descending."""
-        return self._walked[1]
+        return self._walk.too_deep
 
     def nodes(self, *kinds: str) -> list[Node]:
         """The named nodes of these kinds, in source order. The list is shared: do not change it."""
         found = self._nodes.get(kinds)
         if found is None:
+            ids = kind_ids(self._dialect, kinds)
+            if not self._walk.kinds.issuperset(ids):
+                self._walk = walk(self.root, named_kind_ids(self._dialect))
+            if not (asked := _KINDS_ASKED.get(self._dialect, frozenset())).issuperset(ids):
+                _KINDS_ASKED[self._dialect] = asked.union(ids)
             found = self._nodes[kinds] = []
-            for kind_id in kind_ids(self._dialect, kinds):
-                found += self._walked[0].get(kind_id, ())
-            found.sort(key=_START)
+            for kind_id in ids:
+                found += self._walk.by_kind.get(kind_id, ())
+            if len(ids) > 1:
+                found.sort(key=_START)
         return found
 
     @property

@@ -1,0 +1,105 @@
+"""When two functions, or two components, are copies."""
+
+from vglint.api import GO, RUST, Kind
+from vglint_checks.duplication._bodies import Body, body_of
+from vglint_checks.duplication._likeness import are_near, are_same
+from vglint_checks.duplication._meaning import mean_the_same
+from vglint_checks.duplication._member import Member
+from vglint_checks.duplication._names import are_siblings, words
+from vglint_checks.duplication._search import Search
+from vglint_checks.duplication._sketches import Sketch, sketches
+from vglint_checks.duplication._tokens import LITERAL, PROSE
+
+Function = Member[Sketch]
+
+# Sizes are in tokens, which leave out brackets and separators.
+_LEAST = 24
+_LEAST_WITH_ONE_NAME = 12
+_LEAST_NEAR = 36
+_LEAST_ACROSS_TYPES = 50
+_LEAST_RESTYLED = 45
+_RECEIVERS = frozenset({"self", "this", "cls", "Self", "super"})
+_CONSTRUCTORS = frozenset({"__init__", "constructor", "new", "init", "main"})
+
+
+def _may_match(one: Sketch, other: Sketch) -> bool:
+    first, second = one.marks, other.marks
+    return one.is_component == other.is_component and (
+        first == second
+        or (
+            abs(len(first) - len(second)) <= 4 + len(first + second) // 16
+            and len(first + second) >= 19
+            and len(set(first).symmetric_difference(second)) <= 4
+        )
+    )
+
+
+def _matches(one: Function, other: Function) -> bool:
+    may_be_near = not _are_a_pair(one, other)
+    if _are_boilerplate(one, other) or not (may_be_near or one.entry.marks == other.entry.marks):
+        return False
+    first, second = body_of(one), body_of(other)
+    size = min(len(first.flat), len(second.flat))
+    if size < _least_size(one, other) or ("await" in first.flat) != ("await" in second.flat):
+        return False
+    if one.file.language in (GO, RUST) and _types(first) != _types(second):
+        return False
+    is_copy = (
+        are_same(first, second)
+        or (one.entry.is_component and size >= _LEAST_RESTYLED and _is_restyled(first, second))
+        or (size >= _LEAST_NEAR and may_be_near and are_near(first, second))
+    )
+    return is_copy and mean_the_same(
+        one, other, {*first.flat, *first.signature} & {*second.flat, *second.signature}
+    )
+
+
+def _are_boilerplate(one: Function, other: Function) -> bool:
+    """Methods that a trait, interface or base class asks of each type."""
+    first, second = one.definition, other.definition
+    if not _CONSTRUCTORS.isdisjoint((one.name, other.name)):
+        return True
+    is_asked_for = one.name == other.name and first.exported and second.exported
+    return is_asked_for and first.kind is second.kind is Kind.METHOD
+
+
+def _least_size(one: Function, other: Function) -> int:
+    first, second = one.definition, other.definition
+    is_one_type = first.parent == second.parent and one.file.folder == other.file.folder
+    if not is_one_type and not _RECEIVERS.isdisjoint(body_of(one).flat + body_of(other).flat):
+        return _LEAST_ACROSS_TYPES
+    return _LEAST_WITH_ONE_NAME if words(one.name) == words(other.name) else _LEAST
+
+
+def _types(body: Body) -> set[str]:
+    """The types in a signature, less the ways of borrowing one."""
+    names = {token.strip(".") for token in body.signature if token[-1].isalnum()}
+    return {"str" if name == "String" else name for name in names} - {"Vec", "mut", "self"}
+
+
+def _are_a_pair(one: Function, other: Function) -> bool:
+    """Variants that were written side by side, whose small difference is their point."""
+    return one.file is other.file or are_siblings(one.name, other.name)
+
+
+def _is_restyled(one: Body, other: Body) -> bool:
+    """The same elements and logic, with other labels, styles or addresses."""
+    return ".svg" not in one.flat and _structure(one) == _structure(other)
+
+
+def _structure(body: Body) -> list[str]:
+    return [LITERAL if token[0] in (LITERAL, PROSE) else token for token in body.flat]
+
+
+def describe(copy: Function, kept: Function) -> str:
+    first, second = body_of(copy), body_of(kept)
+    if are_same(first, second):
+        likeness = "the same body"
+    elif copy.entry.is_component and _is_restyled(first, second):
+        likeness = "the same structure"
+    else:
+        likeness = "nearly the same body"
+    return f"`{copy.name}` has {likeness} as `{kept.name}` in {kept.file.path}"
+
+
+FUNCTIONS = Search(sketches, _may_match, _matches, lambda function: body_of(function).flat)

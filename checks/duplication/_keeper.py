@@ -1,0 +1,36 @@
+"""Which member of a group to keep."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from vglint.api import Kind, once
+from vglint.api.packages import may_import
+from vglint_checks.duplication._member import Member
+from vglint_checks.duplication._names import words
+
+_SHARED_PLACES = frozenset(
+    words("common constants consts core helper helpers lib model models shared types util utils")
+)
+
+
+@once
+def preference(member: Member[Any]) -> tuple[bool, bool, bool, int, str, int]:
+    """Sorts first the member that others would most naturally import."""
+    definition, path = member.definition, member.file.path
+    return (
+        definition.kind is Kind.METHOD,
+        not definition.exported,
+        _SHARED_PLACES.isdisjoint(words("/".join(path.split("/")[-2:]))),
+        path.count("/"),
+        path,
+        definition.span.row,
+    )
+
+
+def best_first(group: Sequence[Member[Any]]) -> list[Member[Any]]:
+    """Above all, the one to keep must be within reach of the others."""
+
+    def out_of_reach(kept: Member[Any]) -> int:
+        return sum(not may_import(user.file, kept.file) for user in group)
+
+    return sorted(group, key=lambda member: (out_of_reach(member), preference(member)))

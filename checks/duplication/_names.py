@@ -1,0 +1,19 @@
+"""What names and paths say."""
+
+import re
+from functools import lru_cache
+
+_WORD = re.compile(
+    r"[vV]\d+(?:[._]\d+)*(?:(?:alpha|beta)\d*)?|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+"
+)
+
+
+@lru_cache(maxsize=16384)
+def words(name: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
+def are_siblings(one: str, other: str) -> bool:
+    """Whether two names are one name told apart by a word: `move_up` and `move_down`."""
+    first, second = set(words(one)), set(words(other))
+    return first != second and len(first & second) >= max(1, min(len(first), len(second)) - 1)

@@ -1,0 +1,103 @@
+"""Finding a definition's copies by hash, with a bounded number of comparisons."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from vglint.api import NOT_PRODUCTION, Fact, Index, SourceFile, once
+from vglint.api.packages import home_of
+from vglint_checks.duplication._keeper import preference
+from vglint_checks.duplication._member import Entry, Member, member_of
+from vglint_checks.duplication._variants import are_kept_apart, is_frozen
+
+E = TypeVar("E", bound=Entry)
+
+# The most that one definition is compared with in one bucket.
+_CROWD = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Search(Generic[E]):
+    entries: Fact[list[E]]
+    may_match: Callable[[E, E], bool]
+    """A cheap look at two entries that share a key."""
+    matches: Callable[[Member[E], Member[E]], bool]
+    """Must give the same answer either way round."""
+    exact_form: Callable[[Member[E]], Hashable]
+    """What a crowded bucket is split by."""
+
+    def suspects(self, file: SourceFile) -> Iterator[Member[E]]:
+        """The file's definitions that share a bucket with one that may match."""
+        for entry in file.fact(self.entries):
+            if next(_neighbours(file, entry, self), None):
+                yield member_of(file, entry)
+
+    def twins(self, member: Member[E]) -> list[Member[E]]:
+        return _twins(member, self)
+
+    def namesakes(self, member: Member[E]) -> int:
+        """How many forms there are among all that share the member's first key."""
+        file = member.file
+        return len(_split(file.index, self, file.language, member.entry.keys[0]))
+
+
+@once
+def _buckets(
+    index: Index, search: Search[Any], language: str
+) -> dict[int, list[tuple[SourceFile, Any]]]:
+    """Only those that hold more than one entry."""
+    buckets = defaultdict(list)
+    for file in index.own_files:
+        if file.language == language:
+            for entry in file.fact(search.entries):
+                for key in entry.keys:
+                    buckets[key].append((file, entry))
+    return {key: bucket for key, bucket in buckets.items() if len(bucket) > 1}
+
+
+@once
+def _twins(member: Member[Any], search: Search[Any]) -> list[Member[Any]]:
+    suspects = dict.fromkeys(_neighbours(member.file, member.entry, search))
+    suspects.pop(member, None)
+    if not suspects or not _is_live(member):
+        return []
+    return [
+        other
+        for other in suspects
+        if _is_live(other) and search.matches(member, other) and not are_kept_apart(member, other)
+    ]
+
+
+def _neighbours(file: SourceFile, own: E, search: Search[E]) -> Iterator[Member[E]]:
+    """A near key that many share is an idiom, and no sign of copying."""
+    buckets = _buckets(file.index, search, file.language)
+    for key in own.keys:
+        bucket = buckets.get(key, ())
+        if len(bucket) <= _CROWD:
+            for home, entry in bucket:
+                # Files with equal content share their entries.
+                if (entry is not own or home is not file) and search.may_match(own, entry):
+                    yield member_of(home, entry)
+        elif key == own.keys[0]:
+            form = home_of(file).workspace, search.exact_form(member_of(file, own))
+            alike = _split(file.index, search, file.language, key).get(form, ())
+            yield from (other for other in alike if search.may_match(own, other.entry))
+
+
+@once
+def _split(
+    index: Index, search: Search[Any], language: str, key: int
+) -> dict[Hashable, list[Member[Any]]]:
+    """The best few of each set of exact copies in a crowded bucket."""
+    parts = defaultdict(list)
+    for file, entry in _buckets(index, search, language)[key]:
+        if _is_live(member := member_of(file, entry)):
+            parts[home_of(file).workspace, search.exact_form(member)].append(member)
+    return {form: sorted(part, key=preference)[:_CROWD] for form, part in parts.items()}
+
+
+@once
+def _is_live(member: Member[Any]) -> bool:
+    file = member.file
+    return not (file.roles_at(member.definition.span.row) & NOT_PRODUCTION or is_frozen(file))

@@ -1,0 +1,135 @@
+"""A cheap sketch of every function, which renaming, comments and layout leave alone.
+
+This runs on all code, so each step is one call into C for the whole body.
+"""
+
+import re
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterator
+from zlib import crc32
+
+from vglint.api import (
+    GO,
+    PYTHON,
+    RUST,
+    TYPESCRIPT,
+    Kind,
+    Node,
+    Source,
+    Span,
+    definitions,
+    fact,
+    regions,
+)
+from vglint_checks.duplication._member import Entry
+
+_FUNCTIONS = {
+    PYTHON: ("function_definition",),
+    RUST: ("function_item",),
+    GO: ("function_declaration", "method_declaration"),
+    TYPESCRIPT: (
+        "function_declaration",
+        "generator_function_declaration",
+        "method_definition",
+        "arrow_function",
+        "function_expression",
+    ),
+}
+_CALLABLE = (Kind.FUNCTION, Kind.METHOD)
+_TESTS = ("test_", "Test", "Benchmark")
+# Members, calls and arithmetic. Other brackets come and go with annotations and formatters.
+_MARK = re.compile(rb"\.(?<!\.\.)\w+|::\w+|\((?<=[\w>!]\()|==*|\+|-(?!>)|\*|/|%")
+_WRAPPED = re.compile(rb"(?:memo|forwardRef|observer)(?:<[^()]*>)?\(\s*$")
+_STRING = re.compile(rb'"[^"\n]*"|' rb"'(?<!\w')[^'\n]*'|`[^`]*`")
+_TAG = re.compile(rb"<(?:/|(?<!\w<))(?=\w)")
+_HOOK = re.compile(r"use[A-Z]")
+_CALLS_HOOK = re.compile(rb"\buse[A-Z]")
+_LEAST_BYTES = 60
+_LEAST_MARKS = 5
+_LEAST_MARKS_UNDER_ANOTHER_NAME = 7
+_WINDOW = 8
+
+
+class Sketch(Entry, frozen=True, array_like=True, gc=False):
+    body: Span
+    marks: bytes
+    """One byte of hash for each mark."""
+    is_component: bool
+    """A React component or hook."""
+
+
+@fact()
+def sketches(source: Source) -> list[Sketch]:
+    found = []
+    data, comments = source.data, [node.byte_range for node in source.comments]
+    for position, name, body in _bodies(source):
+        start, end = body.byte_range
+        if source.language == PYTHON and data[start] in b"\"'r":
+            start = _after_docstring(body)
+        code = _without_comments(data, start, end, comments)
+        is_component = source.language == TYPESCRIPT and _is_component(name, code)
+        marks = _MARK.findall(_without_styling(code) if is_component else code)
+        if len(marks) < _LEAST_MARKS:
+            continue
+        hashes = array("I", map(crc32, marks)).tobytes()[::4]
+        keys = tuple(map(crc32, _windows(name, marks, hashes)))
+        found.append(Sketch(position, keys, source.span(body), hashes, is_component))
+    return found
+
+
+def _windows(name: str, marks: list[bytes], hashes: bytes) -> tuple[bytes, ...]:
+    """The whole, and what an edit may spare: the head, the tail, or the longest names."""
+    if len(marks) < _LEAST_MARKS_UNDER_ANOTHER_NAME:
+        return (hashes + name.lower().replace("_", "").encode(),)
+    if len(marks) <= _WINDOW:
+        return (hashes,)
+    marks.sort(key=len)
+    return hashes, b"<" + hashes[:_WINDOW], b">" + hashes[-_WINDOW:], b"".join(marks[-4:])
+
+
+def _bodies(source: Source) -> Iterator[tuple[int, str, Node]]:
+    """The functions among the file's definitions, by position and name."""
+    nodes = source.nodes(*_FUNCTIONS[source.language])
+    rows = [node.start_point[0] + 1 for node in nodes]
+    tests = regions(source) if source.language == RUST else ()
+    for position, one in enumerate(definitions(source)):
+        may_be_wrapped = one.kind is Kind.CONSTANT and source.language == TYPESCRIPT
+        if not (one.kind in _CALLABLE or may_be_wrapped) or one.name.startswith(_TESTS):
+            continue
+        at = bisect_left(rows, one.span.row)
+        if at == len(rows) or rows[at] > one.last_row:
+            continue
+        start = nodes[at].start_byte
+        if may_be_wrapped and not _WRAPPED.search(source.data, max(0, start - 200), start):
+            continue
+        if tests and any(test.first_row <= rows[at] <= test.last_row for test in tests):
+            continue
+        body = nodes[at].child_by_field_name("body")
+        if body and body.end_byte - body.start_byte >= _LEAST_BYTES:
+            yield position, one.name, body
+
+
+def _after_docstring(body: Node) -> int:
+    first = body.named_child(0)
+    return first.end_byte if first and first.type == "string" else body.start_byte
+
+
+def _without_comments(data: bytes, start: int, end: int, comments: list[tuple[int, int]]) -> bytes:
+    pieces = []
+    for opening, close in comments[bisect_left(comments, (start,)) : bisect_left(comments, (end,))]:
+        pieces.append(data[start:opening])
+        start = close
+    pieces.append(data[start:end])
+    return b"".join(pieces)
+
+
+def _without_styling(code: bytes) -> bytes:
+    """A component's structure shows in its tags, and not in the dashes of its class names."""
+    return _TAG.sub(b".", _STRING.sub(b"", code))
+
+
+def _is_component(name: str, code: bytes) -> bool:
+    if name[:1].isupper() or name == "default":
+        return b"/>" in code or b"</" in code or bool(_CALLS_HOOK.search(code))
+    return bool(_HOOK.match(name))

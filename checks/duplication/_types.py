@@ -1,0 +1,94 @@
+"""When two types are copies."""
+
+from vglint.api import GO, PYTHON, RUST, Kind
+from vglint.api.packages import depends_on
+from vglint_checks.duplication._meaning import mean_the_same
+from vglint_checks.duplication._member import Member
+from vglint_checks.duplication._names import are_siblings, words
+from vglint_checks.duplication._shapes import Shape
+from vglint_checks.duplication._tokens import plain_tokens
+from vglint_checks.duplication._variants import attributes_above
+
+Type = Member[Shape]
+
+_LEAST_SHARED = 0.75
+# Many modules have one of these, so the name is no evidence.
+_STOCK_NAMES = frozenset({"args", "context", "ctx", "params", "props", "shared", "state"})
+# Each names a form that one thing takes in some layer or operation.
+_FORMS = frozenset(
+    words(
+        "args base builder create db def dto entity in input json message model out output params"
+        " patch payload proto raw read repr request response row schema update view wire"
+    )
+)
+
+
+def may_match(one: Shape, other: Shape) -> bool:
+    return _shared(one, other) >= _LEAST_SHARED * max(len(one.fields), len(other.fields))
+
+
+def _shared(one: Shape, other: Shape) -> int:
+    return len(one.fields.items() & other.fields.items())
+
+
+def are_copies(one: Type, other: Type) -> bool:
+    if (one.definition.kind is Kind.ENUM) != (other.definition.kind is Kind.ENUM):
+        return False
+    is_namesake = one.entry.keys[0] == other.entry.keys[0]
+    if not (_is_defined_twice(one, other) if is_namesake else _is_renamed(one, other)):
+        return False
+    if _is_mirror(one, other) or _is_mirror(other, one):
+        return False
+    first, second = (set(plain_tokens(each.text, each.file.language)) for each in (one, other))
+    return mean_the_same(one, other, first & second)
+
+
+def _is_defined_twice(one: Type, other: Type) -> bool:
+    first, second = one.entry, other.entry
+    shared = _shared(first, second)
+    is_one_scope = one.file is other.file and one.definition.parent == other.definition.parent
+    if is_one_scope or one.name.lower() == "inner" or (shared < 4 and _work_differs(first, second)):
+        return False
+    if one.name.lower() in _STOCK_NAMES:
+        return shared >= 5
+    if first.fields != second.fields:
+        is_public = one.definition.exported and other.definition.exported
+        return shared >= (3 if is_public and one.definition.kind is not Kind.ENUM else 4)
+    if first.head != second.head:
+        return shared >= 3
+    # In Go each user declares the one method that it needs.
+    is_contract = one.definition.kind is Kind.INTERFACE and one.file.language in (PYTHON, RUST)
+    return shared >= 2 or is_contract
+
+
+def _is_renamed(one: Type, other: Type) -> bool:
+    first, second = one.entry, other.entry
+    if first.fields != second.fields or first.head != second.head:
+        return False
+    if are_siblings(one.name, other.name):
+        differing = {*words(one.name)} ^ {*words(other.name)}
+        if one.file is other.file or differing & _FORMS:
+            return False
+    if one.file.language in (GO, RUST):
+        return not (_has_methods(one) and _has_methods(other))
+    return not _work_differs(first, second)
+
+
+def _work_differs(one: Shape, other: Shape) -> bool:
+    alike = len(one.methods.items() & other.methods.items())
+    return 2 * alike < min(len(one.methods), len(other.methods))
+
+
+def _has_methods(type_: Type) -> bool:
+    return any(one.parent == type_.definition.qualified_name for one in type_.file.definitions)
+
+
+def _is_mirror(outer: Type, inner: Type) -> bool:
+    """A crate repeats a type of its dependency, so as to own how it is written out."""
+    if outer.file.language != RUST or not depends_on(outer.file, inner.file):
+        return False
+    return _is_serialised(outer) and not _is_serialised(inner)
+
+
+def _is_serialised(type_: Type) -> bool:
+    return "erialize" in attributes_above(type_.file, type_.definition.first_row)

@@ -1,0 +1,112 @@
+"""Copies that a project keeps on purpose."""
+
+import re
+from typing import Any
+
+from vglint.api import PYTHON, RUST, Kind, Role, SourceFile, once
+from vglint.api.packages import build_conditions, home_of, may_import
+from vglint.api.python import top_package
+from vglint_checks.duplication._member import Member
+from vglint_checks.duplication._names import words
+
+_FROZEN = re.compile(
+    r"(?:^|/)_?(?:migrations?|migrate|alembic|locales?|templates?|archived?|deprecated|legacy)/"
+    r"|\.(?:pyi|d\.[cm]?ts)$"
+)
+_SERVED = re.compile(r"(?:^|/)(?:assets|build|public|static)/|bundle")
+_BUNDLE_LINES = 1500
+# One of these on one side marks a variant.
+_VARIANT = re.compile(
+    r"v\d.*|async|asyncio|aio|blocking|legacy|deprecated|compat|fallback|polyfill"
+    r"|windows|win32|unix|posix|linux|darwin|macos|(?:free|open|net)?bsd|wasm|wasi|android|ios"
+    r"|amd64|arm64|aarch64|x86"
+)
+# These have other meanings too, so each side needs one of the same kind.
+_ALTERNATIVES = [
+    frozenset(words(line))
+    for line in (
+        "browser bun deno edge native node web",
+        "cjs esm mjs umd",
+        "dev development local prod production staging",
+        "mac osx win",
+    )
+]
+_CFG = re.compile(r"#\[cfg\(.*")
+
+
+@once
+def is_frozen(file: SourceFile) -> bool:
+    """Whether the file must stand alone, like a migration, or only repeats code elsewhere."""
+    is_long_script = file.dialect == "js" and file.line_count > _BUNDLE_LINES
+    return bool(_FROZEN.search(file.path) or (is_long_script and _SERVED.search(file.path)))
+
+
+def are_kept_apart(one: Member[Any], other: Member[Any]) -> bool:
+    first, second = one.file, other.file
+    if first is second:
+        # One name bound twice is an overload, or the branches of a condition.
+        if one.definition.qualified_name == other.definition.qualified_name:
+            return True
+    elif not (_may_use(one, other) or _may_use(other, one)) or _are_apart(first, second):
+        return True
+    return _conditions(one) != _conditions(other) or _are_variants(_labels(one), _labels(other))
+
+
+def _may_use(user: Member[Any], used: Member[Any]) -> bool:
+    """What another package keeps private is copied so that it can stay so."""
+    is_visible = home_of(user.file) == home_of(used.file) or _is_public(used)
+    return is_visible and may_import(user.file, used.file)
+
+
+def _is_public(member: Member[Any]) -> bool:
+    line = "".join(member.file.lines[member.definition.span.row - 1 : member.definition.span.row])
+    return member.definition.exported and "pub(" not in line
+
+
+def _are_apart(one: SourceFile, other: SourceFile) -> bool:
+    if one.path.rpartition(".")[0] == other.path.rpartition(".")[0]:
+        return True  # One is compiled from the other.
+    return one.folder != other.folder and (_is_lone_script(one) or _is_lone_script(other))
+
+
+def _is_lone_script(file: SourceFile) -> bool:
+    is_program = file.language == PYTHON and Role.CLI in file.roles
+    return is_program and bool(file.folder) and top_package(file.index, file.folder) is None
+
+
+@once
+def _conditions(member: Member[Any]) -> frozenset[str]:
+    file, definition = member.file, member.definition
+    if file.language != RUST:
+        return build_conditions(file)
+    rows = [definition.first_row]
+    if definition.parent:
+        rows += (
+            module.first_row
+            for module in file.definitions
+            if module.kind is Kind.MODULE
+            and module.first_row <= definition.first_row <= module.last_row
+        )
+    found = {cfg for row in rows for cfg in _CFG.findall(attributes_above(file, row))}
+    return build_conditions(file) | found
+
+
+def attributes_above(file: SourceFile, row: int) -> str:
+    """The attributes and comments that stand on a Rust item."""
+    above = []
+    for line in reversed(file.lines[max(0, row - 40) : row - 1]):
+        if not line.strip() or (line.rstrip().endswith(("}", "{", ";")) and "//" not in line):
+            break
+        above.append(line)
+    return "\n".join(above)
+
+
+@once
+def _labels(member: Member[Any]) -> frozenset[str]:
+    return frozenset(words(member.file.path) + words(member.definition.qualified_name))
+
+
+def _are_variants(one: frozenset[str], other: frozenset[str]) -> bool:
+    return any(map(_VARIANT.fullmatch, one ^ other)) or any(
+        kind & (one - other) and kind & (other - one) for kind in _ALTERNATIVES
+    )

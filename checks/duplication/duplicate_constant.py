@@ -1,0 +1,117 @@
+import re
+from collections.abc import Iterator
+from zlib import crc32
+
+from vglint.api import (
+    Diagnostic,
+    Index,
+    Kind,
+    Source,
+    SourceFile,
+    definitions,
+    fact,
+    once,
+    project_rule,
+)
+from vglint_checks.duplication._meaning import mean_the_same
+from vglint_checks.duplication._member import Entry, Member
+from vglint_checks.duplication._names import words
+from vglint_checks.duplication._report import copies
+from vglint_checks.duplication._search import Search
+from vglint_checks.duplication._tokens import LITERAL, PROSE, tokens, without_text
+
+Constant = Member[Entry]
+
+# Frameworks read these from each route or page.
+_CONVENTIONS = frozenset(
+    {
+        "contentType",
+        "dynamicParams",
+        "fetchCache",
+        "maxDuration",
+        "preferredRegion",
+        "trailingSlash",
+    }
+)
+_LITERAL = re.compile(rf"[{LITERAL}{PROSE}](?!0$)\d+|(?![01]$)\d\w*")
+_DEPENDS_ON_PLACE = frozenset(
+    {
+        "__file__",
+        "__name__",
+        "__dirname",
+        "import",
+        "iota",
+        "env",
+        "include_str",
+        "include_bytes",
+    }
+)
+# A name with more values than this is a setting that each module has for itself.
+_MOST_VALUES = 2
+_DIGIT_GROUP = re.compile(r"(?<=\d)_(?=\d{3})")
+
+
+@fact()
+def exported_constants(source: Source) -> list[Entry]:
+    return [
+        Entry(position, (crc32(one.name.encode()),))
+        for position, one in enumerate(definitions(source))
+        if one.kind is Kind.CONSTANT and one.exported and not one.parent
+    ]
+
+
+@once
+def _value(constant: Constant) -> tuple[str, ...]:
+    """Empty unless it is made of literals that say something."""
+    code = without_text(constant.text, constant.file.language).partition("=")[2]
+    value = tokens(_DIGIT_GROUP.sub("", code).replace(" as const", ""))
+    is_telling = any(map(_LITERAL.fullmatch, value)) and _DEPENDS_ON_PLACE.isdisjoint(value)
+    return tuple(value) if is_telling and "=>" not in code else ()
+
+
+def _matches(one: Constant, other: Constant) -> bool:
+    name = one.name
+    if name in _CONVENTIONS or (len(words(name)) < 2 and not name.isupper()):
+        return False
+    value = _value(one)
+    if not value or value != _value(other):
+        return False
+    return _CONSTANTS.namesakes(one) <= _MOST_VALUES and mean_the_same(one, other, value)
+
+
+def _describe(copy: Constant, kept: Constant) -> str:
+    return f"`{copy.name}` is also defined, with the same value, in {kept.file.path}"
+
+
+_CONSTANTS: Search[Entry] = Search(exported_constants, lambda one, other: True, _matches, _value)
+
+
+@project_rule(
+    "duplicate-constant", group="duplication", facts=(exported_constants,), clustered=True
+)
+def duplicate_constant(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
+    """An exported constant whose name and value are defined twice.
+
+    ## Why it matters
+    Whoever changes one will not know of the other.
+
+    ## Bad
+    ```python uploads.py
+    MAX_UPLOAD_BYTES = 10 * 1024 * 1024
+    ```
+    ```python views.py
+    MAX_UPLOAD_BYTES = 10 * 1024 * 1024
+    ```
+
+    ## Good
+    ```python views.py
+    from uploads import MAX_UPLOAD_BYTES
+    ```
+
+    ## Limits
+    Values such as 0, 1, `true` and empty ones are too often equal by chance. Names that a
+    framework reads from each route or that have other values elsewhere, settings for different
+    environments, and packages that cannot import each other are left alone.
+    """
+    for constant in _CONSTANTS.suspects(file):
+        yield from copies(_CONSTANTS, constant, _describe)

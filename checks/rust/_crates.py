@@ -41,6 +41,7 @@ def is_application(file: SourceFile) -> bool:
     if programs(package):
         # Settings for docs.rs mark a library that has a command on the side.
         return "'docs'" not in str(about.get("metadata"))
-    # The registry refuses a crate with no description.
-    is_public = "description" in about and about.get("publish", True)
+    # The registry refuses a crate with no description or licence.
+    is_described = "description" in about and ("license" in about or "license-file" in about)
+    is_public = is_described and about.get("publish", True)
     return not is_public and any(map(programs, members(file.index, package)))

@@ -16,7 +16,7 @@ _NAME = re.compile(
     # An atomic has a `load` too.
     rb"(?!\([\w:]*(?:Ordering|Relaxed|Acquire|SeqCst))"
 )
-_LEAD = re.compile(rb"(?:\b(fn)\s+|(\.)\s*|(\$?\b\w+|>)::)\Z")
+_LEAD = re.compile(rb"(?:\b(fn)\s+|((?:\bself)?\.)\s*|(\$?\b\w+|>)::)\Z")
 _LONGEST_LEAD = 80
 # Any other attribute may hand the function to a framework or to another language.
 _INERT_ATTRIBUTES = frozenset(
@@ -31,7 +31,8 @@ _DEFAULT = re.compile(rb"(\w+)(?:::| = Default::)default\(\)")
 _STATEMENTS = ("let_declaration", "expression_statement", "function_item")
 _CONDITIONAL = ("if_expression", "match_arm", "base_field_initializer")
 _FIELD = re.compile(rb"\s*\.\w+\b(?!\()")
-_FALLBACK = re.compile(rb"(?:_or|or_else|or_insert\w*)\s*\(")
+# It stands in for a missing value, or is written out as a template.
+_FALLBACK = re.compile(rb"(?:_or|or_else|or_insert\w*|to_(?:string|vec|writer)\w*)\s*\(")
 
 
 class Declaration(Struct, frozen=True, array_like=True):
@@ -82,8 +83,8 @@ def wiring(source: Source) -> Wiring:
         # A string counts in an attribute, as in `#[serde(default = "load_state")]`.
         elif leaf.type != "string_content" or source.node_at(start, "attribute_item"):
             qualifier = (lead[2] or lead[3]).decode() if lead else ""
-            if qualifier == "Self":
-                qualifier = owner_name(source, source.node_at(start, "impl_item")) or qualifier
+            if qualifier in ("Self", "self."):
+                qualifier = owner_name(source, source.node_at(start, "impl_item")) or "Self"
             found.mentions.append(Mention(name[0].decode(), qualifier, leaf.start_point[0] + 1))
     return found
 

@@ -80,9 +80,10 @@ def unwired_declaration(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
       `run` or `start`, when the type has a `load`, `from_env` or `from_file` that nothing calls; in
       `main`, also when only other files call it. A fallback or a mutable value is not reported.
     - `save`, `load`, `persist` or `restore` (also `save_to_disk`, `load_state` and the like) that
-      only tests mention, in a package with a binary or an unpublished crate of its workspace.
+      only tests mention, in a package with a binary or a crate of its workspace that
+      cannot be published.
 
-    Calls are matched by name, so any `.save()` in the workspace counts for every `save` method.
+    Calls are matched by name, so any `x.save()` in the project counts for every `save` method.
     Trait methods, and functions under attributes such as `#[tauri::command]`, count as called.
     """
     found = file.fact(wiring)

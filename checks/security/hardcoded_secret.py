@@ -1,5 +1,6 @@
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 
 from vglint.api import (
@@ -7,6 +8,7 @@ from vglint.api import (
     NOT_PRODUCTION,
     TEXT,
     Diagnostic,
+    Related,
     Role,
     Severity,
     Source,
@@ -14,13 +16,17 @@ from vglint.api import (
     Span,
     file_rule,
     once,
+    regions,
+    replace,
 )
 from vglint.api.secrets import Secret, Standing, find_secrets
 from vglint_checks.security._bindings import Binding, bindings
+from vglint_checks.security._samples import is_sample
 from vglint_checks.security._values import Strength
 
 _MASK_ONLY = "mask"
 _ISSUED = "issued"
+_MOST_REPEATS = 3
 _ALLOWED = (
     r"pragma: ?(?:allow|white)list secret|gitleaks:allow|trufflehog:ignore"
     r"|(?:#|//) ?nosec\b(?![: ]*[BG]\d)|nosec\b.{0,60}\b(?:B10[5-7]|G101)"
@@ -90,6 +96,10 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
     that could be a label or the name of a setting, a secret that is built from pieces, or one that
     reaches its use through a variable with an innocent name. No token is tried against its service.
 
+    A token that is labelled as an example of the regular expression before it is not reported, nor
+    is a private key or JWT under a name such as `TEST_KEY`. A variable that is given the same
+    secret over three times in a file is reported once, with the other places.
+
     The value is masked in every excerpt, even where it is not reported. `# nosec`,
     `pragma: allowlist secret` and `gitleaks:allow` silence a line.
     """
@@ -98,16 +108,34 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
         if secret.standing is not Standing.PUBLIC:
             yield _by_shape(source, secret)
     settled = [secret for secret in secrets if secret.standing is not Standing.DUMMY]
+    repeats = defaultdict(list)
     for binding in bindings(source):
         before = bisect_left(settled, binding.end, key=lambda secret: secret.start)
         if not before or settled[before - 1].end <= binding.start:
-            yield _by_name(source, binding)
+            found = _by_name(source, binding)
+            is_placeholder = binding.strength is Strength.PLACEHOLDER
+            value = b"" if is_placeholder else source.data[binding.start : binding.end]
+            repeats[found.message, found.data, value, _is_set_apart(source, found)].append(found)
+    for group in repeats.values():
+        yield from _as_one(group) if len(group) > _MOST_REPEATS else group
+
+
+def _is_set_apart(source: Source, found: Diagnostic) -> bool:
+    """A repeat in an inline test must not stand for those in production code."""
+    return any(one.first_row <= found.span.row <= one.last_row for one in regions(source))
+
+
+def _as_one(group: list[Diagnostic]) -> Iterator[Diagnostic]:
+    first, *rest = group
+    yield replace(first, related=tuple(Related(one.span, "and here") for one in rest))
+    yield from (replace(one, data=_MASK_ONLY) for one in rest)
 
 
 def _by_shape(source: Source, secret: Secret) -> Diagnostic:
     span = source.span_between(secret.start, secret.end)
     is_issued = secret.standing is Standing.ISSUED
-    is_quiet = secret.standing is Standing.DUMMY or _is_allowed(source, span)
+    is_dummy = secret.standing is Standing.DUMMY or is_sample(source, secret)
+    is_quiet = is_dummy or _is_allowed(source, span)
     is_password = secret.kind.startswith("password")
     grade = _ISSUED if is_issued else Strength.CHOSEN if is_password else Strength.RANDOM
     return Diagnostic(

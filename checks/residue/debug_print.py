@@ -18,7 +18,13 @@ from vglint.api import (
 )
 from vglint_checks._words import words_of
 from vglint_checks.residue._prints import go, python, rust, typescript
-from vglint_checks.residue._prints.purpose import Wording, in_context, is_meant, wording
+from vglint_checks.residue._prints.purpose import (
+    Wording,
+    in_context,
+    is_meant,
+    is_tagged_debug,
+    wording,
+)
 from vglint_checks.residue._prints.sites import Site
 
 _PRINTING = {
@@ -112,7 +118,7 @@ def debug_print(source: Source) -> Iterator[Diagnostic]:
     In a package that serves one of the project's commands, a whole sentence counts as output, with
     the prints that continue it, and so does any print once three of its files print, or the file
     prints eight times. One that says `DEBUG` or dumps a value (`{x=}`, `x: {:?}`, `%+v`) is still
-    reported there.
+    reported there. One that opens with the tag `DEBUG` is reported in commands too.
 
     `noqa: T201`, `noqa: T100`, `#[allow(clippy::print_stdout)]`, `#[allow(clippy::dbg_macro)]`,
     `//nolint:forbidigo` and `eslint-disable no-debugger` are obeyed.
@@ -120,7 +126,8 @@ def debug_print(source: Source) -> Iterator[Diagnostic]:
     printing = _PRINTING[source.language]
     sites = [site for site in _sites(source) if not is_meant(source, site, printing)]
     for site, style in in_context(sites):
-        if site.only_debugs:
+        is_leftover = site.only_debugs or is_tagged_debug(site)
+        if is_leftover:
             message, advice = f"`{site.name}` is left over from debugging", "remove it"
             if site.name == "dbg!":
                 advice = "remove `dbg!`, keeping its argument if the value is used"
@@ -131,7 +138,7 @@ def debug_print(source: Source) -> Iterator[Diagnostic]:
             source.span(site.node),
             message,
             advice,
-            skip=NOT_PRODUCTION if site.only_debugs else None,
+            skip=NOT_PRODUCTION if is_leftover else None,
             markers=site.markers,
             data=f"{style} {site.name}",
         )

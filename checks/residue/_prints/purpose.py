@@ -29,6 +29,11 @@ _ASKS_OR_EXITS = (
 _SAYS_DEBUG = (
     r"""(?i:^\W*f?["']\W*(?:debug|dbg|xxx+|(?:got |in |reached )?here\d*\W*["']))|\bDEBUG\b"""
 )
+# As a tag, and not as the subject of "Debug mode is on" or "DEBUG must be 0 or 1".
+_TAGGED_DEBUG = (
+    r"""(?:[\s(]|\\n)*f?["'`](?:\\n|\W)*(?:(?i:debug|dbg)[]:>]|(?:DEBUG|DBG)\b"""
+    r"(?![=/]| +(?i:mode|is|must|enabled|disabled|on|off|build|level|logging)\b))"
+)
 # Amid a sentence, `{:?}` only quotes a name or a path.
 _DUMPS = r"\{[\w.]+ ?=(?:![rs])?\}|(?<![a-z] )(?:\{[\w.]*:#?\?\}|%[+#]v)(?! [a-z]+[ .])"
 _SENTENCE = r"""(?:\\[nrt]|[\s"'`fr#]|[^\x00-\x7f])*(?:[A-Z][a-z]+|[A-Z]+:)[^"\n]* \S"""
@@ -51,6 +56,11 @@ def wording(site: Site) -> Wording:
     is_text = '"' in arguments[:4] or "'" in arguments[:4] or "`" in arguments[:4]
     is_sentence = is_text and (re.match(_SENTENCE, arguments) or re.match(_COMPLAINT, arguments))
     return Wording.SENTENCE if is_sentence else Wording.TERSE
+
+
+def is_tagged_debug(site: Site) -> bool:
+    """Even a command does not mean to show its user this."""
+    return bool(re.match(_TAGGED_DEBUG, site.arguments[:_CHARACTERS_READ]))
 
 
 def in_context(sites: list[Site]) -> Iterator[tuple[Site, Wording]]:
@@ -78,6 +88,8 @@ def is_meant(source: Source, site: Site, printing: Printing) -> bool:
         if site.only_debugs:
             if _DEBUGGING_WORDS.intersection(name + owner):
                 return True
+        elif name == ("main",) and is_tagged_debug(site):
+            return False
         elif _is_named_for_output(name, owner):
             return True
         function = source.enclosing(function, *printing.functions)

@@ -2,8 +2,13 @@
 
 from vglint.languages.language import Language
 from vglint.languages.python.backport import backport
+from vglint.languages.python.manifests.reading import manifest
+from vglint.languages.python.names.namespace import namespace
+from vglint.languages.python.names.statements import imported
+from vglint.languages.python.names.tweaks import tweaks
 from vglint.languages.python.outline import definitions, regions
 from vglint.languages.python.programs import program_signs
+from vglint.languages.python.resolution.imports import imports, runs_on_load
 from vglint.languages.python.roles import roles
 from vglint.languages.python.ruff_settings import per_file_ignores
 from vglint.languages.python.suppressions import suppressions
@@ -14,7 +19,15 @@ LANGUAGE = Language(
     definitions=definitions,
     regions=regions,
     suppressions=suppressions,
-    facts=(program_signs,),
+    facts=(
+        program_signs,
+        imported,
+        namespace,
+        tweaks,
+    ),
     roles=roles,
     inherited_markers=per_file_ignores,
+    imports=imports,
+    runs_on_load=runs_on_load,
+    manifest=manifest,
 )

@@ -1,0 +1,1 @@
+"""What manifests declare. They are read as text, and never run."""

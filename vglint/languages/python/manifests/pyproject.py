@@ -1,0 +1,111 @@
+"""pyproject.toml and Pipfile."""
+
+from collections.abc import Iterator
+
+from vglint.languages.python.manifests.contents import (
+    Contents,
+    MalformedError,
+    Rows,
+    remote_source,
+    strings_in,
+)
+from vglint.languages.python.manifests.requirements import add_line
+from vglint.languages.toml_files import Table, string, table
+
+_LISTS = (
+    "project.dependencies",
+    "project.optional-dependencies.*",
+    "dependency-groups.*",
+    "build-system.requires",
+    "tool.uv.dev-dependencies",
+    "tool.rye.dev-dependencies",
+    "tool.pdm.dev-dependencies.*",
+    "tool.flit.metadata.requires",
+    "tool.flit.metadata.requires-extra.*",
+    "tool.hatch.envs.*.dependencies",
+    "tool.hatch.envs.*.extra-dependencies",
+    "tool.hatch.build.hooks.*.dependencies",
+    "tool.hatch.build.targets.*.hooks.*.dependencies",
+    "tool.hatch.metadata.hooks.*.dependencies",
+    "tool.hatch.metadata.hooks.*.optional-dependencies.*",
+    "tool.tox.*.deps",
+    "tool.tox.env.*.deps",
+)
+_TABLES = (
+    "tool.poetry.dependencies",
+    "tool.poetry.dev-dependencies",
+    "tool.poetry.group.*.dependencies",
+    "tool.pixi.dependencies",
+    "tool.pixi.pypi-dependencies",
+    "tool.pixi.feature.*.dependencies",
+    "tool.pixi.feature.*.pypi-dependencies",
+)
+_FILES = (
+    "tool.setuptools.dynamic.dependencies.file",
+    "tool.setuptools.dynamic.optional-dependencies.*.file",
+    "tool.hatch.metadata.hooks.requirements_txt.files",
+    "tool.hatch.metadata.hooks.requirements_txt.optional-dependencies",
+)
+_NOT_PIPFILE_PACKAGES = ("source", "requires", "scripts", "pipenv")
+
+
+def read_pyproject(document: Table, rows: Rows, has_setup: bool) -> Contents:
+    project, poetry = table(document, "project"), table(document, "tool", "poetry")
+    if not isinstance(project.get("dependencies", []), list):
+        raise MalformedError("`dependencies` is not a list", rows.of("dependencies", is_key=True))
+    contents = Contents(
+        name=string(project, "name") or string(poetry, "name"),
+        python=string(project, "requires-python")
+        or string(table(poetry, "dependencies"), "python"),
+        governs=bool(project or "dependencies" in poetry),
+        includes=strings_in(list(values_at(document, *_FILES))),
+    )
+    for listed in values_at(document, *_LISTS):
+        for entry in listed if isinstance(listed, list) else ():
+            if isinstance(entry, str) and not contents.require(entry, rows.of(entry)):
+                add_line(contents, entry, rows.of(entry))
+    for packages in values_at(document, *_TABLES):
+        _add_table(contents, packages, rows)
+    sources = table(document, "tool", "uv", "sources")
+    contents.dependencies = [
+        one._replace(source=one.source or remote_source(_address(table(sources, one.name))))
+        for one in contents.dependencies
+    ]
+    if "dependencies" in strings_in(project.get("dynamic")):
+        contents.is_complete &= bool(contents.includes or "dependencies" in poetry or has_setup)
+    return contents
+
+
+def read_pipfile(document: Table, rows: Rows) -> Contents:
+    contents = Contents(governs=True)
+    for category, packages in document.items():
+        if category not in _NOT_PIPFILE_PACKAGES:
+            _add_table(contents, packages, rows)
+    return contents
+
+
+def values_at(document: Table, *paths: str) -> Iterator[object]:
+    """The values at dotted paths, in which `*` is any key."""
+    for path in paths:
+        level: list[object] = [document]
+        for key in path.split("."):
+            tables = [one for one in level if isinstance(one, dict)]
+            if key == "*":
+                level = [value for one in tables for value in one.values()]
+            else:
+                level = [one[key] for one in tables if key in one]
+        yield from level
+
+
+def _add_table(contents: Contents, packages: object, rows: Rows) -> None:
+    for name, value in packages.items() if isinstance(packages, dict) else ():
+        for entry in value if isinstance(value, list) else [value]:
+            details = entry if isinstance(entry, dict) else {"version": entry}
+            if name != "python":
+                row = rows.of(name, is_key=True)
+                contents.add(name, string(details, "version"), row, _address(details))
+                contents.extras += strings_in(details.get("extras"))
+
+
+def _address(details: Table) -> str:
+    return string(details, "git") or string(details, "url") or string(details, "file")

@@ -1,0 +1,167 @@
+"""The names that a module binds, on any interpreter and down any branch."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from vglint.languages.dialects import PYTHON
+from vglint.languages.facts import fact
+from vglint.languages.python.names.statements import Statement, import_nodes
+from vglint.languages.python.names.targets import bound_by
+from vglint.languages.python.names.versions import ANY_VERSION, Versions, branches
+from vglint.languages.python.outline import listed_names, module_statements
+from vglint.languages.source import Source
+
+_COMPOUND = frozenset(
+    {"block", "case_clause", "elif_clause", "else_clause", "ERROR", "except_clause"}
+    | {"finally_clause", "for_statement", "if_statement", "match_statement", "try_statement"}
+    | {"while_statement", "with_clause", "with_item", "with_statement", "as_pattern"}
+)
+_SCOPES = ("function_definition", "class_definition", "lambda")
+_READ_ONLY = rb"(?!\s*(?:\.(?:get|keys|items|values|copy)\b|\[[^\]\n]*\](?!\s*=[^=])|:))"
+# Each pattern is tried only on files that hold its word.
+_MAKES_NAMES = (
+    (b"globals()", rb"(?<! in )(?<!\*\*)globals\(\)" + _READ_ONLY),
+    (b"modules", rb"modules(?:\[|\.get\()__(?:name|package)__"),
+    (b"import_module(__name__)", rb"import_module\(__name__\)"),
+    (b"global_enum", rb"@(?:enum\.)?global_enum"),
+    (b"._convert_(", rb"\._convert_\("),
+)
+_MAKES_NAMES_AT_TOP = re.compile(rb"\b(?:exec\(|(?:locals|vars)\(\))")
+_MAKES_MODULES = re.compile(
+    rb"sys\.modules(?:\[.{1,200}\]\s*=[^=]|\.(?:update|setdefault)\()|meta_path\b|declare_namespace"
+    rb"|__path__(?:\s*\+?=[^=]|\.(?:append|extend|insert)|\[:\])"
+)
+
+
+class Namespace(Struct, frozen=True, array_like=True):
+    defined: dict[str, Versions]
+    """The versions are told apart only in stubs."""
+    origins: dict[str, str]
+    """For each name that only one import binds, the dotted name that it stands for."""
+    stars: list[str]
+    listed: list[str] | None
+    """`__all__`, if it is written out."""
+    is_open: bool
+    """It may have any other name too."""
+    makes_modules: bool
+    """It may have submodules that no file stands for."""
+
+
+@fact(PYTHON)
+def namespace(source: Source) -> Namespace:
+    listed = _listed(source)
+    imports: dict[int, list[Statement]] = {}
+    for node, statement in import_nodes(source):
+        imports.setdefault(node.start_byte, []).append(statement)
+    defined = dict.fromkeys(_bound_from_afar(source), ANY_VERSION)
+    origins: dict[str, str] = dict.fromkeys(defined, "")
+    stars = []
+    is_open = source.root.has_error or _makes_names(source)
+    for node, versions in _module_scope(source):
+        if statements := imports.get(node.start_byte):
+            pairs = [pair for one in statements for pair in _exported(source, node, one, listed)]
+        else:
+            pairs = [(source.text(name), "") for name in _bound_by_statement(node)]
+            is_open = is_open or (not pairs and _hands_itself_over(source, node))
+        for name, origin in pairs:
+            if name == "*":
+                stars.append(origin[:-1] if origin[:-1].strip(".") == "" else origin[:-2])
+            else:
+                defined[name] = versions.joined(defined[name]) if name in defined else versions
+                origins[name] = origin if origins.get(name, origin) == origin else ""
+    data = source.data
+    is_suspect = b"sys.m" in data or b"__path__" in data or b"declare_namespace" in data
+    return Namespace(
+        defined,
+        {name: origin for name, origin in origins.items() if origin},
+        stars,
+        None if listed is None else sorted(listed),
+        is_open or "__getattr__" in defined,
+        is_suspect and bool(_MAKES_MODULES.search(data)),
+    )
+
+
+def _module_scope(source: Source) -> Iterator[tuple[Node, Versions]]:
+    pending = [(source.root, ANY_VERSION)]
+    is_stub = source.dialect == "pyi"
+    while pending:
+        outer, versions = pending.pop()
+        if is_stub and outer.type == "if_statement":
+            pending += branches(source, outer, versions)
+            continue
+        for node in outer.named_children:
+            kind = node.type
+            if kind in _COMPOUND:
+                pending.append((node, versions))
+            if kind not in _COMPOUND or kind == "for_statement":
+                yield node, versions
+
+
+def _bound_by_statement(node: Node) -> list[Node]:
+    kind = node.type
+    if kind == "decorated_definition":
+        return (node.child_by_field_name("definition") or node).children_by_field_name("name")
+    if kind in _SCOPES:
+        return node.children_by_field_name("name")
+    if kind in ("as_pattern_target", "case_pattern"):
+        return list(bound_by(node))
+    if kind == "type_alias_statement" and (left := node.child_by_field_name("left")):
+        name = left.named_descendant_for_byte_range(left.start_byte, left.start_byte + 1)
+        return [name] if name else []
+    names: list[Node] = []
+    value: Node | None = node
+    while value and value.type in ("assignment", "augmented_assignment", "for_statement"):
+        names += bound_by(value.child_by_field_name("left"))
+        value = value.child_by_field_name("right")
+    return names
+
+
+def _bound_from_afar(source: Source) -> Iterator[str]:
+    for statement in source.nodes("global_statement"):
+        yield from map(source.text, statement.named_children)
+    for walrus in source.nodes("named_expression"):
+        if source.enclosing(walrus, "function_definition") is None:
+            yield source.field(walrus, "name")
+
+
+def _exported(
+    source: Source, node: Node, statement: Statement, listed: frozenset[str] | None
+) -> Iterator[tuple[str, str]]:
+    """A stub imports names for its annotations, and passes on only those written `a as a`."""
+    if source.dialect != "pyi":
+        return statement.origins()
+    passed_on = {"*", *re.findall(r"\bas\s+(\w+)", source.text(node))}
+    if statement.module == "." and statement.names:
+        passed_on.update(statement.bound)
+    return (one for one in statement.origins() if one[0] in passed_on or one[0] in (listed or ()))
+
+
+def _listed(source: Source) -> frozenset[str] | None:
+    if (listed := listed_names(source)) is None:
+        return None
+    data = source.data
+    seen = sum(data.startswith(b"__all__", one.start_byte) for one in module_statements(source))
+    # Any other mention may be a decorator or a loop that adds to it.
+    mentions = len(re.findall(rb"(?m)^[^#\n]*__all__", data))
+    return listed if mentions == seen else None
+
+
+def _makes_names(source: Source) -> bool:
+    data = source.data
+    if any(word in data and re.search(pattern, data) for word, pattern in _MAKES_NAMES):
+        return True
+    if b"exec(" not in data and b"locals()" not in data and b"vars()" not in data:
+        return False
+    places = (match.start() for match in _MAKES_NAMES_AT_TOP.finditer(data))
+    return any(source.node_at(at, "function_definition", "string") is None for at in places)
+
+
+def _hands_itself_over(source: Source, node: Node) -> bool:
+    """A bare call such as `install_lazy_names(__name__)`."""
+    if node.type != "call" or not (arguments := node.child_by_field_name("arguments")):
+        return False
+    is_logging = "log" in source.field(node, "function").lower()
+    return not is_logging and "__name__" in map(source.text, arguments.named_children)

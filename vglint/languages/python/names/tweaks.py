@@ -1,0 +1,92 @@
+"""What a file does, as it runs, to the places that modules and names come from."""
+
+import re
+
+from msgspec import Struct
+
+from vglint.languages.dialects import PYTHON
+from vglint.languages.facts import fact
+from vglint.languages.python.manifests.contents import Contents, strings_in
+from vglint.languages.python.names.statements import import_nodes
+from vglint.languages.source import Source
+
+ANY_NAME = "*"
+_PATH_CHANGE = (
+    r"(?:sys\.path(?:\.(?:insert|append|extend)\(|(?:\[[\d:]*\])?\s*\+?=[^=])"
+    r"|addsitedir\()(.*)"
+)
+_OUTSIDE = r"""environ|getenv|argv|args\.|te?mp|home|expanduser|[(,]\s*r?["'](?:[/~]\w|\w:)"""
+_PROBED_MODULE = r"""(?:importorskip\(|find_spec\(|sys\.modules(?:\[|\.setdefault\())\s*["'](\w+)"""
+_SCRIPT_BLOCK = r"(?m)^# /// script\s*\n((?:#.*\n)+?)# ///\s*$"
+_ASSIGNED = re.compile(r"((?:\w+\.)+)(\w+)")
+_SETATTR = r"""(?<![\w.])(?:setattr\(\s*([\w.]+),\s*(?:["'](\w+)["'])?|([\w.]+)\.__dict__[\[.])"""
+
+
+class Tweaks(Struct, frozen=True, array_like=True):
+    extends_path: bool
+    leaves_project: bool
+    """What it adds to `sys.path` may be outside the project."""
+    probed: list[str]
+    """The top-level modules that it checks for or fakes."""
+    script: list[str] | None
+    """The distributions in its inline metadata; `*` if that is malformed."""
+    planted: list[str]
+    """`owner.name` for each name that it sets on something imported; `owner.*` if computed."""
+
+
+@fact(PYTHON)
+def tweaks(source: Source) -> Tweaks:
+    text = source.content
+    is_suspect = "sys.path" in text or "addsitedir" in text
+    added = re.findall(_PATH_CHANGE, text) if is_suspect else []
+    is_suspect = "importorskip" in text or "find_spec" in text or "sys.modules" in text
+    return Tweaks(
+        bool(added) or "syspath_prepend(" in text,
+        any(_may_leave(f"({path}", text) for path in added),
+        sorted(set(re.findall(_PROBED_MODULE, text))) if is_suspect else [],
+        _script_dependencies(text) if "# /// script" in text else None,
+        _planted(source),
+    )
+
+
+def _may_leave(path: str, text: str) -> bool:
+    is_anchored = "__file__" in text or re.search(r"""["']|cwd""", path)
+    return not is_anchored or bool(re.search(_OUTSIDE, path))
+
+
+def _script_dependencies(text: str) -> list[str] | None:
+    if not (block := re.search(_SCRIPT_BLOCK, text)):
+        return None
+    import tomllib
+
+    try:
+        document = tomllib.loads(re.sub("(?m)^# ?", "", block[1]))
+    except (ValueError, RecursionError):
+        return [ANY_NAME]
+    contents = Contents()
+    for requirement in strings_in(document.get("dependencies")):
+        contents.require(requirement, 1)
+    return [one.name for one in contents.dependencies] + contents.extras
+
+
+def _planted(source: Source) -> list[str]:
+    statements = [statement for _, statement in import_nodes(source)]
+    roots = tuple({f"{name}.".encode() for one in statements for name in one.bound})
+    if not roots:
+        return []
+    data, pairs = source.data, []
+    for node in source.nodes("assignment"):
+        if data.startswith(roots, node.start_byte):
+            pairs += _ASSIGNED.findall(source.field(node, "left"))
+    if b"setattr(" in data or b".__dict__" in data:
+        found = re.findall(_SETATTR, source.content)
+        pairs += [(owner or other, name or ANY_NAME) for owner, name, other in found]
+    if not pairs:
+        return []
+    origins = dict(pair for statement in statements for pair in statement.origins())
+    planted = set()
+    for owner, name in pairs:
+        root, dot, rest = owner.rstrip(".").partition(".")
+        if root in origins:
+            planted.add(f"{(origins[root] + dot + rest).rpartition('.')[2]}.{name}")
+    return sorted(planted)

@@ -1,0 +1,1 @@
+"""What imports and names refer to. See docs/resolution/python.md."""

@@ -1,0 +1,101 @@
+"""A file's imports, resolved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from vglint.languages.python.names.statements import Statement, dotted, imported
+from vglint.languages.python.resolution.declared import declared_for
+from vglint.languages.python.resolution.modules import Home, Module, submodule, submodule_names
+from vglint.languages.python.resolution.search import Reach, reach
+from vglint.languages.python.resolution.stdlib import lifetime, standard_module
+from vglint.languages.python.resolution.undeclared import undeclared
+from vglint.languages.python.resolution.unseen import may_have_submodule
+from vglint.model.errors import nearest_name
+from vglint.model.resolution import Absence, Import, Loading, Reason
+
+if TYPE_CHECKING:
+    from vglint.index.file import SourceFile
+
+
+def imports(file: SourceFile) -> Iterator[Import]:
+    facts = file.fact(imported)
+    packages: dict[str, Statement] = {}
+    for statement in facts.statements:
+        reached = reach(file.index, file.folder, statement.module)
+        module = reached.found
+        if module is None or module.home is not Home.PROJECT:
+            absence = None if statement.is_optional else _absence(file, statement, reached)
+            yield Import(statement.module, statement.span, statement.loading, None, absence)
+        else:
+            yield from _project_imports(statement, module)
+            packages.update(dict.fromkeys(statement.bound, statement))
+    if packages:
+        yield from _reached_by_attribute(file, packages, facts.chains)
+
+
+def _project_imports(statement: Statement, module: Module) -> Iterator[Import]:
+    """`from package import module` depends on that module, and on no name of the package."""
+    needs_package = not statement.names
+    for name in statement.names:
+        inner = submodule(module, name) if module.folders else None
+        if inner is None:
+            needs_package = True
+        else:
+            yield Import(
+                dotted(statement.module, name), statement.span, statement.loading, inner.target
+            )
+    if needs_package:
+        yield Import(statement.module, statement.span, statement.loading, module.target)
+
+
+def _reached_by_attribute(
+    file: SourceFile, roots: dict[str, Statement], chains: list[str]
+) -> Iterator[Import]:
+    """The submodules in `package.module.name`, on which the file depends without loading them."""
+    seen = {origin for one in roots.values() for _, origin in one.origins()}
+    seen.update(one.module for one in roots.values())
+    for chain in chains:
+        root, _, rest = chain.partition(".")
+        if "." in rest and (statement := roots.get(root)):
+            specifier = f"{dict(statement.origins())[root]}.{rest.rpartition('.')[0]}"
+            if specifier not in seen:
+                seen.add(specifier)
+                if (module := reach(file.index, file.folder, specifier).found) and module.target:
+                    yield Import(specifier, statement.span, Loading.LAZY, module.target)
+
+
+def runs_on_load(file: SourceFile, statement: Import) -> bool:
+    """A package has begun to load before its modules do, so merely naming it loads nothing."""
+    package, _, name = (statement.target or "").rpartition("/")
+    if name != "__init__.py" or not file.path.startswith(f"{package}/"):
+        return True
+    return any(one.span == statement.span and one.names for one in file.fact(imported).statements)
+
+
+def _absence(file: SourceFile, statement: Statement, reached: Reach) -> Absence | None:
+    module, rest = reached
+    top = statement.module.partition(".")[0]
+    is_foreign = module is None or module.home is Home.INSTALLED
+    if top and is_foreign and not _is_standard(file, top):
+        absence = undeclared(file, top, statement.loading)
+        if absence or module is None:
+            return absence
+    if module is None:
+        return None
+    if not rest:
+        is_gone = not lifetime(module).meets(declared_for(file.index, file.folder).versions)
+        return Absence(Reason.NO_SUCH_MODULE, statement.module) if is_gone else None
+    if may_have_submodule(file.index, module, rest[0]):
+        return None
+    prefix = statement.module.removesuffix(".".join(rest))
+    nearest = nearest_name(rest[0], submodule_names(module), 0.7)
+    suggestion = ".".join((prefix + nearest, *rest[1:])) if nearest else ""
+    return Absence(Reason.NO_SUCH_MODULE, prefix + rest[0], suggestion=suggestion)
+
+
+def _is_standard(file: SourceFile, name: str) -> bool:
+    module = standard_module(file.index.environment, name)
+    versions = declared_for(file.index, file.folder).versions
+    return module is not None and lifetime(module).meets(versions)

@@ -1,0 +1,56 @@
+"""The packages that lock files pin, and that scripts install with no manifest."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from vglint.languages.python.manifests.contents import canonical
+from vglint.languages.python.resolution.distributions import possible_modules, with_companions
+from vglint.model.memo import once
+from vglint.model.paths import folders_up, join
+
+if TYPE_CHECKING:
+    from vglint.index.index import Index
+
+_TOML_ENTRY = r'(?m)^name = "([\w.-]+)"'
+_LOCK_FILES = {
+    "uv.lock": _TOML_ENTRY,
+    "poetry.lock": _TOML_ENTRY,
+    "pdm.lock": _TOML_ENTRY,
+    "pylock.toml": _TOML_ENTRY,
+    "Pipfile.lock": r'"([\w.-]+)": \{',
+    "requirements.lock": r"(?m)^([\w.-]+)==",
+    "requirements-dev.lock": r"(?m)^([\w.-]+)==",
+    "conda-lock.yml": r"(?m)^- name: ([\w.-]+)",
+}
+_RECIPE = re.compile(r"Dockerfile|Makefile|[jJ]ustfile|noxfile\.py|tox\.ini|\.(?:sh|ya?ml)$")
+_INSTALL = r"(?:(?:pip3?|conda|mamba) install|session\.install\(|--with )((?:\\\n|[^\n&;|])*)"
+_TOX_DEPENDENCIES = r"(?m)^deps\s*=(.*(?:\n[ \t]+.*)*)"
+
+
+@once
+def locked(index: Index, folder: str) -> frozenset[str]:
+    """The modules of the packages that a folder's lock files pin, squashed."""
+    names: set[str] = set()
+    for name, pattern in _LOCK_FILES.items():
+        if index.is_file(path := join(folder, name)):
+            names.update(re.findall(pattern, index.read(path) or ""))
+    return frozenset().union(*(possible_modules(canonical(name)) for name in names))
+
+
+@once
+def installed_by_recipes(index: Index, folder: str) -> frozenset[str]:
+    """The same for tox, nox, Dockerfiles, Makefiles and CI, around a folder."""
+    folders = (*folders_up(folder), ".github/workflows")
+    return frozenset().union(*(_installed_in(index, one) for one in folders))
+
+
+@once
+def _installed_in(index: Index, folder: str) -> frozenset[str]:
+    listed: list[str] = []
+    for name in filter(_RECIPE.search, index.children(folder)):
+        pattern = _TOX_DEPENDENCIES if name == "tox.ini" else _INSTALL
+        listed += re.findall(pattern, index.read(join(folder, name)) or "")
+    words = re.findall(r"(?<![\w./-])[A-Za-z][\w.-]*", re.sub("#.*", "", "\n".join(listed)))
+    return frozenset().union(*map(possible_modules, with_companions(map(canonical, words))))

@@ -1,0 +1,166 @@
+"""Judging an import of a package from outside the project."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from vglint.languages.dialects import PYTHON
+from vglint.languages.python.manifests.contents import canonical
+from vglint.languages.python.names.statements import imported
+from vglint.languages.python.names.tweaks import ANY_NAME, tweaks
+from vglint.languages.python.resolution.declared import (
+    Declared,
+    all_manifests,
+    declared_for,
+    distributions_in,
+)
+from vglint.languages.python.resolution.distributions import (
+    is_supplied_by_host,
+    likely_modules,
+    possible_modules,
+    resembles,
+    squashed,
+)
+from vglint.languages.python.resolution.installed import (
+    installed_module,
+    is_linked,
+    modules_of,
+    site_packages,
+)
+from vglint.languages.python.resolution.layout import is_package, places, search_path
+from vglint.languages.python.resolution.recipes import installed_by_recipes, locked
+from vglint.languages.python.resolution.stdlib import standard_names
+from vglint.languages.python.resolution.unseen import may_appear
+from vglint.model.errors import nearest_name
+from vglint.model.memo import once
+from vglint.model.paths import folders_up, join
+from vglint.model.resolution import Absence, Loading, Reason
+
+if TYPE_CHECKING:
+    from vglint.index.file import SourceFile
+    from vglint.index.index import Index
+
+
+def undeclared(file: SourceFile, name: str, loading: Loading) -> Absence | None:
+    """For a top-level module that neither the project nor the standard library has."""
+    index, declared = file.index, _declared_for_file(file)
+    if not declared.manifest or not declared.is_complete or squashed(name) in declared.possible:
+        return None
+    if name == "typing_extensions" and loading is Loading.ERASED:
+        return None
+    if is_supplied_by_host(name) or _is_arranged_for(file, name, loading):
+        return None
+    if _is_provided(index, declared, name) or _may_be_ours(index, file.folder, name):
+        return None
+    if _is_at_hand(index, file.folder, declared, name):
+        return Absence(Reason.TRANSITIVE, name, declared.manifest)
+    reason = Reason.NO_SUCH_MODULE if name in standard_names() else Reason.UNDECLARED
+    return Absence(reason, name, declared.manifest, _meant(index, file.folder, declared, name))
+
+
+@once
+def _declared_for_file(file: SourceFile) -> Declared:
+    declared, script = declared_for(file.index, file.folder), file.fact(tweaks).script
+    if script is None:
+        return declared
+    return replace(
+        declared,
+        distributions=declared.distributions.union(map(canonical, script)),
+        manifest=file.path,
+        is_complete=ANY_NAME not in script,
+    )
+
+
+def _is_arranged_for(file: SourceFile, name: str, loading: Loading) -> bool:
+    """Whether the file or a conftest.py checks for the module, fakes it or extends the path."""
+    conftests = map(file.index.file, file.index.above(file.folder, "conftest.py"))
+    for one in (file, *filter(None, conftests)):
+        found = one.fact(tweaks)
+        # A test may write a module, put its folder on the path, and then import it.
+        may_be_written = found.extends_path and loading is Loading.LAZY
+        if found.leaves_project or may_be_written or name in found.probed:
+            return True
+    statements = file.fact(imported).statements
+    return any(one.is_optional and one.module.partition(".")[0] == name for one in statements)
+
+
+@once
+def _is_provided(index: Index, declared: Declared, name: str) -> bool:
+    """Whether a declared distribution has the module, under a name that is not its own."""
+    site = site_packages(index.environment, declared)
+    for distribution in declared.distributions:
+        if site and (modules := modules_of(index.environment, site, distribution)):
+            if name in modules:
+                return True
+        elif resembles(name, distribution) and not likely_modules(distribution) & _imported(index):
+            return True
+    return False
+
+
+@once
+def _may_be_ours(index: Index, folder: str, name: str) -> bool:
+    holders = places(index).get(name, ())
+    # PYTHONPATH may hold any folder, but one that is a package is put there only on purpose.
+    if any(not is_package(index, one) or one in folders_up(folder) for one in holders):
+        return True
+    if holders and _extends_path(index):
+        return True
+    if any(_is_mapped(index, above, name) for above in folders_up(folder)):
+        return True
+    if squashed(name) in installed_by_recipes(index, folder):
+        return True
+    return may_appear(index, dict.fromkeys([folder, *search_path(index, folder)]), name)
+
+
+def _is_mapped(index: Index, folder: str, name: str) -> bool:
+    """Whether setuptools gives the name to a folder that has another."""
+    pattern = rf"""package[-_]dir\b[^}}\[]{{0,400}}?\b{name}["']?\s*[=:]"""
+    texts = (index.read(join(folder, one)) for one in ("pyproject.toml", "setup.cfg", "setup.py"))
+    return any(text and re.search(pattern, text) for text in texts)
+
+
+def _is_at_hand(index: Index, folder: str, declared: Declared, name: str) -> bool:
+    environment = index.environment
+    if (site := site_packages(environment, declared)) and (
+        installed_module(environment, site, name) or is_linked(environment, site, name)
+    ):
+        return True
+    return squashed(name) in _declared_anywhere(index) or any(
+        squashed(name) in locked(index, above) for above in folders_up(folder)
+    )
+
+
+def _meant(index: Index, folder: str, declared: Declared, name: str) -> str:
+    for holder in sorted(places(index).get(name, ())):
+        packages = [one for one in folders_up(holder) if one and is_package(index, one)]
+        if packages:
+            return f"{holder[packages[-1].rfind('/') + 1 :].replace('/', '.')}.{name}"
+    if canonical(name) in declared.distributions:
+        return min(likely_modules(canonical(name)), key=len)
+    roots = set(search_path(index, folder))
+    own = (one for one, holders in places(index).items() if not roots.isdisjoint(holders))
+    return nearest_name(name, {*own, *declared.likely, *standard_names()} - {name}, 0.85) or ""
+
+
+@once
+def _declared_anywhere(index: Index) -> frozenset[str]:
+    distributions, _ = distributions_in(index, all_manifests(index))
+    return frozenset().union(*map(possible_modules, distributions))
+
+
+@once
+def _imported(index: Index) -> set[str]:
+    statements = (one for file in python_files(index) for one in file.fact(imported).statements)
+    return {statement.module.partition(".")[0].lower() for statement in statements}
+
+
+@once
+def _extends_path(index: Index) -> bool:
+    return any(file.fact(tweaks).extends_path for file in python_files(index))
+
+
+@once
+def python_files(index: Index) -> list[SourceFile]:
+    return [file for file in index.own_files if file.language == PYTHON]

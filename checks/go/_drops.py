@@ -1,9 +1,8 @@
 """Calls whose results are thrown away, whatever those turn out to be."""
 
 import re
-from collections.abc import Iterator
 
-from vglint.api import GO, Node, Source, Span, Struct, fact
+from vglint.api import GO, Node, Source, Span, Struct, fact, replace
 from vglint.api.go import Term, listed, term_of
 from vglint_checks.go._flow import FUNCTIONS
 
@@ -12,11 +11,11 @@ _ASSIGNMENTS = ("assignment_statement", "short_var_declaration")
 _NEVER_REPORTED = re.compile(
     r"(?:panic|close|delete|copy|clear|print|println|fmt\.Print(?:f|ln)?|[\w.]+\.R?(?:L|Unl)ock)$"
 )
-_PRINTS = re.compile(r"Fprint(?:f|ln)?|WriteString")
-_STANDARD_STREAMS = ("os.Stdout", "os.Stderr")
-_CLEANS_UP = re.compile(
-    r"(?i:close|rollback|remove|kill|unlock|abort|release|clean|stop|shutdown|cancel|destroy|delete)"
-)
+_WRITING = ("fmt.Fprint", "io.WriteString", "io.Copy")
+_SINKS = ("os.Stdout", "os.Stderr", "io.Discard", "ioutil.Discard")
+_CLEANS_UP = re.compile(r"(?i:close|rollback|remove|kill|unlock|release|clean|stop|shutdown)")
+_DOTTED = re.compile(r"[\w.]+")
+_ASSIGNED_BLANK = re.compile(rb"_(?<!\w_)(?=\s*(?:,[\w\s,.*\[\]]{0,200})?:?=|\s+error\s*=)")
 _FAILED = re.compile(r"(?:\b[eE]|[a-z]E)rr\w* != nil")
 _GIVES_UP = re.compile(r"return\b.*(?:\berr\b|Errorf\(|\berrors\.|\bErr[A-Z])")
 _EXPLAINS = re.compile(
@@ -32,10 +31,10 @@ class Drop(Struct, frozen=True, array_like=True):
     label: str
     """The function as written, or just its last name if more than names lead to it."""
     span: Span
-    blanks: tuple[int, ...] | None
-    """The positions of the results that are assigned to `_`; None if none is assigned at all."""
-    writer: Term | None = None
-    """What a printing function writes to."""
+    writer: Term | None
+    """What `fmt.Fprint` or its like writes to."""
+    blank: int | None = None
+    """The position of the result that is assigned to `_`; None if all are dropped."""
 
 
 @fact(GO)
@@ -43,40 +42,35 @@ def drops(source: Source) -> list[Drop]:
     # Tests are never reported, and are half of all Go code.
     if b"\nfunc Test" in source.data and b"*testing.T)" in source.data:
         return []
-    found = (_drop(source, *site) for site in _sites(source))
+    found = [
+        _drop(source, statement.named_children[-1])
+        for statement in source.nodes("expression_statement", "go_statement")
+        if statement.named_child_count
+    ]
+    for match in _ASSIGNED_BLANK.finditer(source.data):
+        blank = source.root.descendant_for_byte_range(*match.span())
+        if blank and blank.type in ("identifier", "blank_identifier"):
+            found.append(_blanked(source, blank))
     return [drop for drop in found if drop]
 
 
-def _sites(source: Source) -> Iterator[tuple[Node, tuple[int, ...] | None]]:
-    for statement in source.nodes("expression_statement", "go_statement"):
-        if statement.named_child_count:
-            yield statement.named_children[-1], None
-    for blank in re.finditer(
-        rb"_(?<!\w_)(?=\s*(?:,[\w\s,.*\[\]]{0,200})?:?=|\s+error\s*=)", source.data
-    ):
-        node = source.root.descendant_for_byte_range(*blank.span())
-        if node and node.type in ("identifier", "blank_identifier"):
-            yield from _blanked(source, node)
-
-
-def _blanked(source: Source, blank: Node) -> Iterator[tuple[Node, tuple[int, ...]]]:
+def _blanked(source: Source, blank: Node) -> Drop | None:
     around = blank.parent
     if around is None:
-        return
+        return None
     if around.type == "var_spec":
         names, right = around.children_by_field_name("name"), around.child_by_field_name("value")
     elif (statement := around.parent) and statement.type in _ASSIGNMENTS:
         names, right = around.named_children, statement.child_by_field_name("right")
     else:
-        return
+        return None
     names, values = listed(names), listed(right.named_children) if right else []
-    blanks = tuple(at for at, name in enumerate(names) if source.text(name) == "_")
-    if blank not in names or _is_explained(source, blank):
-        return
-    if len(values) == len(names):
-        yield values[names.index(blank)], (0,)
-    elif len(values) == 1 and blank == names[blanks[0]]:
-        yield values[0], blanks
+    if blank not in names or len(values) not in (1, len(names)) or _is_explained(source, blank):
+        return None
+    at = names.index(blank)
+    call, position = (values[0], at) if len(values) == 1 else (values[at], 0)
+    drop = _drop(source, call)
+    return replace(drop, span=source.span(blank), blank=position) if drop else None
 
 
 def _is_explained(source: Source, blank: Node) -> bool:
@@ -89,26 +83,26 @@ def _is_explained(source: Source, blank: Node) -> bool:
     return any(_EXPLAINS.search(comment) and "TODO" not in comment for comment in comments)
 
 
-def _drop(source: Source, call: Node, blanks: tuple[int, ...] | None) -> Drop | None:
+def _drop(source: Source, call: Node) -> Drop | None:
     field = _CALLEE_FIELDS.get(call.type)
     function = call.child_by_field_name(field) if field else None
     if function is None or _NEVER_REPORTED.match(label := source.text(function)):
         return None
     member = function.child_by_field_name("field")
     name = source.text(member)
-    if not re.fullmatch(r"[\w.]+", label):
+    if not _DOTTED.fullmatch(label):
         label = name or "".join(re.findall(r"^[\w.]+(?=\[)", label))
     if _CLEANS_UP.match(name or label) and _is_on_the_way_out(source, call):
         return None
     writer = None
-    if _PRINTS.fullmatch(name) and label.startswith(("fmt.", "io.")):
+    if label.startswith(_WRITING):
         arguments = call.child_by_field_name("arguments")
         first = next(iter(listed(arguments.named_children)), None) if arguments else None
-        if source.text(first) in _STANDARD_STREAMS:
+        if source.text(first) in _SINKS:
             return None
         writer = term_of(source, first)
     span = source.span(member or function)
-    return Drop(term_of(source, function), label, span, blanks, writer)
+    return Drop(term_of(source, function), label, span, writer)
 
 
 def _is_on_the_way_out(source: Source, call: Node) -> bool:

@@ -10,6 +10,8 @@ _HARMLESS = re.compile(
     r"(?:bytes\.Buffer|strings\.Builder|hash\.Hash\d*|hash/maphash\.Hash|crypto/sha3\.\w+)\.Write\w*"
     r"|crypto/sha3\.SHAKE\.Read|(?:crypto|math)/rand\.(?:Rand\.)?Read|io\.Pipe\w+\.Close\w*"
     r"|fmt\.Print\w*"
+    # Nothing was written, so nothing can be lost.
+    r"|io\.Read(?:Seek)?Closer\.Close|io/fs\.File\.Close"
     # The error is kept, and `Flush` returns it.
     r"|bufio\.Writer\.Write\w*"
 )
@@ -59,9 +61,9 @@ def discarded_error(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
 
     ## Limits
     These are accepted: deferred calls; clean-up such as `Close` in a deferred function or after a
-    failure; printing, except to a file or socket; writers that cannot fail; and a `_` beside a
-    comment that says why the error does not matter. A dependency's functions are known only if it
-    is in vendor/ or the module cache. docs/resolution/go.md says which types are inferred.
+    failure; printing, except to a file or socket; closing a reader; writers that cannot fail; and
+    a `_` beside a comment that says the error does not matter. A dependency's functions are known
+    only from vendor/ or the module cache. docs/resolution/go.md says which types are inferred.
     """
     for drop in file.fact(drops):
         called = callee(file, drop.function)
@@ -71,7 +73,7 @@ def discarded_error(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
 
 def _loses_error(drop: Drop, called: Callee) -> bool:
     return any(
-        result == "error" and (drop.blanks is None or position in drop.blanks)
+        result == "error" and drop.blank in (None, position)
         for position, result in enumerate(called.results)
     )
 
@@ -84,7 +86,7 @@ def _is_harmless(file: SourceFile, drop: Drop, called: Callee) -> bool:
 
 def _describe(drop: Drop) -> Diagnostic:
     origin = f"`{drop.label}`" if drop.label else "this call"
-    if drop.blanks is None:
+    if drop.blank is None:
         message = f"the error from {origin} is dropped"
         advice = "check it; if it cannot matter, assign it to `_` with a comment that says so"
     else:

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from vglint.languages.go.inference.scopes import PARAMETERS, Binding, Scopes, listed, scopes
 from vglint.languages.go.inference.terms import UNKNOWN, Op, Term, compose
 from vglint.languages.source import Source
+from vglint.model.memo import once
 
 _MAX_DEPTH = 40
 _WRAPPERS = frozenset(
@@ -39,6 +40,7 @@ class Reader:
         self._scopes = scopes
         self._type_parameters = type_parameters
         self._depth = 0
+        self._parameters: dict[int, Term] = {}
 
     def term(self, node: Node | None) -> Term:
         if node is None or self._depth > _MAX_DEPTH:
@@ -142,9 +144,10 @@ class Reader:
         node, position = binding.declaration, binding.position
         kind = node.type
         if kind in PARAMETERS:
-            return compose(
-                Op.VALUE if kind == PARAMETERS[0] else Op.SEQUENCE, self.field(node, "type")
-            )
+            if node.id not in self._parameters:
+                op = Op.VALUE if kind == "parameter_declaration" else Op.SEQUENCE
+                self._parameters[node.id] = compose(op, self.field(node, "type"))
+            return self._parameters[node.id]
         if kind == "var_spec":
             return self.variable(node, position)
         if kind in ("short_var_declaration", "receive_statement"):
@@ -178,4 +181,9 @@ class Reader:
 
 def term_of(source: Source, expression: Node | None) -> Term:
     """An expression as a fact can hold it, for `callee` and `type_name` to judge later."""
-    return Reader(source, scopes(source)).term(expression)
+    return _local_reader(source).term(expression)
+
+
+@once
+def _local_reader(source: Source) -> Reader:
+    return Reader(source, scopes(source))

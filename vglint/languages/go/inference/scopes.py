@@ -70,6 +70,10 @@ class Scopes:
         for node in source.nodes("type_switch_statement"):
             declared[source.field(node, "alias")].append((node, 0))
 
+    def declares(self, name: str) -> bool:
+        """Whether the name may be a local one anywhere in the file."""
+        return name in self._declared
+
     def binding(self, name: str, offset: int) -> Binding | None:
         """None if the name is not a local one there."""
         if name not in self._declared:

@@ -37,11 +37,23 @@ _PAIR = re.compile(r"(\w+)\s*\.\s*(\w+)")
 
 @fact(GO)
 def selections(source: Source) -> dict[str, list[str]]:
-    """The names that follow each `word.`, whether the word is a package or a variable."""
+    """The names that follow each `word.`, where the word is not known to be a variable."""
+    nodes = source.nodes(*_KINDS)
+    texts = list(map(source.text, nodes))
     found = defaultdict(list)
-    for text in dict.fromkeys(map(source.text, source.nodes(*_KINDS))):
+    for text in dict.fromkeys(texts):
         if pair := _PAIR.fullmatch(text):
             found[pair[1]].append(pair[2])
+    # Variables often take a package's name, and each would otherwise cost a second parse.
+    imported = {one.alias or one.path.rpartition("/")[2] for one in header(source).imports}
+    if doubtful := {word for word in found.keys() & imported if scopes(source).declares(word)}:
+        kept = defaultdict(set)
+        prefixes = tuple(doubtful)
+        for node, text in zip(nodes, texts, strict=True):
+            pair = _PAIR.fullmatch(text) if text.startswith(prefixes) else None
+            if pair and scopes(source).binding(pair[1], node.start_byte) is None:
+                kept[pair[1]].add(pair[2])
+        found.update({word: sorted(kept[word]) for word in doubtful})
     return found
 
 

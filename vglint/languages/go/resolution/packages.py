@@ -32,17 +32,21 @@ class FileScope:
         self._imports = list(imports)
         self.memo: dict[Hashable, Any] = {}
 
-    @once
     def imported(self, name: str) -> Package | None:
         """The package that the file calls by a name."""
-        for alias, path in self._imports:
-            if alias == name:
-                return find_package(self.package.build, path)
-        for path in (path for alias, path in self._imports if not alias):
-            package = find_package(self.package.build, path)
-            if package and package.is_called(name):
+        for alias, package in self._by_name.get(name, ()):
+            if alias or package.name == name:
                 return package
         return None
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[tuple[str, Package]]]:
+        by_name: dict[str, list[tuple[str, Package]]] = {}
+        for alias, path in self._imports:
+            if alias != "_" and (package := find_package(self.package.build, path)):
+                for name in (alias,) if alias else package.likely_names:
+                    by_name.setdefault(name, []).append((alias, package))
+        return by_name
 
     @cached_property
     def packages(self) -> list[Package]:
@@ -77,8 +81,10 @@ class Package(ABC):
     @abstractmethod
     def may_have(self, name: str) -> bool: ...
 
-    def is_called(self, name: str) -> bool:
-        return name == self.name
+    @property
+    def likely_names(self) -> Collection[str]:
+        """Cheaper to learn than `name`."""
+        return (self.name,)
 
 
 class StandardPackage(Package):
@@ -159,12 +165,8 @@ class SourcePackage(Package):
 class InstalledPackage(SourcePackage):
     """A dependency may be far larger than the project, so a file is parsed only if it matters."""
 
-    def is_called(self, name: str) -> bool:
-        # The path must hint at the name, or every import would be opened for every name.
-        return name in self._likely_names and name == self.name
-
     @cached_property
-    def _likely_names(self) -> set[str]:
+    def likely_names(self) -> Collection[str]:
         segments = self.path.lower().split("/")[-2:]
         words = (word for segment in segments for word in re.split(r"[-.]", segment))
         return {*words, *(re.sub(r"^go-|\W", "", segment) for segment in segments)}

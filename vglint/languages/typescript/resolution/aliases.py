@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _SETTINGS = re.compile(
     r"(?:.*[.-]conf(?:ig)?(?:\..*)?|(?:webpack|rollup|esbuild|vite|vitest|jest|gatsby)[.-].*"
-    r"|config-overrides.*|build\..*|deno|import[-_]?map)\.(?:[cm]?[jt]s|jsonc?)"
+    r"|config-overrides.*|build\..*|server|deno(?:\..*)?|import[-_]?map)\.(?:[cm]?[jt]s|jsonc?)"
     r"|\.babelrc.*|index\.html"
 )
 _SETTINGS_FOLDERS = ("config", "configs", "build", "webpack", ".storybook", ".vitepress")
@@ -38,7 +38,7 @@ _SEARCHES = re.compile(
     r"\b(?:modules['\"]?\s*:\s*\[|modules\.(?:push|unshift)|root['\"]?\s*:\s*\[|modulePaths"
     r"|moduleDirectories|NODE_PATH)"
 )
-_IMPORTED = re.compile(r"""(?:\bfrom|\bimport|\brequire\()\s*["'][^"'\n]*["']""")
+_IMPORTED = re.compile(r"""(?:\bfrom|\bimport\(?|\brequire\()\s*["'][^"'\n]*["']""")
 _QUOTED_OR_KEY = re.compile(
     r"""(?:["'`]\^?|/\^)\(?([\w@~#$][\w@~#$./:-]*)|(?<![\w$])([\w$]++) ?:"""
 )
@@ -47,6 +47,9 @@ _SEARCHED_FOLDERS = ("", "src", "app", "lib", "client", "app/javascript", "test"
 
 def may_be_alias(index: Index, folder: str, specifier: str) -> bool:
     first, name = specifier.partition("/")[0], split_package(specifier)[0]
+    dependencies = (one for above in packages_above(index, folder) for one in above.dependencies)
+    if any(one.startswith(f"{first}/") for one in dependencies):
+        first = name  # It is a scope of real packages, which settings name for many reasons.
     return (
         any(is_redirected(index, folder, key) for key in {specifier, name, first})
         or any(_is_on_search_path(index, up, specifier) for up in folders_up(folder))
@@ -61,15 +64,24 @@ def is_redirected(index: Index, folder: str, key: str) -> bool:
 
 def is_declared(index: Index, specifier: str) -> bool:
     """Whether a `declare module` covers a specifier. A bare `*` would cover inventions too."""
-    declared = ambient_modules(index)
+    declared = _ambient_modules(index)
     patterns = (pattern.partition("*") for pattern in declared if "*" in pattern and pattern != "*")
     return specifier in declared or any(
         specifier.startswith(start) and specifier.endswith(end) for start, _, end in patterns
     )
 
 
+def is_augmented(index: Index, specifier: str, name: str) -> bool:
+    """Whether a `declare module` block of the same package, or of the project, adds a name."""
+    package = split_package(specifier)[0]
+    return any(
+        name in names and (not package or split_package(declared)[0] in (package, ""))
+        for declared, names in _ambient_modules(index).items()
+    )
+
+
 @once
-def ambient_modules(index: Index) -> dict[str, set[str]]:
+def _ambient_modules(index: Index) -> dict[str, set[str]]:
     """The names that the project's `declare module` blocks give to each specifier."""
     found = defaultdict(set)
     for file in index.files.values():

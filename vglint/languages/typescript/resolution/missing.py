@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from vglint.languages.typescript.resolution.aliases import is_redirected
+from vglint.languages.typescript.packages import packages_above
+from vglint.languages.typescript.resolution.aliases import is_augmented, is_redirected
 from vglint.languages.typescript.resolution.mocks import Mock, mocks
 from vglint.languages.typescript.resolution.names import Names, names_of
 from vglint.languages.typescript.resolution.outcome import likely_meant
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 # Tests add such keys to a mock, to steer it.
 _MOCK_CONTROLS = ("_", "mock")
+_BUNDLED_BY_NEXT = ("react", "react-dom")
 
 
 def missing_names(file: SourceFile) -> Iterator[MissingName]:
@@ -60,7 +62,7 @@ def _drifted(file: SourceFile, mock: Mock, names: Names) -> Iterator[MissingName
         return
     for name, span in mock.names:
         is_excused = _is_mocked(file, mock.specifier, name) if mock.is_spy else _is_control(name)
-        if not is_excused and names.lacks(name) and not _is_replaced(file, mock.specifier):
+        if not is_excused and names.lacks(name) and not _may_gain(file, mock.specifier, name):
             yield MissingName(name, span, mock.specifier, likely_meant(name, names.known))
 
 
@@ -73,14 +75,23 @@ def _is_mocked(file: SourceFile, specifier: str, name: str) -> bool:
     return any(name in dict(mock.names) for mock in factories)
 
 
-def _is_replaced(file: SourceFile, specifier: str) -> bool:
-    """Whether an alias may put another module in the place of an installed one."""
-    is_installed = resolve(file.index, file.folder, specifier).is_installed
-    return is_installed and is_redirected(file.index, file.folder, specifier)
+def _may_gain(file: SourceFile, specifier: str, name: str) -> bool:
+    """Whether a declaration adds the name, or a tool replaces the installed module."""
+    index, folder = file.index, file.folder
+    if is_augmented(index, specifier, name):
+        return True
+    uses_next = any("next" in package.dependencies for package in packages_above(index, folder))
+    if uses_next and file.dialect == "js" and specifier in _BUNDLED_BY_NEXT:
+        return True
+    return resolve(index, folder, specifier).is_installed and is_redirected(
+        index, folder, specifier
+    )
 
 
 def _may_come_from_elsewhere(file: SourceFile, taking: Taking, names: Names) -> bool:
-    if _is_replaced(file, taking.specifier) or _is_mocked(file, taking.specifier, taking.name):
+    if _may_gain(file, taking.specifier, taking.name) or _is_mocked(
+        file, taking.specifier, taking.name
+    ):
         return True
     if any(mock.specifier == taking.specifier for mock in file.fact(mocks)):
         by_hand = [join(module.folder, "__mocks__") for module, _ in names.entries]

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from vglint.languages.dialects import TYPESCRIPT
 from vglint.languages.files import Files, Module
-from vglint.languages.typescript.resolution.aliases import ambient_modules
 from vglint.languages.typescript.resolution.exports import declared_modules, exports
 from vglint.languages.typescript.resolution.installed import resolve_installed
 from vglint.languages.typescript.resolution.offer import Offer
@@ -84,14 +82,8 @@ class Names:
             self._enqueue(_resolve_from(self._index, module, specifier, is_installed))
 
     def _is_augmented(self, name: str) -> bool:
-        """Whether a `declare module` block adds it. Any block counts, whatever it is for."""
-        blocks = ambient_modules(self._index).values()
-        return any(name in names for names in blocks) or any(
-            name in names
-            for module, offer in self.entries
-            if module.dialect == "d.ts" and offer.is_common_js
-            for names in _added_by_siblings(self._index, module)
-        )
+        folders = {module.folder for module, _ in self.entries if module.dialect == "d.ts"}
+        return any(name in _added_by_siblings(self._index, folder) for folder in folders)
 
 
 @once
@@ -130,10 +122,12 @@ def _resolve_from(index: Index, module: Module, specifier: str, is_installed: bo
     return resolve_installed(index.environment, module.folder, specifier)
 
 
-def _added_by_siblings(index: Index, module: Module) -> Iterator[list[str]]:
+@once
+def _added_by_siblings(index: Index, folder: str) -> set[str]:
     """Such as the `canary.d.ts` of React's types, which a framework switches on."""
-    environment = index.environment
-    siblings = [name for name in environment.children(module.folder) if name.endswith(".d.ts")]
-    for name in siblings[:_MOST_SIBLINGS]:
-        if sibling := environment.file(join(module.folder, name)):
-            yield from (sibling.known(declared_modules) or {}).values()
+    environment, added = index.environment, set[str]()
+    names = environment.children(folder) if "node_modules/" in folder else ()
+    for path in [join(folder, name) for name in names if name.endswith(".d.ts")][:_MOST_SIBLINGS]:
+        if "declare module" in (environment.read(path) or "") and (file := environment.file(path)):
+            added.update(*(file.known(declared_modules) or {}).values())
+    return added

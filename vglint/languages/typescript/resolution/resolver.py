@@ -18,11 +18,20 @@ from vglint.languages.typescript.resolution.outcome import (
 from vglint.languages.typescript.resolution.platforms import NODE_MODULES, is_built_in, is_supplied
 from vglint.languages.typescript.resolution.probing import probe, unique
 from vglint.languages.typescript.resolution.sources import resolve_in_package, resolve_targets
-from vglint.languages.typescript.resolution.subpaths import mapped, split_package, types_package
+from vglint.languages.typescript.resolution.subpaths import (
+    exported_subpaths,
+    mapped,
+    split_package,
+    types_package,
+)
 from vglint.languages.typescript.resolution.tsconfig import Config, configs_for, configs_in
 from vglint.languages.typescript.resolution.undeclared import is_obtainable, undeclared
 from vglint.languages.typescript.resolution.unseen import absent_unless_unseen
-from vglint.languages.typescript.resolution.workspaces import hoisted_member, linked_package
+from vglint.languages.typescript.resolution.workspaces import (
+    hoisted_member,
+    linked_package,
+    packages_named,
+)
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 
@@ -65,6 +74,8 @@ def _relative(index: Index, folder: str, specifier: str) -> Outcome:
     places = [place_of(folder, specifier)]
     if found := probe(index, places[0]):
         return Outcome(found)
+    if _is_swapped_for_browsers(index, folder, places[0]):
+        return UNKNOWN
     for config in configs_for(index, folder):
         roots = config.places("rootDirs")
         for root in set(roots).intersection(folders_up(folder)):
@@ -74,6 +85,12 @@ def _relative(index: Index, folder: str, specifier: str) -> Outcome:
         places += (f"{places[0]}{one}" for one in suffixes) if isinstance(suffixes, list) else ()
     found = unique(path for place in places for path in probe(index, place))
     return Outcome(found) if found else absent_unless_unseen(index, specifier, unique(places))
+
+
+def _is_swapped_for_browsers(index: Index, folder: str, place: str) -> bool:
+    package = nearest_package(index, folder)
+    swapped = map(package.path, table(package.fields.get("browser"))) if package else ()
+    return any(place in (path, path.removesuffix(".js")) for path in swapped)
 
 
 def _bare(index: Index, folder: str, specifier: str) -> Outcome:
@@ -88,9 +105,22 @@ def _bare(index: Index, folder: str, specifier: str) -> Outcome:
     outcome = _by_manifest(index, folder, specifier)
     if outcome is None:
         return _unlisted(index, folder, specifier)
-    if outcome.absence and _may_be_supplied(index, folder, specifier):
-        return UNKNOWN
-    return outcome
+    if outcome == UNKNOWN and (places := _aliased_sources(index, configs, specifier)):
+        outcome = absent_unless_unseen(index, specifier, places)
+    return UNKNOWN if outcome.absence and _may_be_supplied(index, folder, specifier) else outcome
+
+
+def _aliased_sources(index: Index, configs: list[Config], specifier: str) -> tuple[str, ...]:
+    """Where `paths` puts a module of a sibling whose `exports` only say "whatever is built"."""
+    name, subpath = split_package(specifier)
+    matched = [config.aliased(specifier) for config in configs]
+    places = unique(place for key, found in matched if key == f"{name}/*" for place in found)
+    siblings = packages_named(index, name) if places and "." not in subpath[1:] else ()
+    is_open_ended = any(
+        "./*" in (exported := exported_subpaths(one)) and subpath not in exported
+        for one in siblings
+    )
+    return places if is_open_ended else ()
 
 
 @once

@@ -81,5 +81,5 @@ def key_of(member: Node) -> Node | None:
 
 def is_type_only(node: Node) -> bool:
     """Whether an import or export statement, or one of its specifiers, is marked `type`."""
-    marker = node.child(1 if node.type.endswith("_statement") else 0)
-    return marker is not None and marker.type in ("type", "typeof")
+    at = 1 if node.type.endswith("_statement") else 0
+    return any(marker.type in ("type", "typeof") for marker in node.children[at : at + 1])

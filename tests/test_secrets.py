@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tests.txtar import expand_tokens
 from vglint.api.secrets import Standing, find_secrets
+from vglint.report.report import FORMATS
 
 TOKENS = expand_tokens(
     "ghp_{{alnum:36}} github_pat_{{alnum:82}} glpat-{{alnum:20}} AKIA{{upper:16}} sk-{{alnum:48}}"
@@ -34,7 +35,7 @@ def test_any_bytes_give_ordered_spans_inside_the_text(data):
     assert [0, *edges, len(data)] == sorted([0, *edges, len(data)])
 
 
-@pytest.mark.parametrize("output_format", ["full", "concise", "json"])
+@pytest.mark.parametrize("output_format", FORMATS)
 @pytest.mark.parametrize("selected", ["defer-in-loop", "defer-in-loop,hardcoded-secret"])
 @pytest.mark.parametrize(
     "code",

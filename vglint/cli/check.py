@@ -73,12 +73,20 @@ def _comma_list(text: str) -> list[str]:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    report = Report(list(_check_projects(arguments)))
+    report = make_report(arguments)
     _print(report, arguments)
-    crashes = [crash for _, outcome in report.projects for crash in outcome.crashes]
-    for crash in crashes[:_MOST_CRASHES]:
-        complain(f"`{crash.culprit}` crashed on {crash.path}: {crash.cause}")
-    if crashes:
+    return conclude(report, arguments)
+
+
+def make_report(arguments: argparse.Namespace) -> Report:
+    return Report(list(_check_projects(arguments)))
+
+
+def conclude(report: Report, arguments: argparse.Namespace) -> int:
+    """Name the rules that crashed, and give the exit code."""
+    for crash in report.crashes[:_MOST_CRASHES]:
+        complain(str(crash))
+    if report.crashes:
         return 2
     fails = any(
         entry.finding.severity.rank >= entry.index.settings.fail_on.rank for entry in report.entries

@@ -21,6 +21,9 @@ class Crash(NamedTuple):
     path: str
     cause: str
 
+    def __str__(self) -> str:
+        return f"`{self.culprit}` crashed on {self.path}: {self.cause}"
+
 
 @dataclass
 class Outcome:

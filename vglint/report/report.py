@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 
-from vglint.engine.lint import Outcome
+from vglint.engine.lint import Crash, Outcome
 from vglint.index.index import Index
 from vglint.model.findings import Finding
 
-FORMATS = ("full", "concise", "json")
+FORMATS = ("full", "concise", "json", "sarif", "github", "gitlab")
 FORMATS_FOR_PEOPLE = ("full", "concise")
 
 Segment = tuple[str, str]
@@ -51,6 +51,23 @@ class Report:
             for index, outcome in self.projects
             for finding in outcome.findings
         ]
+
+    @cached_property
+    def crashes(self) -> list[Crash]:
+        return [crash for _, outcome in self.projects for crash in outcome.crashes]
+
+    def gravest(self, most: int) -> list[Entry]:
+        """For a format with a limit: errors first, and otherwise in order."""
+        return sorted(self.entries, key=lambda entry: -entry.finding.severity.rank)[:most]
+
+    def repository_path(self, entry: Entry, path: str | None = None) -> str:
+        """A file as a code host names it: from the repository's root. With no one repository,
+        the current directory stands in for that, if the file is below it."""
+        if len(self.projects) > 1 or entry.index.snapshot.repository is None:
+            root = entry.index.snapshot.root
+            if root.is_relative_to(os.getcwd()):
+                return entry.filename(path)
+        return path or entry.finding.path
 
 
 def renderer(output_format: str) -> Callable[[Report], Iterator[Segment]]:

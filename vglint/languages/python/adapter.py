@@ -4,11 +4,14 @@ from vglint.languages.language import Language
 from vglint.languages.python.backport import backport
 from vglint.languages.python.manifests.reading import manifest
 from vglint.languages.python.names.namespace import namespace
+from vglint.languages.python.names.patches import patches
 from vglint.languages.python.names.statements import imported
 from vglint.languages.python.names.tweaks import tweaks
 from vglint.languages.python.outline import definitions, regions
 from vglint.languages.python.programs import program_signs
 from vglint.languages.python.resolution.imports import imports, runs_on_load
+from vglint.languages.python.resolution.missing import missing_names
+from vglint.languages.python.resolution.mocks import missing_mocks
 from vglint.languages.python.roles import roles
 from vglint.languages.python.ruff_settings import per_file_ignores
 from vglint.languages.python.suppressions import suppressions
@@ -23,11 +26,14 @@ LANGUAGE = Language(
         program_signs,
         imported,
         namespace,
+        patches,
         tweaks,
     ),
     roles=roles,
     inherited_markers=per_file_ignores,
     imports=imports,
+    missing_names=missing_names,
+    missing_mocks=missing_mocks,
     runs_on_load=runs_on_load,
     manifest=manifest,
 )

@@ -1,7 +1,7 @@
 """The names that a module binds, on any interpreter and down any branch."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -60,7 +60,7 @@ def namespace(source: Source) -> Namespace:
     origins: dict[str, str] = dict.fromkeys(defined, "")
     stars = []
     is_open = source.root.has_error or _makes_names(source)
-    for node, versions in _module_scope(source):
+    for node, versions in _scope(source, source.root):
         if statements := imports.get(node.start_byte):
             pairs = [pair for one in statements for pair in _exported(source, node, one, listed)]
         else:
@@ -84,8 +84,15 @@ def namespace(source: Source) -> Namespace:
     )
 
 
-def _module_scope(source: Source) -> Iterator[tuple[Node, Versions]]:
-    pending = [(source.root, ANY_VERSION)]
+def names_in_scope(source: Source, body: Node) -> list[str]:
+    """What a class's body defines or assigns."""
+    return [
+        source.text(one) for node, _ in _scope(source, body) for one in _bound_by_statement(node)
+    ]
+
+
+def _scope(source: Source, body: Node) -> Iterator[tuple[Node, Versions]]:
+    pending = [(body, ANY_VERSION)]
     is_stub = source.dialect == "pyi"
     while pending:
         outer, versions = pending.pop()
@@ -129,7 +136,7 @@ def _bound_from_afar(source: Source) -> Iterator[str]:
 
 def _exported(
     source: Source, node: Node, statement: Statement, listed: frozenset[str] | None
-) -> Iterator[tuple[str, str]]:
+) -> Iterable[tuple[str, str]]:
     """A stub imports names for its annotations, and passes on only those written `a as a`."""
     if source.dialect != "pyi":
         return statement.origins()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -20,6 +21,13 @@ _NAME_AND_ALIAS = re.compile(r"([\w*]+)(?:[\s\\]+as[\s\\]+(\w+))?")
 _COMMENT = re.compile("#.*")
 
 
+class Start(NamedTuple):
+    """What an imported name stands for: a module, and the attributes then taken from it."""
+
+    module: str
+    taken: tuple[str, ...]
+
+
 class Statement(Struct, frozen=True, array_like=True, gc=False):
     """One module of an `import`, or a whole `from ... import`."""
 
@@ -33,12 +41,19 @@ class Statement(Struct, frozen=True, array_like=True, gc=False):
     is_optional: bool
     is_aliased: bool = False
 
-    def origins(self) -> Iterator[tuple[str, str]]:
-        """Each name that it binds, with the dotted name that this stands for."""
+    def starts(self) -> Iterator[tuple[str, Start]]:
+        """Each name that it binds."""
         if not self.names:
-            yield self.bound[0], self.module if self.is_aliased else self.bound[0]
+            yield self.bound[0], Start(self.module if self.is_aliased else self.bound[0], ())
         for name, bound in zip(self.names, self.bound, strict=False):
-            yield bound, dotted(self.module, name)
+            yield bound, Start(self.module, (name,))
+
+    def origins(self) -> list[tuple[str, str]]:
+        """The same, with dotted names."""
+        if not self.names:
+            return [(self.bound[0], self.module if self.is_aliased else self.bound[0])]
+        prefix = dotted(self.module, "")
+        return [(bound, prefix + name) for name, bound in zip(self.names, self.bound, strict=True)]
 
 
 class Imported(Struct, frozen=True, array_like=True):

@@ -10,7 +10,8 @@ from tree_sitter import Node
 from vglint.languages.dialects import PYTHON
 from vglint.languages.facts import fact
 from vglint.languages.python.names.guards import surroundings
-from vglint.languages.python.names.statements import import_nodes
+from vglint.languages.python.names.patches import patch_nodes
+from vglint.languages.python.names.statements import Start, import_nodes
 from vglint.languages.python.names.targets import bound_by
 from vglint.languages.source import Source
 from vglint.model.memo import once
@@ -26,16 +27,14 @@ _BINDING_FIELDS = {
 }
 _BINDING_NODES = ("parameters", "lambda_parameters", "as_pattern_target", "case_pattern")
 _PROBED = r"""(?:has|get)attr\([^,()]*,\s*["'](\w+)["']|["'](\w+)["'] in (?:dir|vars)\("""
-_NOT_AN_IMPORT = ""
 
 
 class Use(Struct, frozen=True, array_like=True):
     """The last step of `os.path.join`, or one name of a `from ... import`."""
 
-    origin: str
-    """The dotted name of what it is taken from, with aliases undone."""
+    owner: Start
     written: str
-    """The same, as the file spells it."""
+    """The owner, as the file spells it."""
     name: str
     span: Span
     is_import: bool = False
@@ -50,8 +49,16 @@ def unguarded_uses(source: Source) -> list[Use]:
             for entry in node.children_by_field_name("name"):
                 name, module = entry.child_by_field_name("name") or entry, statement.module
                 if source.text(name) not in probed:
-                    uses.append(Use(module, module, source.text(name), source.span(name), True))
+                    uses.append(
+                        Use(Start(module, ()), module, source.text(name), source.span(name), True)
+                    )
     return sorted(uses, key=lambda use: use.span)
+
+
+@fact(PYTHON)
+def unshadowed_patches(source: Source) -> list[Span]:
+    """Those whose target is an object that was certainly imported."""
+    return [patch.span for node, patch in patch_nodes(source) if _start_of(source, node)]
 
 
 def _attribute_uses(source: Source) -> Iterator[Use]:
@@ -62,7 +69,7 @@ def _attribute_uses(source: Source) -> Iterator[Use]:
             continue
         written = source.text(owner) if owner.end_byte - owner.start_byte < 200 else ""
         is_imported = written.partition(".")[0] in roots
-        if is_imported and (origin := origin_of(source, owner)) and not _is_guarded(source, node):
+        if is_imported and (origin := _start_of(source, owner)) and not _is_guarded(source, node):
             yield Use(origin, written, source.text(name), source.span(name))
 
 
@@ -74,11 +81,11 @@ def _is_guarded(source: Source, node: Node) -> bool:
     return around.is_probed or is_expected
 
 
-def origin_of(source: Source, node: Node) -> str:
-    """The imported dotted name that an expression certainly stands for, or nothing."""
-    root, dot, rest = (text := source.text(node)).partition(".")
-    if not all(part.isidentifier() for part in text.split(".")):
-        return ""
+def _start_of(source: Source, node: Node) -> Start | None:
+    """What a dotted name stands for, if it certainly starts at an import."""
+    root, *rest = source.text(node).split(".")
+    if not all(part.isidentifier() for part in rest):
+        return None
     bindings = _bindings(source)
     scope = innermost = source.enclosing(node, *_SCOPES)
     while scope is not None:
@@ -86,16 +93,16 @@ def origin_of(source: Source, node: Node) -> str:
         if is_visible and (scope.id, root) in bindings:
             break
         scope = source.enclosing(scope, *_SCOPES)
-    origin, *others = bindings.get((scope.id if scope else 0, root), {_NOT_AN_IMPORT})
-    return origin + dot + rest if origin and not others else ""
+    origin, *others = bindings.get((scope.id if scope else 0, root), {None})
+    return Start(origin.module, (*origin.taken, *rest)) if origin and not others else None
 
 
 @once
-def _bindings(source: Source) -> dict[tuple[int, str], set[str]]:
+def _bindings(source: Source) -> dict[tuple[int, str], set[Start | None]]:
     """All that each imported name may stand for, by scope; the module's is 0."""
-    bindings: dict[tuple[int, str], set[str]] = defaultdict(set)
+    bindings: dict[tuple[int, str], set[Start | None]] = defaultdict(set)
 
-    def bind(at: Node, name: str, origin: str) -> None:
+    def bind(at: Node, name: str, origin: Start | None) -> None:
         scope = source.enclosing(at, *_SCOPES)
         bindings[scope.id if scope else 0, name].add(origin)
 
@@ -103,17 +110,17 @@ def _bindings(source: Source) -> dict[tuple[int, str], set[str]]:
     for node, statement in import_nodes(source):
         if statement.names == ("*",):
             before_star = list(bindings)
-        for name, origin in statement.origins():
+        for name, origin in statement.starts():
             bind(node, name, origin)
     for key in before_star:
-        bindings[key].add(_NOT_AN_IMPORT)
+        bindings[key].add(None)
     names = {name for _, name in bindings}
     for at, target in _targets(source):
         for name in names.intersection(map(source.text, bound_by(target))):
-            bind(at, name, _NOT_AN_IMPORT)
+            bind(at, name, None)
     for node in source.nodes("global_statement"):
         for name in map(source.text, node.named_children):
-            bindings[0, name].add(_NOT_AN_IMPORT)
+            bindings[0, name].add(None)
     return dict(bindings)
 
 

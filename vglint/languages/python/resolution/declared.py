@@ -67,7 +67,7 @@ def declared_for(index: Index, folder: str) -> Declared:
 @once
 def _declared_at(index: Index, folder: str, outer: Declared) -> Declared:
     paths = manifests_at(index, folder)
-    distributions, is_complete = distributions_in(index, paths)
+    distributions, is_complete = _distributions_in(index, paths)
     contents = [contents_of(index, path) for path in paths]
     governing = [path for path in paths if _governs(index, folder, path)]
     python = next((one.python for one in contents if one.python), "")
@@ -80,7 +80,7 @@ def _declared_at(index: Index, folder: str, outer: Declared) -> Declared:
     )
 
 
-def distributions_in(index: Index, paths: Iterable[str]) -> tuple[set[str], bool]:
+def _distributions_in(index: Index, paths: Iterable[str]) -> tuple[set[str], bool]:
     """What manifests and the files that they include declare, and whether that is all."""
     pending = list(paths)
     seen, is_complete = set(pending), True
@@ -98,12 +98,17 @@ def distributions_in(index: Index, paths: Iterable[str]) -> tuple[set[str], bool
 
 
 @once
+def declared_anywhere(index: Index) -> set[str]:
+    return _distributions_in(index, _all_manifests(index))[0]
+
+
+@once
 def manifests_at(index: Index, folder: str) -> list[str]:
     return _manifests_by_folder(index).get(folder, [])
 
 
 @once
-def all_manifests(index: Index) -> list[str]:
+def _all_manifests(index: Index) -> list[str]:
     endings = (".toml", ".cfg", "setup.py", "Pipfile", ".yml", ".yaml", ".txt", ".in")
     paths = (path for path in index.paths if path.endswith(endings))
     return sorted(path for path in paths if manifest_language(path) == PYTHON)
@@ -113,7 +118,7 @@ def all_manifests(index: Index) -> list[str]:
 def _manifests_by_folder(index: Index) -> dict[str, list[str]]:
     """One in a folder without code, such as `requirements/`, serves the code above it."""
     by_folder: dict[str, list[str]] = {}
-    for path in all_manifests(index):
+    for path in _all_manifests(index):
         folder = path.rpartition("/")[0]
         while path.endswith((".txt", ".in", ".yml", ".yaml")) and not holds_python(index, folder):
             folder = folder.rpartition("/")[0]

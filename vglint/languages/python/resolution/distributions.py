@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from pathlib import Path
 
-_DATA = Path(__file__).parents[1] / "data"
+from vglint.languages.python.resolution.tables import data_table
+
 _DECORATION = re.compile(r"^(?:python|py)|(?:python|py)?\d*$")
 
 
 @lru_cache(maxsize=4096)
 def likely_modules(distribution: str) -> frozenset[str]:
     """In lower case."""
-    return frozenset(_table("modules").get(distribution) or [distribution.replace("-", "_")])
+    return frozenset(data_table("modules").get(distribution) or [distribution.replace("-", "_")])
 
 
 @lru_cache(maxsize=4096)
@@ -22,7 +22,7 @@ def possible_modules(distribution: str) -> frozenset[str]:
         return frozenset(map(squashed, likely_modules(distribution)))
     words = distribution.split("-")[:8]
     runs = {"-".join(words[a:b]) for b in range(len(words) + 1) for a in range(b)}
-    runs.update(*(_table("modules").get(run, ()) for run in list(runs)))
+    runs.update(*(data_table("modules").get(run, ()) for run in list(runs)))
     names = set(map(squashed, runs))
     return frozenset(names | {_DECORATION.sub("", name) for name in names})
 
@@ -49,33 +49,26 @@ def with_companions(distributions: Iterable[str]) -> set[str]:
     while pending:
         name = pending.pop()
         family = name.partition("-")[0] + "-*" if "-" in name else ""
-        brought = {*_table("companions").get(name, ()), *_table("companions").get(family, ())}
+        brought = {
+            *data_table("companions").get(name, ()),
+            *data_table("companions").get(family, ()),
+        }
         pending += brought - found
         found |= brought
     return found
 
 
 def is_well_known(distribution: str) -> bool:
-    return distribution in _table("modules")
+    return distribution in data_table("modules")
 
 
 @cache
 def well_known_modules() -> dict[str, str]:
     """Each with the distribution that usually provides it."""
-    names = reversed(_table("modules"))
+    names = reversed(data_table("modules"))
     return {module: name for name in names for module in likely_modules(name)}
 
 
 def is_supplied_by_host(module: str) -> bool:
     """Whether the program that runs the code provides the module, so that nobody declares it."""
-    return module in _table("hosted")
-
-
-@cache
-def _table(name: str) -> dict[str, list[str]]:
-    """A row is `key key: value value`, or keys alone."""
-    table = {}
-    for line in (_DATA / f"{name}.txt").read_text(encoding="utf-8").splitlines():
-        keys, _, values = line.partition("#")[0].partition(":")
-        table.update(dict.fromkeys(keys.split(), values.split()))
-    return table
+    return module in data_table("hosted")

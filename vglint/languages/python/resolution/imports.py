@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from vglint.languages.python.names.patches import patches
 from vglint.languages.python.names.statements import Statement, dotted, imported
 from vglint.languages.python.resolution.declared import declared_for
 from vglint.languages.python.resolution.modules import Home, Module, submodule, submodule_names
@@ -33,6 +34,7 @@ def imports(file: SourceFile) -> Iterator[Import]:
             packages.update(dict.fromkeys(statement.bound, statement))
     if packages:
         yield from _reached_by_attribute(file, packages, facts.chains)
+    yield from _patched_modules(file)
 
 
 def _project_imports(statement: Statement, module: Module) -> Iterator[Import]:
@@ -64,6 +66,16 @@ def _reached_by_attribute(
                 seen.add(specifier)
                 if (module := reach(file.index, file.folder, specifier).found) and module.target:
                     yield Import(specifier, statement.span, Loading.LAZY, module.target)
+
+
+def _patched_modules(file: SourceFile) -> Iterator[Import]:
+    seen = set()
+    for patch in file.fact(patches):
+        if patch.is_quoted:
+            module = reach(file.index, file.folder, patch.target).module
+            if module and module.target and module.target not in seen:
+                seen.add(module.target)
+                yield Import(module.name, patch.span, Loading.LAZY, module.target)
 
 
 def runs_on_load(file: SourceFile, statement: Import) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from vglint.languages.dialects import PYTHON
 from vglint.languages.python.manifests.contents import canonical, strings_in
 from vglint.languages.python.manifests.pyproject import values_at
 from vglint.languages.python.manifests.reading import PROJECT_FILES, contents_of
@@ -13,6 +14,7 @@ from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 
 if TYPE_CHECKING:
+    from vglint.index.file import SourceFile
     from vglint.index.index import Index
 
 _USUAL_ROOTS = ("src", "lib", "python")
@@ -49,6 +51,22 @@ def places(index: Index) -> dict[str, list[str]]:
     return found
 
 
+@once
+def python_files(index: Index) -> list[SourceFile]:
+    return [file for file in index.own_files if file.language == PYTHON]
+
+
+def import_name(index: Index, path: str) -> str:
+    """The dotted name of a module's file, from the nearest folder that is surely on the path."""
+    folder = path.rpartition("/")[0]
+    packages = [one for one in folders_up(folder) if one and is_package(index, one)]
+    project = next((one for one in folders_up(folder) if is_project(index, one)), "")
+    roots = [one for one in roots_at(index, project) if one in folders_up(folder)]
+    root = packages[-1].rpartition("/")[0] if packages else max(roots, key=len, default="")
+    name = re.sub(r"(?:/__init__)?\.py\w?$", "", path.removeprefix(root))
+    return name.strip("/").replace("/", ".")
+
+
 def holds_python(index: Index, folder: str) -> bool:
     parent, _, name = folder.rpartition("/")
     return not folder or parent in places(index).get(name, ())
@@ -72,6 +90,12 @@ def search_path(index: Index, folder: str) -> list[str]:
     for above in folders_up(folder):
         if not above or is_project(index, above) or not is_package(index, above):
             roots += roots_at(index, above)
+        if is_project(index, above):
+            # What lies in `src/` without an `__init__.py` is a namespace package, and no root.
+            sources = tuple(f"{root}/" for root in roots_at(index, above)[1:])
+            roots = [
+                one for one in roots if one in roots_at(index, above) or not one.startswith(sources)
+            ]
     return list(dict.fromkeys(roots))
 
 

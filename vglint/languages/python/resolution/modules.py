@@ -42,6 +42,10 @@ class Module:
         return bool(self.folders) and not self.sources
 
     @property
+    def has_stub(self) -> bool:
+        return any(source.endswith(".pyi") for source in self.sources)
+
+    @property
     def target(self) -> str | None:
         """The project's file that runs when it is imported, or else its stub."""
         if self.home is not Home.PROJECT or not self.sources:
@@ -54,11 +58,12 @@ class Module:
             yield module
             module = module.parent
 
-    def namespaces(self) -> Iterator[tuple[str, Namespace | None]]:
+    def namespaces(self, suffix: str = "") -> Iterator[tuple[str, Namespace | None]]:
         """None stands for a file that could not be read."""
         for path in self.sources:
-            file = self.files.file(path)
-            yield path, file.known(namespace) if file else None
+            if path.endswith(suffix):
+                file = self.files.file(path)
+                yield path, file.known(namespace) if file else None
 
 
 def module_in(files: Files, home: Home, folders: Iterable[str], name: str) -> Module | None:

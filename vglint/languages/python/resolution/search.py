@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from vglint.languages.python.names.statements import imported
-from vglint.languages.python.resolution.declared import declared_for
+from vglint.languages.python.resolution.declared import Declared, declared_for
 from vglint.languages.python.resolution.distributions import (
     possible_modules,
     squashed,
@@ -97,7 +97,7 @@ def top_module(index: Index, folder: str, name: str) -> Module | None:
     members = _members_with(index, folder, name) if holders and not is_regular else ()
     is_foreign = name.lower() in declared.likely and not members
     if own and is_regular:
-        return None if is_foreign or _may_be_a_library(index, own, near[0]) else own
+        return None if is_foreign or _may_be_a_library(index, declared, own, near[0]) else own
     if (own or members) and not is_foreign:
         return _shared_module(index, folder, tuple(dict.fromkeys(near + members)), name)
     site = site_packages(index.environment, declared)
@@ -107,7 +107,7 @@ def top_module(index: Index, folder: str, name: str) -> Module | None:
         # A file in a package, if it is run as a script, imports its neighbours by their bare names.
         beside = tuple(one for one in folders_up(folder) if one in holders)
         if own := _project_module(index, beside[:1], name):
-            return None if _may_be_a_library(index, own, beside[0]) else own
+            return None if _may_be_a_library(index, declared, own, beside[0]) else own
     return None
 
 
@@ -141,9 +141,7 @@ def _members_with(index: Index, folder: str, name: str) -> tuple[str, ...]:
     declared = declared_for(index, folder)
     roots = []
     for root, project in projects_with(index, name).items():
-        if Role.TEST in roles_by_folder(project) & ~roles_by_folder(folder) or (
-            Role.FIXTURE in roles_by_folder(project)
-        ):
+        if Role.FIXTURE in roles_by_folder(project):
             continue
         distribution = distribution_at(index, project)
         is_named_for_it = squashed(name) in possible_modules(distribution)
@@ -154,14 +152,17 @@ def _members_with(index: Index, folder: str, name: str) -> tuple[str, ...]:
 
 
 @once
-def _may_be_a_library(index: Index, module: Module, root: str) -> bool:
+def _may_be_a_library(index: Index, declared: Declared, module: Module, root: str) -> bool:
     """A wrapper such as `clients/redis.py`, in a folder that may not be on the path at all."""
     if not module.folders and (file := index.file(module.sources[0]) if module.sources else None):
         tops = (one.module.partition(".")[0] for one in file.fact(imported).statements)
         if module.name in tops:
             return True
     is_root = not root or is_project(index, root) or root in projects_with(index, module.name)
-    return not is_root and module.name.lower() in well_known_modules()
+    is_taken = (
+        module.name.lower() in well_known_modules() or squashed(module.name) in declared.possible
+    )
+    return is_taken and not is_root
 
 
 @once

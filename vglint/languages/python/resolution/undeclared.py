@@ -6,15 +6,13 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from vglint.languages.dialects import PYTHON
 from vglint.languages.python.manifests.contents import canonical
 from vglint.languages.python.names.statements import imported
 from vglint.languages.python.names.tweaks import ANY_NAME, tweaks
 from vglint.languages.python.resolution.declared import (
     Declared,
-    all_manifests,
+    declared_anywhere,
     declared_for,
-    distributions_in,
 )
 from vglint.languages.python.resolution.distributions import (
     is_supplied_by_host,
@@ -29,7 +27,13 @@ from vglint.languages.python.resolution.installed import (
     modules_of,
     site_packages,
 )
-from vglint.languages.python.resolution.layout import is_package, places, search_path
+from vglint.languages.python.resolution.layout import (
+    import_name,
+    is_package,
+    places,
+    python_files,
+    search_path,
+)
 from vglint.languages.python.resolution.recipes import installed_by_recipes, locked
 from vglint.languages.python.resolution.stdlib import standard_names
 from vglint.languages.python.resolution.unseen import may_appear
@@ -127,16 +131,14 @@ def _is_at_hand(index: Index, folder: str, declared: Declared, name: str) -> boo
         installed_module(environment, site, name) or is_linked(environment, site, name)
     ):
         return True
-    return squashed(name) in _declared_anywhere(index) or any(
+    return squashed(name) in _used_elsewhere(index) or any(
         squashed(name) in locked(index, above) for above in folders_up(folder)
     )
 
 
 def _meant(index: Index, folder: str, declared: Declared, name: str) -> str:
-    for holder in sorted(places(index).get(name, ())):
-        packages = [one for one in folders_up(holder) if one and is_package(index, one)]
-        if packages:
-            return f"{holder[packages[-1].rfind('/') + 1 :].replace('/', '.')}.{name}"
+    if packages := [one for one in places(index).get(name, ()) if is_package(index, one)]:
+        return import_name(index, join(min(packages), name))
     if canonical(name) in declared.distributions:
         return min(likely_modules(canonical(name)), key=len)
     roots = set(search_path(index, folder))
@@ -145,9 +147,8 @@ def _meant(index: Index, folder: str, declared: Declared, name: str) -> str:
 
 
 @once
-def _declared_anywhere(index: Index) -> frozenset[str]:
-    distributions, _ = distributions_in(index, all_manifests(index))
-    return frozenset().union(*map(possible_modules, distributions))
+def _used_elsewhere(index: Index) -> frozenset[str]:
+    return frozenset().union(*map(possible_modules, declared_anywhere(index)))
 
 
 @once
@@ -159,8 +160,3 @@ def _imported(index: Index) -> set[str]:
 @once
 def _extends_path(index: Index) -> bool:
     return any(file.fact(tweaks).extends_path for file in python_files(index))
-
-
-@once
-def python_files(index: Index) -> list[SourceFile]:
-    return [file for file in index.own_files if file.language == PYTHON]

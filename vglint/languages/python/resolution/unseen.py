@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from vglint.languages.python.manifests.contents import canonical
+from vglint.languages.python.resolution.declared import declared_anywhere
 from vglint.languages.python.resolution.layout import places
 from vglint.languages.python.resolution.modules import Home, Module, module_in
 from vglint.model.memo import once
@@ -26,7 +28,7 @@ def may_have_submodule(index: Index, module: Module, name: str) -> bool:
     if module.is_open or _makes_modules(module):
         return True
     if module.home is Home.STANDARD:
-        return name.startswith("_") or not any(one.endswith(".pyi") for one in module.sources)
+        return name.startswith("_") or not module.has_stub
     if module.home is Home.INSTALLED:
         return False
     own_name = module.name.rpartition(".")[2]
@@ -36,6 +38,10 @@ def may_have_submodule(index: Index, module: Module, name: str) -> bool:
         f"/{one}".endswith(f"/{own_name}") for one in places(index).get(name, ())
     ):
         return True
+    if module.is_namespace:
+        prefix = canonical(f"{module.name}.{name}.")
+        if any(f"{one}-".startswith(prefix) for one in declared_anywhere(index)):
+            return True
     return may_appear(index, module.folders, name)
 
 

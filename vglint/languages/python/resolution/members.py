@@ -1,0 +1,152 @@
+"""Whether a module has a name, and which module that name stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from vglint.languages.python.names.namespace import Namespace
+from vglint.languages.python.names.tweaks import ANY_NAME, tweaks
+from vglint.languages.python.names.versions import Versions
+from vglint.languages.python.resolution.layout import python_files
+from vglint.languages.python.resolution.modules import Home, Module, submodule, submodule_names
+from vglint.languages.python.resolution.search import imported_by
+from vglint.languages.python.resolution.stdlib import OLDEST_DESCRIBED, lifetime
+from vglint.languages.python.resolution.unseen import may_have_submodule
+from vglint.model.memo import once
+
+if TYPE_CHECKING:
+    from vglint.index.index import Index
+
+_MOST_HOPS = 20
+_OF_EVERY_MODULE = frozenset(
+    {"__all__", "__annotations__", "__builtins__", "__cached__", "__file__", "__path__"}
+    | {"__dict__", "__loader__", "__name__", "__package__", "__spec__", *dir(object)}
+)
+# Set by the interpreter, by `site`, or by tools that freeze programs.
+_SET_FROM_OUTSIDE = frozenset({"sys.frozen", "sys.real_prefix", "sys.pypy_version_info"})
+
+
+class Binding(NamedTuple):
+    """Where a name is bound, which may be behind star imports."""
+
+    module: Module
+    source: str
+    names: Namespace
+
+
+@once
+def lacks(index: Index, module: Module, name: str, versions: Versions) -> bool:
+    if name in _OF_EVERY_MODULE:
+        return False
+    if module.home is Home.STANDARD and _is_undescribed(module, name, versions):
+        return False
+    if (inner := submodule(module, name)) and lifetime(inner).meets(versions):
+        return False
+    for binding in _providers(index, module, name):
+        if binding is None or binding.names.is_open:
+            return False
+        if (bound_in := binding.names.defined.get(name)) is not None:
+            return not bound_in.meets(versions) and binding.module.home is Home.STANDARD
+        if binding.module is not module and submodule(binding.module, name):
+            return False
+    return not _is_supplied_otherwise(index, module, name)
+
+
+def _is_undescribed(module: Module, name: str, versions: Versions) -> bool:
+    return (
+        (name.startswith("_") and not name.endswith("__"))
+        or versions.newest < OLDEST_DESCRIBED
+        or f"{module.name}.{name}" in _SET_FROM_OUTSIDE
+        or not module.has_stub
+    )
+
+
+def _is_supplied_otherwise(index: Index, module: Module, name: str) -> bool:
+    if module.home is Home.STANDARD:
+        # The stubs omit what is undocumented, and the modules that a module imports.
+        if any(names and name in names.defined for _, names in module.namespaces()):
+            return True
+    elif module.folders and may_have_submodule(index, module, name):
+        return True
+    return is_planted(index, module.name.rpartition(".")[2], name)
+
+
+def is_planted(index: Index, owner: str, name: str) -> bool:
+    """Whether some file sets the name on a module or class so called."""
+    return not _planted(index).isdisjoint((f"{owner}.{name}", f"{owner}.{ANY_NAME}"))
+
+
+@once
+def _planted(index: Index) -> set[str]:
+    return {name for file in python_files(index) for name in file.fact(tweaks).planted}
+
+
+def _providers(index: Index, start: Module, name: str | None) -> Iterator[Binding | None]:
+    """A module's sources, then those whose stars would pass on a name. None is one unseen."""
+    modules, seen = [start], {start}
+    for module in modules:
+        if module.is_open or (module.home is Home.STANDARD and not module.has_stub):
+            yield None
+        for source, names in module.namespaces(".pyi" if module.home is Home.STANDARD else ""):
+            if names is None:
+                yield None
+            elif module is start or name is None or _passes_on(names, name):
+                yield Binding(module, source, names)
+                for star in names.stars:
+                    if (inner := imported_by(index, module, source, star).found) is None:
+                        yield None
+                    elif inner not in seen:
+                        seen.add(inner)
+                        modules.append(inner)
+
+
+def _passes_on(names: Namespace, name: str) -> bool:
+    return names.listed is None or name in names.listed
+
+
+@once
+def meaning(index: Index, module: Module, name: str) -> Module | tuple[Binding, str] | None:
+    """The module that a name stands for, or where it is defined and as what; None if unsure."""
+    if (module.name, name) == ("os", "path") and module.home is Home.STANDARD:
+        return submodule(module, name)
+    for _ in range(_MOST_HOPS):
+        binding = _sole_binding(index, module, name)
+        if binding is None:
+            return None
+        if isinstance(binding, Module):
+            return binding
+        if (origin := binding.names.origins.get(name)) is None:
+            return binding, name
+        owner, dot, name = origin.rpartition(".")
+        if not dot:
+            return imported_by(index, binding.module, binding.source, name).found
+        specifier = owner if owner.strip(".") else owner + dot
+        if (outer := imported_by(index, binding.module, binding.source, specifier).found) is None:
+            return None
+        if outer.sources == binding.module.sources:
+            return submodule(outer, name)
+        module = outer
+    return None
+
+
+def _sole_binding(index: Index, module: Module, name: str) -> Module | Binding | None:
+    for binding in _providers(index, module, name):
+        if binding is None:
+            return submodule(module, name) if module.is_namespace else None
+        if name in binding.names.defined:
+            return binding
+        if binding.names.is_open and binding.module.home is not Home.PROJECT:
+            return None
+    return submodule(module, name)
+
+
+def public_names(index: Index, module: Module, versions: Versions) -> set[str]:
+    """What could be suggested in place of a missing name."""
+    found = submodule_names(module)
+    for binding in filter(None, _providers(index, module, None)):
+        for name, bound_in in binding.names.defined.items():
+            is_offered = binding.module is module or _passes_on(binding.names, name)
+            if is_offered and bound_in.meets(versions):
+                found.add(name)
+    return {name for name in found if not name.startswith("__")}

@@ -1,0 +1,56 @@
+"""What was probably meant by a name that a module lacks."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from vglint.languages.python.names.namespace import namespace
+from vglint.languages.python.names.versions import ANY_VERSION
+from vglint.languages.python.resolution.declared import declared_for
+from vglint.languages.python.resolution.distributions import squashed
+from vglint.languages.python.resolution.layout import import_name, python_files
+from vglint.languages.python.resolution.members import lacks, public_names
+from vglint.languages.python.resolution.modules import Home, Module
+from vglint.languages.python.resolution.tables import data_table
+from vglint.model.errors import nearest_name
+from vglint.model.memo import once
+
+if TYPE_CHECKING:
+    from vglint.index.file import SourceFile
+    from vglint.index.index import Index
+
+
+def advise(file: SourceFile, module: Module, name: str, written: str) -> tuple[str, str]:
+    """A suggestion, after `written` if the file reaches the module so, or else other advice."""
+    index, versions = file.index, declared_for(file.index, file.folder).versions
+    prefix = f"{written}." if written else ""
+    if module.home is Home.STANDARD:
+        if meant := data_table("mistakes").get(f"{module.name}.{name}"):
+            owner, _, member = meant[0].rpartition(".")
+            return (prefix + member if owner == module.name else meant[0]), ""
+        if not lacks(index, module, name, ANY_VERSION):
+            return "", "it is in no version of Python that the project allows; use its replacement"
+    elif module.home is Home.PROJECT and len(homes := _definers(index).get(name, [])) == 1:
+        return "", f"import it from `{import_name(index, homes[0])}` ({homes[0]})"
+    if module.name == "collections" and name[:1].isupper():
+        return f"collections.abc.{name}", ""
+    similar = similar_name(name, public_names(index, module, versions))
+    return similar and prefix + similar, ""
+
+
+def similar_name(name: str, candidates: Collection[str]) -> str:
+    public = [one for one in sorted(candidates) if name.startswith("_") or not one.startswith("_")]
+    respelt = (one for one in sorted(candidates) if squashed(one) == squashed(name))
+    return next(respelt, None) or nearest_name(name, public, 0.7) or ""
+
+
+@once
+def _definers(index: Index) -> dict[str, list[str]]:
+    """The files that define each name themselves."""
+    definers: dict[str, list[str]] = {}
+    for file in python_files(index):
+        names = file.fact(namespace)
+        for name in names.defined.keys() - names.origins.keys():
+            definers.setdefault(name, []).append(file.path)
+    return definers

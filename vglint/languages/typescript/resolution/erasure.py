@@ -11,11 +11,12 @@ from vglint.languages.facts import fact
 from vglint.languages.source import Source
 from vglint.languages.typescript.resolution.names import is_only_a_type
 from vglint.languages.typescript.resolution.probing import DECLARATIONS
-from vglint.languages.typescript.resolution.requests import Site, sites
+from vglint.languages.typescript.resolution.requests import Site, requests, sites
 from vglint.languages.typescript.resolution.resolver import resolve
 from vglint.languages.typescript.resolution.syntax import identifiers, is_type_only, parts
 from vglint.languages.typescript.resolution.tsconfig import Config, configs_for
 from vglint.languages.typescript.scopes import binding_scope
+from vglint.model.memo import once
 from vglint.model.resolution import Import
 from vglint.model.span import Span
 
@@ -51,7 +52,7 @@ def runs_on_load(file: SourceFile, statement: Import) -> bool:
     if (statement.target or "").endswith(DECLARATIONS):
         return False
     config = next(iter(configs_for(file.index, file.folder)), Config(""))
-    if file.dialect == "js" or _keeps_imports(config):
+    if statement.span in _surely_run(file) or _keeps_imports(config):
         return True
     use = file.fact(erasable_imports).get(_key(statement.span))
     if use is None:
@@ -59,6 +60,11 @@ def runs_on_load(file: SourceFile, statement: Import) -> bool:
     names = use.values + (use.decorated if config.option("emitDecoratorMetadata") else [])
     paths = resolve(file.index, file.folder, statement.specifier).paths
     return any(not is_only_a_type(file.index, paths, name) for name in names)
+
+
+@once
+def _surely_run(file: SourceFile) -> set[Span]:
+    return {request.span for request in file.fact(requests) if request.surely_runs}
 
 
 def _key(span: Span) -> int:

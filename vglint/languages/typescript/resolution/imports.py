@@ -33,4 +33,4 @@ def _target(outcome: Outcome) -> str | None:
 
 def _is_optional(file: SourceFile, request: Request) -> bool:
     is_made_up = any(m.is_virtual and m.specifier == request.specifier for m in file.fact(mocks))
-    return is_made_up or request.span in file.fact(optional_requests)
+    return is_made_up or (request.may_be_optional and request.span in file.fact(optional_requests))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _ADDRESS = re.compile(
     r"(?:git(?:\+\w+|hub|lab)?|bitbucket|gist|https?|ssh):|git@|\w[\w.-]*/[\w.-]+"
 )
-_KEY = re.compile(r"""["']?([\w@/.-]++)["']?\s*+:""")
+_KEY = re.compile(r"""(?<![\w@/.-])([\w@/.-]++)["']?\s*+:""")
 
 
 def manifest(index: Index, path: str) -> Manifest:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from vglint.index.file import SourceFile
 
 # Tests add such keys to a mock, to steer it.
-_MOCK_CONTROLS = ("_", "mock")
+_CONTROL_PREFIXES = ("_", "mock")
 _BUNDLED_BY_NEXT = ("react", "react-dom")
 
 
@@ -67,7 +67,7 @@ def _drifted(file: SourceFile, mock: Mock, names: Names) -> Iterator[MissingName
 
 
 def _is_control(name: str) -> bool:
-    return name.startswith(_MOCK_CONTROLS)
+    return name.startswith(_CONTROL_PREFIXES)
 
 
 def _is_mocked(file: SourceFile, specifier: str, name: str) -> bool:

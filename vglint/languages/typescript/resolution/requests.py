@@ -14,6 +14,7 @@ from vglint.languages.typescript.resolution.platforms import is_built_in
 from vglint.languages.typescript.resolution.syntax import (
     MEMBER,
     called_specifier,
+    is_first_met_as_a_value,
     is_type_only,
     key_of,
     mentions,
@@ -40,6 +41,10 @@ class Request(Struct, frozen=True, array_like=True, gc=False):
     loading: Loading
     names: tuple[str, ...]
     """All that it may take, and perhaps more: `takings` is exact."""
+    surely_runs: bool
+    """A glance shows that the compiler keeps it, which spares most files a second parse."""
+    may_be_optional: bool
+    """Only then is `optional_requests` worth its cost."""
 
 
 @dataclass(slots=True)
@@ -58,13 +63,17 @@ class Site:
 @fact(TYPESCRIPT)
 def requests(source: Source) -> list[Request]:
     found = []
+    has_directives = b"@ts-" in source.data
     for site in sites(source):
         specifier = specifier_in(source, site.literal)
         names = [name for name, _ in site.names]
         if site.namespace and not is_built_in(specifier):
             names += dict.fromkeys(name for name, _, _ in members(source, site.namespace))
         loading = Loading.ERASED if source.dialect == "d.ts" else site.loading
-        found.append(Request(specifier, source.span(site.literal), loading, tuple(names)))
+        runs = loading is Loading.EAGER and (source.dialect == "js" or _surely_runs(source, site))
+        may_be_optional = has_directives or site.node.type == "call_expression"
+        span = source.span(site.literal)
+        found.append(Request(specifier, span, loading, tuple(names), runs, may_be_optional))
     return found
 
 
@@ -87,6 +96,16 @@ def members(source: Source, namespace: Node) -> Iterator[tuple[str, int, tuple[i
             if declarator and declarator.end_byte == end:
                 for name, key in _destructured(source, declarator.child_by_field_name("name")):
                     yield name, start, key.byte_range
+
+
+def _surely_runs(source: Source, site: Site) -> bool:
+    if site.node.type == "call_expression" or not (site.names or site.namespace):
+        return True
+    if site.node.type == "export_statement":
+        return False
+    bound = [node for _, node in site.names] + ([site.namespace] if site.namespace else [])
+    names = (source.text(node).rpartition(" ")[2] for node in bound)
+    return any(is_first_met_as_a_value(source, name, site.node.end_byte) for name in names)
 
 
 def _statement(source: Source, node: Node) -> Site | None:

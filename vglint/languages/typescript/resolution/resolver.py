@@ -191,20 +191,15 @@ def _unlisted(index: Index, folder: str, specifier: str) -> Outcome:
         return absent_unless_unseen(index, specifier, unique(places))
     if not name or aliases.may_be_alias(index, folder, specifier):
         return UNKNOWN
-    bases = [base for config in configs for base in config.places("baseUrl")]
-    places = [join(base, specifier) for base in bases if index.is_folder(join(base, name))]
-    if places and not is_obtainable(index, folder, name):
-        return absent_unless_unseen(index, specifier, unique(places))
-    if name in NODE_MODULES and not is_obtainable(index, folder, name):
-        return no_such_module(specifier, likely_meant(specifier, NODE_MODULES))
-    if not packages_above(index, folder) or _may_be_generated(index, bases, specifier):
-        return UNKNOWN
-    return Outcome(absence=undeclared(index, folder, name))
-
-
-def _may_be_generated(index: Index, bases: list[str], specifier: str) -> bool:
-    places = [join(base, specifier) for base in bases]
-    return bool(places) and not absent_unless_unseen(index, specifier, places).absence
+    if not is_obtainable(index, folder, name):
+        bases = [base for config in configs for base in config.places("baseUrl")]
+        outcome = absent_unless_unseen(index, specifier, [join(base, specifier) for base in bases])
+        if not outcome.absence or any(index.is_folder(join(base, name)) for base in bases):
+            return outcome
+        if name in NODE_MODULES:
+            return no_such_module(specifier, likely_meant(specifier, NODE_MODULES))
+    is_managed = packages_above(index, folder)
+    return Outcome(absence=undeclared(index, folder, name)) if is_managed else UNKNOWN
 
 
 def _may_be_supplied(index: Index, folder: str, specifier: str) -> bool:

@@ -11,6 +11,12 @@ NAME = rb"[\w$\x80-\xff]++"
 MEMBER = re.compile(rb"\s*+\??\.\s*+(" + NAME + rb")")
 _IN_A_NAME = frozenset(byte for byte in range(256) if re.match(NAME, bytes([byte])))
 _WRAPPERS = ("parenthesized_expression", "satisfies_expression", "as_expression")
+_EXPRESSIONS = {"arguments", "array", "binary_expression", "call_expression", "jsx_expression"}
+_EXPRESSIONS |= {"jsx_opening_element", "jsx_self_closing_element", "member_expression", "object"}
+_EXPRESSIONS |= {"new_expression", "parenthesized_expression", "return_statement", "spread_element"}
+_EXPRESSIONS |= {"subscript_expression", "template_substitution", "ternary_expression"}
+# As in `typeof a.b`, and the key of `{ [a.b]: T }`.
+_BEFORE_TYPES = (b"typeof ", b"  [", b"{ [", b"\t[")
 _PLAIN_KEYS = (
     "property_identifier",
     "shorthand_property_identifier",
@@ -18,10 +24,10 @@ _PLAIN_KEYS = (
 )
 
 
-def mentions(source: Source, name: str) -> Iterator[tuple[int, int]]:
+def mentions(source: Source, name: str, after: int = 0) -> Iterator[tuple[int, int]]:
     """The byte ranges of a whole word, in comments and strings too."""
     data, word = source.data, name.encode()
-    start = data.find(word) if word else -1
+    start = data.find(word, after) if word else -1
     while start >= 0:
         end = start + len(word)
         starts_word = start == 0 or data[start - 1] not in _IN_A_NAME
@@ -30,12 +36,23 @@ def mentions(source: Source, name: str) -> Iterator[tuple[int, int]]:
         start = data.find(word, end)
 
 
-def identifiers(source: Source, name: str) -> Iterator[Node]:
+def identifiers(source: Source, name: str, after: int = 0) -> Iterator[Node]:
     """The places where a word names a variable or a type, rather than a property."""
-    for start, end in mentions(source, name):
+    for start, end in mentions(source, name, after):
         node = source.root.descendant_for_byte_range(start, end)
         if node and node.type in ("identifier", "shorthand_property_identifier", "type_identifier"):
             yield node
+
+
+def is_first_met_as_a_value(source: Source, name: str, after: int) -> bool:
+    """A cheap proof that an import is used: whatever shadows a name comes before its uses."""
+    use = next((n for n in identifiers(source, name, after) if n.type != "type_identifier"), None)
+    if use is None or (around := use.parent) is None:
+        return False
+    if source.data.endswith(_BEFORE_TYPES, 0, use.start_byte):
+        return False
+    field = around.child_by_field_name
+    return around.type in _EXPRESSIONS or use in (field("value"), field("right"))
 
 
 def parts(node: Node | None) -> list[Node]:

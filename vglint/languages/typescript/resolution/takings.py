@@ -24,7 +24,9 @@ _TESTED_AFTER = re.compile(
     rb"\s*+(?:\?[.?\s]|\|\||&&|[!=]==?\s*+(?:undefined|null)"
     rb"|\)\s*+\.(?:toBeUndefined|toBeFalsy|not\.toBeDefined|to\.be\.undefined)|,\s*+undefined\s*+\))"
 )
-_TESTED_BEFORE = re.compile(rb"(?:\bif ?\(|!|\btypeof |&& |\|\| |\?\? )\Z")
+_TESTED_BEFORE = re.compile(
+    rb"(?:\b(?:if ?|isUndefined|notExists|notOk)\(|!|\btypeof |&& |\|\| |\?\? )\Z"
+)
 _ENDS_A_TEST = re.compile(rb"\s*+(?:[);]|[!=]=|\n)")
 
 
@@ -135,7 +137,9 @@ def _is_probe(source: Source, start: int, end: int) -> bool:
     return bool(
         _ASSIGNED.match(data, end)
         or _TESTED_AFTER.match(data, end)
-        or (_TESTED_BEFORE.search(data, max(start - 8, 0), start) and _ENDS_A_TEST.match(data, end))
+        or (
+            _TESTED_BEFORE.search(data, max(start - 16, 0), start) and _ENDS_A_TEST.match(data, end)
+        )
     )
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from vglint.languages.typescript.packages import nearest_package
 from vglint.languages.typescript.resolution.outcome import (
     UNKNOWN,
     Outcome,
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 _MADE_BY_A_TOOL = re.compile(
     r"(?:^|/)(?:\$types|\+types/.*|\$houdini|[^/]*[._-](?:gen|generated|pb|bs|res))(?:\.\w+)?$"
 )
+# A package that is copied out, and gains files on the way.
+_TEMPLATE = re.compile(r"(?:^|/)template(?:s/.*)?$")
 # Bundlers choose among these by platform or screen, or compile them under the plain name.
 _VARIANT = re.compile(
     r"(?:\.(?:ios|android|native|web|windows|macos|browser|electron)|@[\d.]+x)\.\w+"
@@ -51,6 +54,9 @@ def _may_be_unseen(index: Index, path: str) -> bool:
         for start in (name, stem or name):
             if child.startswith(start) and _VARIANT.fullmatch(child, len(start)):
                 return True
+    package = nearest_package(index, folder)
+    if package and _TEMPLATE.search(package.folder):
+        return True
     if any(_VARIANT.fullmatch(child.removeprefix("index")) for child in index.children(path)):
         return True
     return index.is_file(join(path, "package.json")) or _may_be_ignored(index, path)

@@ -53,6 +53,15 @@ class Sandbox:
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
+    def attempt(self, *command):
+        """Run a command that may fail, in the project."""
+        done = subprocess.run(command, cwd=self.root, input="", capture_output=True, text=True)
+        return Result(done.returncode, done.stdout, done.stderr)
+
+    def script(self, path, text):
+        self.write({path: text})
+        path.chmod(0o755)
+
     def commit(self, files=None):
         """Commit the working tree, after writing `files` into it."""
         self.write(files or {})

@@ -16,7 +16,8 @@ MAY_IMPORT = {
     "engine": "model snapshot config languages index",
     "report": "model languages index engine",
     "api": "model secrets config languages index engine",
-    "cli": "model snapshot config languages index engine report",
+    "ops": "model snapshot config languages index engine",
+    "cli": "model snapshot config languages index engine report ops",
 }
 
 
@@ -60,9 +61,9 @@ def test_rules_use_only_the_public_api_and_their_helpers():
     ] == []
 
 
-def test_only_one_module_starts_processes():
+def test_only_two_modules_start_processes():
     everything = all_imports("vglint") + all_imports("checks")
     starters = {
         path.relative_to(CHECKOUT).as_posix() for path, n in everything if n == "subprocess"
     }
-    assert starters == {"vglint/snapshot/git.py"}
+    assert starters == {"vglint/snapshot/git.py", "vglint/ops/processes.py"}

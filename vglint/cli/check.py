@@ -79,6 +79,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def make_report(arguments: argparse.Namespace) -> Report:
+    if arguments.pre_commit:
+        from vglint.cli.pre_commit import settle_arguments
+
+        settle_arguments(arguments)
     return Report(list(_check_projects(arguments)))
 
 

@@ -15,6 +15,8 @@ from vglint.model.errors import UsageError
 # Each is a module of this package, with `configure(parser)` and `run(arguments)`.
 COMMANDS = {
     "check": "lint a project",
+    "init": "write a config and install git's hooks",
+    "git-hook": "run as git's pre-commit or pre-push hook",
     "rule": "list the rules, or explain one",
     "find": "search the project's symbols, to reuse one instead of writing another",
     "graph": "print the module graph",

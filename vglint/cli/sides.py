@@ -18,6 +18,9 @@ def add_change_arguments(parser: argparse.ArgumentParser) -> None:
     mode = group.add_mutually_exclusive_group()
     mode.add_argument("--staged", action="store_true", help="the change that is staged for commit")
     mode.add_argument("--base", metavar="REV", help="the change since the merge base with REV")
+    mode.add_argument(
+        "--pre-commit", action="store_true", help="whatever the pre-commit framework is asked for"
+    )
     group.add_argument("--head", metavar="REV", help="with --base: REV, not the working tree")
 
 

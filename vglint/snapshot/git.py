@@ -57,6 +57,11 @@ class Repository:
         """Where git keeps one of its own files, in a linked worktree too."""
         return self.root / os.fsdecode(self.git("rev-parse", "--git-path", name)).removesuffix("\n")
 
+    def setting(self, key: str, kind: str | None = None) -> str:
+        """A value from git's config, as one of git's types; empty if it is not set."""
+        options = [f"--type={kind}"] if kind else []
+        return os.fsdecode(self.git("config", *options, "--default=", key)).removesuffix("\n")
+
     def ignores(self, path: str) -> bool:
         """Whether the ignore rules cover a path, which need not exist."""
         try:

@@ -1,9 +1,10 @@
 """Which commits a change is measured from. Each failure names its fix."""
 
 from vglint.model.errors import UsageError
-from vglint.snapshot.git import GitError, Repository
+from vglint.snapshot.git import GitError, Repository, split_records
 
 _DEEPEN = "run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`"
+_NAMES = ("-z", "--name-only", "--no-renames", "--ignore-submodules")
 
 
 def commit_named(repository: Repository, revision: str) -> str | None:
@@ -23,7 +24,7 @@ def require_commit(repository: Repository, revision: str) -> str:
         return commit
     if commit_named(repository, f"origin/{revision}"):
         fix = f"did you mean `origin/{revision}`?"
-    elif _is_shallow(repository):
+    elif is_shallow(repository):
         fix = f"the clone is shallow: {_DEEPEN}"
     else:
         fix = "check its spelling with `git branch --all`, or `git fetch` it"
@@ -44,13 +45,29 @@ def merge_base(repository: Repository, base: str, head: str | None) -> str | Non
     if not tips:
         return None if base == "HEAD" else require_commit(repository, base)
     start = require_commit(repository, base)
+    if ancestor := common_ancestor(repository, start, *tips):
+        return ancestor
+    fix = "name a base that it came from"
+    if is_shallow(repository):
+        fix = f"the clone is shallow: {_DEEPEN}"
+    raise UsageError(f"`{head or 'HEAD'}` has no merge base with `{base}`; {fix}")
+
+
+def common_ancestor(repository: Repository, *revisions: str) -> str | None:
     try:
-        return repository.git("merge-base", start, *tips).decode().strip()
+        return repository.git("merge-base", "--end-of-options", *revisions).decode().strip()
     except GitError:
-        is_shallow = _is_shallow(repository)
-        fix = f"the clone is shallow: {_DEEPEN}" if is_shallow else "name a base that it came from"
-        raise UsageError(f"`{head or 'HEAD'}` has no merge base with `{base}`; {fix}") from None
+        return None
 
 
-def _is_shallow(repository: Repository) -> bool:
+def staged_paths(repository: Repository) -> list[str]:
+    """The files that the next commit adds, edits or deletes."""
+    return split_records(repository.git("diff", "--cached", *_NAMES))
+
+
+def unstaged_paths(repository: Repository) -> list[str]:
+    return split_records(repository.git("diff", *_NAMES))
+
+
+def is_shallow(repository: Repository) -> bool:
     return repository.git("rev-parse", "--is-shallow-repository").strip() == b"true"

@@ -1,0 +1,99 @@
+"""Set a project up: write a minimal config, and install the pre-commit and pre-push hooks.
+
+An existing config is kept, and existing hooks still run. It is safe to run again.
+"""
+
+import argparse
+import os
+import shlex
+import sys
+from collections import Counter
+from pathlib import Path
+
+from vglint.cli.terminal import complain
+from vglint.config.loading import CONFIG_NAMES, find_config
+from vglint.config.schema import FORMAT_VERSION
+from vglint.index.index import Index
+from vglint.languages.dialects import TEXT
+from vglint.model.text import counted, printable
+from vglint.ops.hook_files import HOOKS, PYTHON_SETTING, CannotInstallError, plan_hook
+from vglint.ops.packages import all_packages, unparsed_index
+from vglint.snapshot.git import Repository
+from vglint.snapshot.project import ProjectFinder
+from vglint.snapshot.worktree import WorkingTree
+
+_CONFIG = f"""\
+# Settings for vglint. `vglint rule` lists the rules.
+version = {FORMAT_VERSION}
+
+# extend-select = ["stale-todo"]
+# ignore = ["naming-convention"]
+# exclude = ["legacy/"]
+"""
+_MOST_PACKAGES = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="say what would change, and stop")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    project = ProjectFinder()(Path.cwd().resolve())
+    index = unparsed_index(WorkingTree(project.root, project.repository))
+    _describe(index)
+    _write_config(index, dry_run=arguments.dry_run)
+    if project.repository is None:
+        complain("this is not a git repository, so it has no hooks to install", "warning")
+        return 0
+    installed = [_install(project.repository, hook, dry_run=arguments.dry_run) for hook in HOOKS]
+    if any(installed) and not arguments.dry_run:
+        project.repository.git("config", "--local", PYTHON_SETTING, sys.executable)
+    if project.repository.setting("vglint.build", "bool") != "true":
+        _say("To build the touched packages before each commit: git config vglint.build true")
+    return 0 if all(installed) else 1
+
+
+def _say(line: str) -> None:
+    print(printable(line), flush=True)
+
+
+def _describe(index: Index) -> None:
+    sizes = Counter(file.language for file in index.files.values() if file.language != TEXT)
+    languages = [f"{name} ({counted(size, 'file')})" for name, size in sizes.most_common()]
+    _say(f"Languages: {', '.join(languages) or 'none that vglint reads'}")
+    packages = [package for package in all_packages(index) if package.test or package.build]
+    packages.sort(key=lambda package: package.folder.count("/"))
+    for package in packages[:_MOST_PACKAGES]:
+        commands = (("test", package.test), ("build", package.build))
+        told = ", ".join(f"{job} with `{shlex.join(words)}`" for job, words in commands if words)
+        _say(f"  {package.folder or '.'}/: {told}")
+    if (more := len(packages) - _MOST_PACKAGES) > 0:
+        _say(f"  and {counted(more, 'more package')}")
+
+
+def _write_config(index: Index, *, dry_run: bool) -> None:
+    root = index.snapshot.root
+    path = root / CONFIG_NAMES[0]
+    if standing := path.name if os.path.lexists(path) else find_config(index.snapshot).name:
+        _say(f"Keeping the config in {os.path.relpath(root / standing)}")
+        return
+    if not dry_run:
+        path.write_text(_CONFIG, encoding="utf-8")
+    _say(f"{'Would write' if dry_run else 'Wrote'} {os.path.relpath(path)}")
+
+
+def _install(repository: Repository, hook: str, *, dry_run: bool) -> bool:
+    try:
+        edit = plan_hook(repository, hook)
+    except CannotInstallError as error:
+        complain(f"{hook} is not installed: {error}; have it run `vglint git-hook {hook}`")
+        return False
+    if edit is None:
+        _say(f"The {hook} hook already runs vglint")
+        return True
+    if not dry_run:
+        edit.apply()
+    kept = f"; the old one is kept as {edit.moved_to.name}" if edit.moved_to else ""
+    verb = "Would install" if dry_run else "Installed"
+    _say(f"{verb} the {hook} hook in {os.path.relpath(edit.path)}{kept}")
+    return True

@@ -1,0 +1,1 @@
+"""Work around a scan: git hooks, builds, setting a project up, and CI."""

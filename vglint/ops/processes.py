@@ -1,0 +1,53 @@
+"""Running a command for a limited time."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+def run_limited(
+    command: Sequence[str], folder: Path, seconds: float, environment: Mapping[str, str]
+) -> int:
+    """The exit code. Raises TimeoutError once the command and all that it started have ended."""
+    with _unwinding_on_signals():
+        process = subprocess.Popen(
+            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, start_new_session=True
+        )
+        try:
+            return process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            raise TimeoutError from None
+        finally:
+            if process.returncode is None:
+                _end_tree(process.pid)
+                process.wait()
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """The command has a session of its own, so it hears nothing that is sent to ours."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    handlers = [signal.signal(one, lambda number, _: sys.exit(128 + number)) for one in numbers]
+    try:
+        yield
+    finally:
+        for number, handler in zip(numbers, handlers, strict=True):
+            signal.signal(number, handler)
+
+
+def _end_tree(leader: int) -> None:
+    """The group holds orphans too; the tree holds those that left the group."""
+    import psutil
+
+    root = psutil.Process(leader)
+    tree = [root, *root.children(recursive=True)]
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGKILL)
+    for process in tree:
+        with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
+            process.kill()

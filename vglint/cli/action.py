@@ -1,0 +1,125 @@
+"""The scan step of action.yml, which runs this module. It is not one of `vglint`'s commands."""
+
+import io
+import json
+import os
+import shlex
+import sys
+import tempfile
+import uuid
+from collections.abc import Iterable
+from contextlib import redirect_stderr
+from pathlib import Path
+
+from vglint.cli import check
+from vglint.cli.main import build_parser
+from vglint.cli.terminal import write
+from vglint.model.errors import UsageError
+from vglint.model.findings import Severity
+from vglint.ops.github_base import base_of_event, require_base
+from vglint.report import github, job_summary, sarif
+from vglint.report.report import Segment
+from vglint.report.totals import closing_line
+from vglint.snapshot.git import Repository
+
+
+def main() -> int:
+    # The runner obeys commands in raw output, and complaints name the repository's files.
+    with redirect_stderr(io.StringIO()) as complaints:
+        try:
+            status = _scan()
+        except (UsageError, OSError) as error:
+            _annotate(Severity.ERROR, str(error))
+            status = 2
+    for line in complaints.getvalue().splitlines():
+        _annotate(Severity.ERROR if status == 2 else Severity.WARNING, line)
+    return status
+
+
+def _scan() -> int:
+    wants_upload = _choice("upload-sarif", "false", "true") == "true"
+    flags = _failure_flags()
+    base = None if _choice("scope", "change", "all") == "all" else _base()
+    # The commit is judged, not whatever earlier steps left in the workspace.
+    flags += [f"--base={base}", "--head=HEAD"] if base else []
+    try:
+        flags += shlex.split(_input("args"))
+    except ValueError as error:
+        raise UsageError(f"input `args`: {error}") from None
+    arguments = build_parser("check").parse_args(["check", *flags])
+    report = check.make_report(arguments)
+
+    log = _sarif_path()
+    _save(log, sarif.render(report), "w")
+    _save(Path(os.environ["GITHUB_STEP_SUMMARY"]), job_summary.render(report), "a")
+    write(sys.stdout, [*github.render(report), *closing_line(report)])
+    outputs = {
+        "findings": len(report.entries),
+        "base": base or "",
+        "sarif-file": log,
+        "root": report.projects[0][0].snapshot.root,
+        # After a crash the log is incomplete, and uploading it would close real alerts.
+        "upload": "true" if wants_upload and not report.crashes and _may_upload() else "false",
+    }
+    fence = uuid.uuid4().hex
+    records = [(f"{name}<<{fence}\n{value}\n{fence}\n", "") for name, value in outputs.items()]
+    _save(Path(os.environ["GITHUB_OUTPUT"]), records, "a")
+    return check.conclude(report, arguments)
+
+
+def _input(name: str) -> str:
+    return os.environ.get(f"INPUT_{name.upper().replace('-', '_')}", "").strip()
+
+
+def _choice(name: str, *allowed: str) -> str:
+    if (value := _input(name).lower()) and value not in allowed:
+        raise UsageError(f"input `{name}` is `{value}`, but must be one of: {', '.join(allowed)}")
+    return value
+
+
+def _failure_flags() -> list[str]:
+    fail_on = _choice("fail-on", *Severity, "never")
+    if fail_on == "never":
+        return ["--exit-zero"]
+    return [f"--fail-on={fail_on}"] if fail_on else []
+
+
+def _base() -> str | None:
+    if (repository := Repository.around(Path.cwd())) is None:
+        raise UsageError("there is no git repository here: run actions/checkout first")
+    if base := _input("base"):
+        return require_base(repository, base)
+    name = os.environ["GITHUB_EVENT_NAME"]
+    try:
+        event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
+        return base_of_event(repository, name, event)
+    except (KeyError, TypeError, ValueError):
+        raise UsageError(f"the {name} event names no base; set the input `base`") from None
+
+
+def _sarif_path() -> Path:
+    if named := _input("sarif-file"):
+        return Path(os.environ["GITHUB_WORKSPACE"], named)
+    return Path(tempfile.mkdtemp(prefix="vglint.", dir=os.environ["RUNNER_TEMP"]), "vglint.sarif")
+
+
+def _may_upload() -> bool:
+    who_and_why = os.environ.get("GITHUB_ACTOR"), os.environ["GITHUB_EVENT_NAME"]
+    if who_and_why == ("dependabot[bot]", "push"):
+        _annotate(Severity.NOTE, "nothing is uploaded: Dependabot's pushes have a read-only token")
+        return False
+    return True
+
+
+def _annotate(severity: Severity, text: str) -> None:
+    print(github.annotation(severity, text, title="vglint"), end="")
+
+
+def _save(path: Path, segments: Iterable[Segment], mode: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open(mode, encoding="utf-8") as file:
+        file.writelines(text for text, _ in segments)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

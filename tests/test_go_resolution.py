@@ -91,30 +91,10 @@ class OneFile:
         self.memo, self.read = {}, lambda _path: text
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                *[
-                    "module",
-                    "require",
-                    "replace",
-                    "use",
-                    "go",
-                    "(",
-                    ")",
-                    "=>",
-                    "//",
-                    "./a",
-                    "a",
-                    "v1",
-                    '"',
-                ],
-                "\n",
-            ]
-        )
-    )
-)
+WORDS = 'module require replace use go ( ) => // ./a a v1 " \n'
+
+
+@given(st.lists(st.sampled_from(WORDS.split(" "))))
 def test_any_go_mod_is_read_with_rows_that_exist(words):
     text = " ".join(words)
     parsed = read_mod_file(OneFile(text), "go.mod")

@@ -24,8 +24,8 @@ _RECURSION = "↺"
 # Each match holds the names that a statement, loop, closure or pattern binds.
 _BINDINGS = {
     PYTHON: r"\n *[\w, *()]{1,200} ?=(?!=)|for [\w, ()]{1,200}? in\b| as \w+|lambda [\w, *]+"
-    r"|\(\w+ :=|def \w+\([^()]{0,200}",
-    GO: r"[\n;{][\w, \t]{1,200}:=|var \w+(?:, \w+)*"
+    r"|\(\w+ :=|if \w+ :=|def \w+\([^()]{0,200}",
+    GO: r"[\n;{}][\w, \t]{1,200}:=|(?:var|const) \w+(?:, \w+)*"
     r"|[(,]\s*+(?:\w+, ){0,20}\w+ (?=[\w\[.]|\*\S|<-)",
     RUST: r"let [^=;]{1,200}|for [^{;]{1,200}? in\b|\|[\w, &()]{1,200}\||\n[^\n=]{1,200}=>",
     TYPESCRIPT: r"const [^=;]{1,400}?(?:=| of | in )|let [^=;]{1,400}?(?:[=;]| of | in )"
@@ -35,11 +35,13 @@ _VARIABLE = re.compile(r"(?<![\w.$])[a-z_$][\w$]*+(?![.!(]|::)|(?<=\.\.\.)\w+")
 # The keywords and types that a header or a binding may hold beside its names.
 _NEVER_LOCAL = {
     PYTHON: "as bool bytes cls def dict float for in int lambda list self set str tuple",
-    GO: "func var",
+    GO: "case const else for func if switch var",
     RUST: "as bool char dyn f32 f64 false fn for i8 i16 i32 i64 i128 if impl in isize let match mut"
     " ref self str true u8 u16 u32 u64 u128 usize where",
     TYPESCRIPT: "async catch const false function in let new null of this true undefined var",
 }
+# Elsewhere a capital or a bracket shows that a name is not being bound.
+_DECLARED = re.compile(r"(?:const|def|class|function) ([\w$]+)")
 _NOISE = frozenset({"const", "let", "var", "mut", "function"})
 _DOCSTRING = re.compile(rf"\A\s*r? [{LITERAL}{PROSE}]\d+ *\n")
 _JSX_TEXT = re.compile(r"([>}])(?<!=>)(?<! >)(\s*[A-Za-z][^<>{}=;()&|]{0,400}+)(?=<[/a-zA-Z]|\{)")
@@ -84,7 +86,9 @@ def body_of(function: Member[Sketch]) -> Body:
     code = without_annotations(f"\n{code}", language)
     binders = pattern(_BINDINGS[language]).findall(header + code)
     names = _VARIABLE.findall(" ".join(binders if language == GO else [header, *binders]))
-    local = dict.fromkeys({*names} - {*_NEVER_LOCAL[language].split()}, LOCAL)
+    local = dict.fromkeys(
+        {*names, *_DECLARED.findall(code)} - {*_NEVER_LOCAL[language].split()}, LOCAL
+    )
     if not function.definition.parent:
         local.setdefault(function.name, _RECURSION)
     if receiver := _receiver_name(function):
@@ -103,8 +107,7 @@ def _receiver_name(function: Member[Sketch]) -> str:
     """What a Go method calls its `self`."""
     if function.file.language != GO or not function.definition.parent:
         return ""
-    name = function.definition.span
-    match = re.search(r"\((\w+) ", text_in(function.file, Span(name.row, 1, name.row, name.column)))
+    match = re.search(r"\((\w+) ", function.modifiers)
     return match[1] if match else ""
 
 

@@ -5,33 +5,34 @@ from vglint_checks.duplication._bodies import Body, body_of
 from vglint_checks.duplication._likeness import are_near, are_same
 from vglint_checks.duplication._meaning import mean_the_same
 from vglint_checks.duplication._member import Member
-from vglint_checks.duplication._names import are_siblings, words
+from vglint_checks.duplication._names import are_related, words
 from vglint_checks.duplication._search import Search
 from vglint_checks.duplication._sketches import Sketch, sketches
-from vglint_checks.duplication._tokens import LITERAL, PROSE
+from vglint_checks.duplication._tokens import LITERAL, is_literal
 
 Function = Member[Sketch]
 
 # Sizes are in tokens, which leave out brackets and separators.
 _LEAST = 24
 _LEAST_WITH_ONE_NAME = 12
-_LEAST_NEAR = 36
+_LEAST_NEAR = 30
 _LEAST_ACROSS_TYPES = 50
 _LEAST_RESTYLED = 45
 _RECEIVERS = frozenset({"self", "this", "cls", "Self", "super"})
+_DRAWING = frozenset({".svg", ".g", ".d"})
 _CONSTRUCTORS = frozenset({"__init__", "constructor", "new", "init", "main"})
 
 
 def _may_match(one: Sketch, other: Sketch) -> bool:
+    """As many marks, but other ones, means that names were exchanged and nothing else."""
     first, second = one.marks, other.marks
-    return one.is_component == other.is_component and (
-        first == second
-        or (
-            abs(len(first) - len(second)) <= 4 + len(first + second) // 16
-            and len(first + second) >= 19
-            and len(set(first).symmetric_difference(second)) <= 4
-        )
-    )
+    if one.is_component != other.is_component or len(first) == len(second):
+        return one.is_component == other.is_component and first == second
+    shorter, longer = sorted((len(first), len(second)))
+    if longer - shorter > 2 + shorter // 5:
+        return False
+    dropped, added = len({*first} - {*second}), len({*second} - {*first})
+    return dropped + added <= 4 and min(dropped, added) <= shorter // 16
 
 
 def _matches(one: Function, other: Function) -> bool:
@@ -40,14 +41,18 @@ def _matches(one: Function, other: Function) -> bool:
         return False
     first, second = body_of(one), body_of(other)
     size = min(len(first.flat), len(second.flat))
-    if size < _least_size(one, other) or ("await" in first.flat) != ("await" in second.flat):
+    if size < _least_size(one, other) or _is_async(one) != _is_async(other):
         return False
     if one.file.language in (GO, RUST) and _types(first) != _types(second):
         return False
+    # With a statement rewritten, only the names can show that both are meant for one job.
+    may_rewrite = are_related(one.name, other.name)
     is_copy = (
         are_same(first, second)
         or (one.entry.is_component and size >= _LEAST_RESTYLED and _is_restyled(first, second))
-        or (size >= _LEAST_NEAR and may_be_near and are_near(first, second))
+        or (
+            may_be_near and size >= _LEAST_NEAR and are_near(first, second, may_rewrite=may_rewrite)
+        )
     )
     return is_copy and mean_the_same(
         one, other, {*first.flat, *first.signature} & {*second.flat, *second.signature}
@@ -61,6 +66,10 @@ def _are_boilerplate(one: Function, other: Function) -> bool:
         return True
     is_asked_for = one.name == other.name and first.exported and second.exported
     return is_asked_for and first.kind is second.kind is Kind.METHOD
+
+
+def _is_async(function: Function) -> bool:
+    return "async " in function.modifiers or "async" in body_of(function).signature
 
 
 def _least_size(one: Function, other: Function) -> int:
@@ -79,16 +88,17 @@ def _types(body: Body) -> set[str]:
 
 def _are_a_pair(one: Function, other: Function) -> bool:
     """Variants that were written side by side, whose small difference is their point."""
-    return one.file is other.file or are_siblings(one.name, other.name)
+    has_method = Kind.METHOD in (one.definition.kind, other.definition.kind)
+    return one.file is other.file and (has_method or are_related(one.name, other.name))
 
 
 def _is_restyled(one: Body, other: Body) -> bool:
     """The same elements and logic, with other labels, styles or addresses."""
-    return ".svg" not in one.flat and _structure(one) == _structure(other)
+    return _DRAWING.isdisjoint(one.flat) and _structure(one) == _structure(other)
 
 
 def _structure(body: Body) -> list[str]:
-    return [LITERAL if token[0] in (LITERAL, PROSE) else token for token in body.flat]
+    return [LITERAL if is_literal(token) else token for token in body.flat]
 
 
 def describe(copy: Function, kept: Function) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from vglint.api import Kind, once
-from vglint.api.packages import may_import
 from vglint_checks.duplication._member import Member
 from vglint_checks.duplication._names import words
+from vglint_checks.duplication._variants import may_use
 
 _SHARED_PLACES = frozenset(
     words("common constants consts core helper helpers lib model models shared types util utils")
@@ -31,6 +31,6 @@ def best_first(group: Sequence[Member[Any]]) -> list[Member[Any]]:
     """Above all, the one to keep must be within reach of the others."""
 
     def out_of_reach(kept: Member[Any]) -> int:
-        return sum(not may_import(user.file, kept.file) for user in group)
+        return sum(not may_use(user, kept) for user in group)
 
     return sorted(group, key=lambda member: (out_of_reach(member), preference(member)))

@@ -6,10 +6,11 @@ from difflib import SequenceMatcher
 from itertools import chain
 
 from vglint_checks.duplication._bodies import LOCAL, Body
+from vglint_checks.duplication._tokens import is_literal
 
 # A near copy has at most this many edits, to at most this share of the two bodies.
 _MOST_EDITS = 2
-_MOST_CHANGED = 0.12
+_MOST_CHANGED = 0.15
 _MOST_STATEMENTS = 400
 
 
@@ -19,10 +20,10 @@ def are_same(one: Body, other: Body) -> bool:
     return one.flat == other.flat and _crossed_names(spellings) == 0
 
 
-def are_near(one: Body, other: Body) -> bool:
-    """Whether a statement or two were added, dropped or extended.
+def are_near(one: Body, other: Body, *, may_rewrite: bool) -> bool:
+    """Whether a statement or two were added, dropped or extended, or one was rewritten.
 
-    A call, literal or operator that is exchanged for another makes different work.
+    A call, literal or operator that is merely exchanged for another makes different work.
     """
     if one.flat > other.flat:
         one, other = other, one  # The matcher may answer differently for each order.
@@ -41,19 +42,28 @@ def are_near(one: Body, other: Body) -> bool:
             sides = one.spelt[start:end], other.spelt[other_start:other_end]
             spellings += zip(old, *map(chain.from_iterable, sides), strict=True)
         elif old != new:
-            if _exchanges(old, new):
+            is_rewritten = _exchanges(old, new)
+            if _negates(old, new) or (is_rewritten and not (may_rewrite and _rewrites(old, new))):
                 return False
-            edits += 1
-            changed += abs(len(old) - len(new))
+            edits += _MOST_EDITS if is_rewritten else 1
+            changed += max(len(old), len(new)) if is_rewritten else abs(len(old) - len(new))
     return 0 < edits <= _MOST_EDITS and changed <= allowed and _crossed_names(spellings) <= edits
 
 
 def _exchanges(old: Sequence[str], new: Sequence[str]) -> bool:
-    """Whether each has something that the other lacks, or one negates the other."""
-    dropped, added = set(old) - set(new) - {LOCAL, "="}, set(new) - set(old) - {LOCAL, "="}
-    return bool(dropped and added) or (
-        bool(old and new) and dropped | added in ({"!"}, {"not"}, {"-"})
-    )
+    """Whether each has something that the other lacks."""
+    first, second = {*old} - {LOCAL, "="}, {*new} - {LOCAL, "="}
+    return bool(first - second and second - first)
+
+
+def _rewrites(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether a statement took another form, and not just another name or value."""
+    first, second = ({token for token in side if is_literal(token)} for side in (old, new))
+    return len(old) != len(new) and (first <= second or second <= first)
+
+
+def _negates(old: Sequence[str], new: Sequence[str]) -> bool:
+    return bool(old and new) and {*old} ^ {*new} in ({"!"}, {"not"}, {"-"})
 
 
 def _crossed_names(spellings: Iterable[tuple[str, ...]]) -> int:

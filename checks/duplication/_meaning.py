@@ -1,5 +1,6 @@
 """Whether the same words mean the same things in two places."""
 
+from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
@@ -10,19 +11,34 @@ from vglint_checks.duplication._tokens import plain_tokens
 _LOGGERS = frozenset({"log", "logger", "_log", "_logger", "LOG", "LOGGER", "_LOGGER", "getLog"})
 
 
+Scope = dict[str, tuple[SourceFile, Definition]]
+
+
 def mean_the_same(one: Member[Any], other: Member[Any], names: Collection[str]) -> bool:
-    """False if each side has its own, different definition of one of these names."""
+    """False if each side defines, or each imports, a different thing under one of these names."""
+    free = {name for name in names if name.isidentifier()} - _LOGGERS - {one.name, other.name}
     here, there = _scope(one.file), _scope(other.file)
     if here is there:
         return True
+    foreign = free - here.keys() - there.keys()
+    return _agree(here, there, free) and _agree(_imported(one.file), _imported(other.file), foreign)
+
+
+def _agree(here: Scope, there: Scope, names: set[str]) -> bool:
     return all(
-        _spelling(*here[name]) == _spelling(*there[name])
-        for name in set(names) - _LOGGERS - {one.name, other.name}
+        here[name] == there[name] or _spelling(*here[name]) == _spelling(*there[name])
+        for name in names
         if name in here and name in there
     )
 
 
-Scope = dict[str, tuple[SourceFile, Definition]]
+@once
+def _imported(file: SourceFile) -> Scope:
+    """The names that exactly one of the project's modules that the file imports defines."""
+    modules = {file.index.file(one.target) for one in file.imports if one.target}
+    found = [item for module in modules if module for item in _top_level(module).items()]
+    counts = Counter(name for name, _ in found)
+    return {name: place for name, place in found if counts[name] == 1}
 
 
 def _scope(file: SourceFile) -> Scope:
@@ -40,12 +56,13 @@ def _top_level(file: SourceFile) -> Scope:
 
 @once
 def _go_package(index: Index, folder: str) -> Scope:
-    scope: Scope = {}
-    for name in sorted(index.children(folder)):
-        file = index.file(join(folder, name))
-        if file and file.language == GO and not name.endswith("_test.go"):
-            scope |= _top_level(file)
-    return scope
+    return {name: at for file in go_files(index, folder) for name, at in _top_level(file).items()}
+
+
+def go_files(index: Index, folder: str) -> list[SourceFile]:
+    names = [name for name in sorted(index.children(folder)) if not name.endswith("_test.go")]
+    files = (index.file(join(folder, name)) for name in names)
+    return [file for file in files if file and file.language == GO]
 
 
 @once

@@ -33,6 +33,12 @@ class Member(Generic[E]):
     def place(self) -> str:
         return f"{self.file.path}:{self.definition.span.row}"
 
+    @property
+    def modifiers(self) -> str:
+        """What precedes the name on its row."""
+        name = self.definition.span
+        return text_in(self.file, Span(name.row, 1, name.row, name.column))
+
     @cached_property
     def text(self) -> str:
         return text_of(self.file, self.definition)

@@ -13,6 +13,11 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in _WORD.findall(name))
 
 
+def are_related(one: str, other: str) -> bool:
+    """Whether two names share the stem of a word: `slugify` and `make_slug`."""
+    return not {word[:4] for word in words(one)}.isdisjoint(word[:4] for word in words(other))
+
+
 def are_siblings(one: str, other: str) -> bool:
     """Whether two names are one name told apart by a word: `move_up` and `move_down`."""
     first, second = set(words(one)), set(words(other))

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from vglint.api import GO, PYTHON, Diagnostic, Kind, Related, SourceFile, join
-from vglint.api.packages import may_import
 from vglint.api.python import top_package
 from vglint_checks.duplication._keeper import best_first
 from vglint_checks.duplication._member import Entry, Member
 from vglint_checks.duplication._search import Search
+from vglint_checks.duplication._variants import may_use
 
 E = TypeVar("E", bound=Entry)
 
@@ -62,7 +62,7 @@ def _advice(copy: Member[Any], kept: Member[Any]) -> str:
     definition = kept.definition
     if definition.kind is Kind.METHOD and definition.parent != copy.definition.parent:
         return f"move the body of {target} into a function that both call"
-    if not may_import(copy.file, kept.file):
+    if not may_use(copy, kept):
         return f"move {target} to where both can import it"
     is_near = copy.file is kept.file or (
         copy.file.language == GO and copy.file.folder == kept.file.folder

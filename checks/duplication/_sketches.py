@@ -48,6 +48,7 @@ _CALLS_HOOK = re.compile(rb"\buse[A-Z]")
 _LEAST_BYTES = 60
 _LEAST_MARKS = 5
 _LEAST_MARKS_UNDER_ANOTHER_NAME = 7
+_LEAST_BYTES_UNDER_ANOTHER_NAME = 160
 _WINDOW = 8
 
 
@@ -73,15 +74,16 @@ def sketches(source: Source) -> list[Sketch]:
         if len(marks) < _LEAST_MARKS:
             continue
         hashes = array("I", map(crc32, marks)).tobytes()[::4]
-        keys = tuple(map(crc32, _windows(name, marks, hashes)))
+        keys = tuple(map(crc32, _windows(name, code, marks, hashes)))
         found.append(Sketch(position, keys, source.span(body), hashes, is_component))
     return found
 
 
-def _windows(name: str, marks: list[bytes], hashes: bytes) -> tuple[bytes, ...]:
+def _windows(name: str, code: bytes, marks: list[bytes], hashes: bytes) -> tuple[bytes, ...]:
     """The whole, and what an edit may spare: the head, the tail, or the longest names."""
     if len(marks) < _LEAST_MARKS_UNDER_ANOTHER_NAME:
-        return (hashes + name.lower().replace("_", "").encode(),)
+        named = hashes + name.lower().replace("_", "").encode()
+        return (named, hashes) if len(code) >= _LEAST_BYTES_UNDER_ANOTHER_NAME else (named,)
     if len(marks) <= _WINDOW:
         return (hashes,)
     marks.sort(key=len)

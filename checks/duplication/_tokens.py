@@ -30,7 +30,8 @@ _ANNOTATIONS = {
     PYTHON: r"(\n *+(?!(?:else|try|except|finally):)[\w.]++): [^=\n]{1,120}(?= = )",
     GO: r"interface\{\}",
     RUST: r":(?<=\w:) [^=;{}\n]{1,120}(?= =\s)|::<[^()\n]{1,120}>(?=\()",
-    TYPESCRIPT: rf":(?<=[\w)]:) {_TYPE}(?= =[\s>]|\) =>|\) \{{)|<(?<=\w<)[^()\n]{{1,120}}>(?=\()"
+    TYPESCRIPT: rf":(?<=[\w)]:) {_TYPE}(?= =[\s>]|\) \{{|(?:, \w++: [^(){{}}]{{1,200}}+)?\) =>)"
+    r"|<(?<=\w<)[^()\n]{1,120}>(?=\()"
     r"| as (?:const|\w[\w.]*(?:<[^()\n]{1,120}>)?(?:\[\])?)",
 }
 _IN_ITS_PLACE = {PYTHON: r"\1", GO: "any"}
@@ -87,6 +88,10 @@ def with_labels_dotted(code: str, language: str) -> str:
 def tokens(code: str) -> list[str]:
     """Brackets that only group, and separators, are left out: formatters move them."""
     return _TOKEN.findall(code)
+
+
+def is_literal(token: str) -> bool:
+    return token[0] in (LITERAL, PROSE) or token[0].isdigit()
 
 
 def plain_tokens(text: str, language: str) -> list[str]:

@@ -1,17 +1,22 @@
 """When two types are copies."""
 
-from vglint.api import GO, PYTHON, RUST, Kind
+import re
+
+from vglint.api import GO, PYTHON, RUST, Kind, SourceFile, once
 from vglint.api.packages import depends_on
-from vglint_checks.duplication._meaning import mean_the_same
+from vglint_checks.duplication._meaning import go_files, mean_the_same
 from vglint_checks.duplication._member import Member
 from vglint_checks.duplication._names import are_siblings, words
 from vglint_checks.duplication._shapes import Shape
 from vglint_checks.duplication._tokens import plain_tokens
-from vglint_checks.duplication._variants import attributes_above
+from vglint_checks.duplication._variants import remarks_above
 
 Type = Member[Shape]
 
 _LEAST_SHARED = 0.75
+_QUALIFIED = re.compile(r"\b\w++\.[A-Z]\w*")
+# An idiom or an ORM gives each module its own.
+_OWN_NAMES = frozenset({"column", "entity", "inner", "model", "relation"})
 # Many modules have one of these, so the name is no evidence.
 _STOCK_NAMES = frozenset({"args", "context", "ctx", "params", "props", "shared", "state"})
 # Each names a form that one thing takes in some layer or operation.
@@ -46,8 +51,9 @@ def are_copies(one: Type, other: Type) -> bool:
 def _is_defined_twice(one: Type, other: Type) -> bool:
     first, second = one.entry, other.entry
     shared = _shared(first, second)
-    is_one_scope = one.file is other.file and one.definition.parent == other.definition.parent
-    if is_one_scope or one.name.lower() == "inner" or (shared < 4 and _work_differs(first, second)):
+    if one.file is other.file or one.name.lower() in _OWN_NAMES:
+        return False
+    if _work_differs(first, second) and (shared < 4 or len(first.methods | second.methods) > 2):
         return False
     if one.name.lower() in _STOCK_NAMES:
         return shared >= 5
@@ -84,11 +90,20 @@ def _has_methods(type_: Type) -> bool:
 
 
 def _is_mirror(outer: Type, inner: Type) -> bool:
-    """A crate repeats a type of its dependency, so as to own how it is written out."""
+    """A package repeats a type that it knows of, so as to own how it is shown or written out."""
+    if outer.file.language == GO and outer.file.folder != inner.file.folder:
+        mention = f"{inner.file.folder.rpartition('/')[2]}.{inner.name}"
+        files = go_files(outer.file.index, outer.file.folder)
+        return any(mention in _qualified_names(file) for file in files)
     if outer.file.language != RUST or not depends_on(outer.file, inner.file):
         return False
     return _is_serialised(outer) and not _is_serialised(inner)
 
 
+@once
+def _qualified_names(file: SourceFile) -> set[str]:
+    return set(_QUALIFIED.findall("\n".join(file.lines)))
+
+
 def _is_serialised(type_: Type) -> bool:
-    return "erialize" in attributes_above(type_.file, type_.definition.first_row)
+    return "erialize" in remarks_above(type_.file, type_.definition.first_row)

@@ -1,6 +1,7 @@
 """Copies that a project keeps on purpose."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 from vglint.api import PYTHON, RUST, Kind, Role, SourceFile, once
@@ -10,14 +11,14 @@ from vglint_checks.duplication._member import Member
 from vglint_checks.duplication._names import words
 
 _FROZEN = re.compile(
-    r"(?:^|/)_?(?:migrations?|migrate|alembic|locales?|templates?|archived?|deprecated|legacy)/"
+    r"(?:^|/)_?(?:migrations?|migrate|alembic|locales?|templates?|template-[\w-]+|archived?|deprecated|legacy)/"
     r"|\.(?:pyi|d\.[cm]?ts)$"
 )
 _SERVED = re.compile(r"(?:^|/)(?:assets|build|public|static)/|bundle")
 _BUNDLE_LINES = 1500
 # One of these on one side marks a variant.
 _VARIANT = re.compile(
-    r"v\d.*|async|asyncio|aio|blocking|legacy|deprecated|compat|fallback|polyfill"
+    r"v\d.*|async|asyncio|aio|blocking|legacy|deprecated|compat|fallback|polyfill|incubating|alt"
     r"|windows|win32|unix|posix|linux|darwin|macos|(?:free|open|net)?bsd|wasm|wasi|android|ios"
     r"|amd64|arm64|aarch64|x86"
 )
@@ -31,6 +32,13 @@ _ALTERNATIVES = [
         "mac osx win",
     )
 ]
+_FLAVOUR = re.compile(r"\.(?:browser|dev|development|native|prod|production|staging|web)$")
+_EXCUSE = re.compile(
+    r"@deprecated|#\[deprecated|\bDeprecated\b|DeprecationWarning"
+    r"|(?i:(?:intentional|deliberate)(?:ly)? (?:a )?(?:duplicat|cop))"
+)
+# An attribute's middle lines end in a comma.
+_REMARK = re.compile(r"\s*(?:[#/*@]|\)+\]|.*,$)")
 _CFG = re.compile(r"#\[cfg\(.*")
 
 
@@ -41,31 +49,44 @@ def is_frozen(file: SourceFile) -> bool:
     return bool(_FROZEN.search(file.path) or (is_long_script and _SERVED.search(file.path)))
 
 
+def _is_excused(member: Member[Any]) -> bool:
+    """Whether it says that it is on its way out, or a copy on purpose."""
+    file, definition = member.file, member.definition
+    # A Python docstring follows the name, or the value of a constant.
+    opening = file.lines[
+        definition.first_row - 1 : definition.span.row + 2 * (file.language == PYTHON)
+    ]
+    return bool(_EXCUSE.search("\n".join([remarks_above(file, definition.first_row), *opening])))
+
+
 def are_kept_apart(one: Member[Any], other: Member[Any]) -> bool:
     first, second = one.file, other.file
     if first is second:
         # One name bound twice is an overload, or the branches of a condition.
         if one.definition.qualified_name == other.definition.qualified_name:
             return True
-    elif not (_may_use(one, other) or _may_use(other, one)) or _are_apart(first, second):
+    elif not (may_use(one, other) or may_use(other, one)) or _are_apart(first, second):
+        return True
+    if _is_excused(one) or _is_excused(other):
         return True
     return _conditions(one) != _conditions(other) or _are_variants(_labels(one), _labels(other))
 
 
-def _may_use(user: Member[Any], used: Member[Any]) -> bool:
+def may_use(user: Member[Any], used: Member[Any]) -> bool:
     """What another package keeps private is copied so that it can stay so."""
     is_visible = home_of(user.file) == home_of(used.file) or _is_public(used)
-    return is_visible and may_import(user.file, used.file)
+    is_built = build_conditions(used.file) <= build_conditions(user.file)
+    return is_visible and is_built and may_import(user.file, used.file)
 
 
 def _is_public(member: Member[Any]) -> bool:
-    line = "".join(member.file.lines[member.definition.span.row - 1 : member.definition.span.row])
-    return member.definition.exported and "pub(" not in line
+    return member.definition.exported and "pub(" not in member.modifiers
 
 
 def _are_apart(one: SourceFile, other: SourceFile) -> bool:
-    if one.path.rpartition(".")[0] == other.path.rpartition(".")[0]:
-        return True  # One is compiled from the other.
+    stems = [file.path.rpartition(".")[0] for file in (one, other)]
+    if len({_FLAVOUR.sub("", stem) for stem in stems}) == 1:
+        return True  # One is compiled from the other, or stands in for it in some builds.
     return one.folder != other.folder and (_is_lone_script(one) or _is_lone_script(other))
 
 
@@ -75,10 +96,11 @@ def _is_lone_script(file: SourceFile) -> bool:
 
 
 @once
-def _conditions(member: Member[Any]) -> frozenset[str]:
+def _conditions(member: Member[Any]) -> set[str]:
+    """Each `cfg` on a Rust item, or on an inline module around it."""
     file, definition = member.file, member.definition
     if file.language != RUST:
-        return build_conditions(file)
+        return set()
     rows = [definition.first_row]
     if definition.parent:
         rows += (
@@ -87,18 +109,13 @@ def _conditions(member: Member[Any]) -> frozenset[str]:
             if module.kind is Kind.MODULE
             and module.first_row <= definition.first_row <= module.last_row
         )
-    found = {cfg for row in rows for cfg in _CFG.findall(attributes_above(file, row))}
-    return build_conditions(file) | found
+    return {cfg for row in rows for cfg in _CFG.findall(remarks_above(file, row))}
 
 
-def attributes_above(file: SourceFile, row: int) -> str:
-    """The attributes and comments that stand on a Rust item."""
-    above = []
-    for line in reversed(file.lines[max(0, row - 40) : row - 1]):
-        if not line.strip() or (line.rstrip().endswith(("}", "{", ";")) and "//" not in line):
-            break
-        above.append(line)
-    return "\n".join(above)
+def remarks_above(file: SourceFile, row: int) -> str:
+    """The comments and attributes that stand on the item in a row."""
+    above = reversed(file.lines[max(0, row - 40) : row - 1])
+    return "\n".join(takewhile(_REMARK.match, above))
 
 
 @once

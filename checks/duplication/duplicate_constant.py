@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from zlib import crc32
 
 from vglint.api import (
+    GO,
     Diagnostic,
     Index,
     Kind,
@@ -63,7 +64,9 @@ def exported_constants(source: Source) -> list[Entry]:
 @once
 def _value(constant: Constant) -> tuple[str, ...]:
     """Empty unless it is made of literals that say something."""
-    code = without_text(constant.text, constant.file.language).partition("=")[2]
+    annotation, _, code = without_text(constant.text, constant.file.language).partition("=")
+    if constant.file.language == GO and annotation.strip()[:1].isupper():
+        return ()  # One of an enumeration, which belongs to its package's own type.
     value = tokens(_DIGIT_GROUP.sub("", code).replace(" as const", ""))
     is_telling = any(map(_LITERAL.fullmatch, value)) and _DEPENDS_ON_PLACE.isdisjoint(value)
     return tuple(value) if is_telling and "=>" not in code else ()
@@ -71,7 +74,8 @@ def _value(constant: Constant) -> tuple[str, ...]:
 
 def _matches(one: Constant, other: Constant) -> bool:
     name = one.name
-    if name in _CONVENTIONS or (len(words(name)) < 2 and not name.isupper()):
+    is_distinctive = len(words(name)) > 1 or (name.isupper() and len(name) > 3)
+    if name in _CONVENTIONS or not is_distinctive:
         return False
     value = _value(one)
     if not value or value != _value(other):

@@ -39,11 +39,11 @@ def duplicate_function(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
 
     ## Limits
     Local names, comments, annotations, layout and the wording of errors may differ, and in a
-    longer body a statement or two may be added or extended. Bodies that exchange a call, literal
+    longer body a statement or two may be added or changed. Bodies that exchange a call, literal
     or operator for another do different work. Small and nested functions are not compared, nor
     are methods that an interface asks of each type. Variants for a platform, version or `async`,
-    migrations, and packages that cannot import each other are left alone. A scan reports the
-    copies and not the one to keep; a change is reported when it adds to a group.
+    migrations, deprecated code, and packages that cannot import each other are left alone. A scan
+    reports the copies and not the one to keep; a change is reported when it adds to a group.
     """
     for function in FUNCTIONS.suspects(file):
         if not function.entry.is_component:

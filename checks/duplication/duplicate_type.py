@@ -58,8 +58,8 @@ def duplicate_type(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     ## Limits
     Two types with one name must share three quarters of their members; under different names
     they must have five or more, all identical. Left alone are classes whose methods do different
-    work, forms of one thing (`UserRow` and `UserResponse`), a serialisable mirror of another
-    crate's type, variants for a platform or version, and packages that cannot import each other.
+    work, forms of one thing (`UserRow` and `UserResponse`), a mirror that a package keeps of
+    a type it uses, variants for a platform or version, and packages that cannot import each other.
     """
     for type_ in _TYPES.suspects(file):
         yield from copies(_TYPES, type_, _describe)

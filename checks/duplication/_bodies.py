@@ -42,6 +42,11 @@ _NEVER_LOCAL = {
 }
 # Elsewhere a capital or a bracket shows that a name is not being bound.
 _DECLARED = re.compile(r"(?:const|def|class|function) ([\w$]+)")
+# A pattern that takes fields by their own names says which fields are meant.
+_FIELDS_TAKEN = {
+    RUST: r"[A-Z]\w* \{([\w\s,.]{1,300})\}\)? =",
+    TYPESCRIPT: r"(?:const|let) \{([\w\s,]{1,300})\} =",
+}
 _NOISE = frozenset({"const", "let", "var", "mut", "function"})
 _DOCSTRING = re.compile(rf"\A\s*r? [{LITERAL}{PROSE}]\d+ *\n")
 _JSX_TEXT = re.compile(r"([>}])(?<!=>)(?<! >)(\s*[A-Za-z][^<>{}=;()&|]{0,400}+)(?=<[/a-zA-Z]|\{)")
@@ -84,11 +89,7 @@ def body_of(function: Member[Sketch]) -> Body:
     elif function.entry.is_component:
         code = _JSX_TEXT.sub(_as_literal, code)
     code = without_annotations(f"\n{code}", language)
-    binders = pattern(_BINDINGS[language]).findall(header + code)
-    names = _VARIABLE.findall(" ".join(binders if language == GO else [header, *binders]))
-    local = dict.fromkeys(
-        {*names, *_DECLARED.findall(code)} - {*_NEVER_LOCAL[language].split()}, LOCAL
-    )
+    local = dict.fromkeys(_local_names(header, code, language), LOCAL)
     if not function.definition.parent:
         local.setdefault(function.name, _RECURSION)
     if receiver := _receiver_name(function):
@@ -101,6 +102,14 @@ def body_of(function: Member[Sketch]) -> Body:
     statements = [_unworded(tuple(map(local.get, piece, piece))) for piece in spelt]
     signature = tokens(without_annotations(header, GO))
     return Body(statements, spelt, [token for token in signature if token not in local])
+
+
+def _local_names(header: str, code: str, language: str) -> set[str]:
+    binders = pattern(_BINDINGS[language]).findall(header + code)
+    names = _VARIABLE.findall(" ".join(binders if language == GO else [header, *binders]))
+    taken = pattern(_FIELDS_TAKEN[language]).findall(code) if language in _FIELDS_TAKEN else ()
+    fixed = {*_NEVER_LOCAL[language].split(), *tokens(" ".join(taken))}
+    return {*names, *_DECLARED.findall(code)} - fixed
 
 
 def _receiver_name(function: Member[Sketch]) -> str:

@@ -19,6 +19,7 @@ _LEAST_NEAR = 30
 _LEAST_ACROSS_TYPES = 50
 _LEAST_RESTYLED = 45
 _RECEIVERS = frozenset({"self", "this", "cls", "Self", "super"})
+_OWNERSHIP = frozenset({"as", "into", "mut", "owned", "ref", "to"})
 _DRAWING = frozenset({".svg", ".g", ".d"})
 _CONSTRUCTORS = frozenset({"__init__", "constructor", "new", "init", "main"})
 
@@ -43,7 +44,8 @@ def _matches(one: Function, other: Function) -> bool:
     size = min(len(first.flat), len(second.flat))
     if size < _least_size(one, other) or _is_async(one) != _is_async(other):
         return False
-    if one.file.language in (GO, RUST) and _types(first) != _types(second):
+    types_matter = one.file.language in (GO, RUST) or (one.definition.parent and not may_be_near)
+    if types_matter and _types(first) != _types(second):
         return False
     # With a statement rewritten, only the names can show that both are meant for one job.
     may_rewrite = are_related(one.name, other.name)
@@ -64,8 +66,23 @@ def _are_boilerplate(one: Function, other: Function) -> bool:
     first, second = one.definition, other.definition
     if not _CONSTRUCTORS.isdisjoint((one.name, other.name)):
         return True
+    if one.file.language == RUST and (
+        _implements_a_trait(one) or _implements_a_trait(other) or _differ_in_ownership(one, other)
+    ):
+        return True
     is_asked_for = one.name == other.name and first.exported and second.exported
     return is_asked_for and first.kind is second.kind is Kind.METHOD
+
+
+def _implements_a_trait(function: Function) -> bool:
+    definition = function.definition
+    is_public_method = definition.kind is Kind.METHOD and definition.exported
+    return is_public_method and "pub" not in function.modifiers
+
+
+def _differ_in_ownership(one: Function, other: Function) -> bool:
+    differing = {*words(one.name)} ^ {*words(other.name)}
+    return bool(differing) and differing <= _OWNERSHIP
 
 
 def _is_async(function: Function) -> bool:

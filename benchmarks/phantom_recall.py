@@ -66,9 +66,7 @@ def _python_sites(file: SourceFile, source: Source) -> Iterator[Site]:
 
 
 def _typescript_sites(file: SourceFile, source: Source) -> Iterator[Site]:
-    for statement in source.nodes("import_statement", "export_statement"):
-        if not (node := statement.child_by_field_name("source")):
-            continue
+    for statement, node in _typescript_imports(source):
         is_own = _is_own(file, statement)
         pattern = r".*?\w(?=(?:\.\w+)?(?:\?.*)?$)" if is_own else r"(?:@[^/]+/)?[^/.][^/]*"
         if match := re.match(pattern, source.text(node)[1:-1]):
@@ -76,6 +74,17 @@ def _typescript_sites(file: SourceFile, source: Source) -> Iterator[Site]:
         for specifier in source.within(statement, "import_specifier", "export_specifier"):
             if name := specifier.child_by_field_name("name"):
                 yield Site(OWN_NAME if is_own else FOREIGN_NAME, name.end_byte)
+        for name in source.within(statement, "shorthand_property_identifier_pattern"):
+            yield Site(OWN_NAME if is_own else FOREIGN_NAME, name.end_byte)
+
+
+def _typescript_imports(source: Source) -> Iterator[tuple[Node, Node]]:
+    """Each import, re-export or `x = require()`, with its specifier."""
+    for statement in source.nodes("import_statement", "export_statement", "variable_declarator"):
+        if node := statement.child_by_field_name("source"):
+            yield statement, node
+        elif re.fullmatch(r"""require\(["'][^"']+["']\)""", source.field(statement, "value")):
+            yield statement, source.within(statement, "string")[-1]
 
 
 def _go_sites(file: SourceFile, source: Source) -> Iterator[Site]:

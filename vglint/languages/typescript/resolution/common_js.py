@@ -20,7 +20,7 @@ from vglint.languages.typescript.resolution.syntax import (
 
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
 _CLASSES = ("class_declaration", "class")
-_OF_FUNCTIONS = ("apply", "bind", "call", "length", "name", "prototype")
+FUNCTION_MEMBERS = ("apply", "bind", "call", "length", "name", "prototype")
 _DEFINED = re.compile(rb"""\s*+,\s*+["']([\w$]++)["']""")
 _HIDDEN_EXPORTS = re.compile(rb"\bdefine\(|\bmodule\s*+[\[,)]|^this\.|\(this\b", re.MULTILINE)
 _CALLED = re.compile(rb"\s*+\(")
@@ -90,9 +90,9 @@ def _add_value(source: Source, offer: Offer, value: Node) -> None:
     if value.type == "object":
         _add_members(source, offer, parts(value))
     elif value.type in _FUNCTIONS:
-        offer.values.update(_OF_FUNCTIONS)
+        offer.values.update(FUNCTION_MEMBERS)
     elif value.type in _CLASSES and all(part.type != "class_heritage" for part in parts(value)):
-        offer.values.update(_OF_FUNCTIONS)
+        offer.values.update(FUNCTION_MEMBERS)
         body = parts(value.child_by_field_name("body"))
         _add_members(source, offer, [one for one in body if source.text(one).startswith("static")])
     else:

@@ -9,7 +9,7 @@ from vglint.languages.dialects import TYPESCRIPT
 from vglint.languages.facts import fact
 from vglint.languages.source import Source
 from vglint.languages.typescript.definitions import bound_names
-from vglint.languages.typescript.resolution.common_js import add_common_js
+from vglint.languages.typescript.resolution.common_js import FUNCTION_MEMBERS, add_common_js
 from vglint.languages.typescript.resolution.offer import Offer
 from vglint.languages.typescript.resolution.syntax import is_type_only, name_in, parts, specifier_in
 
@@ -100,14 +100,17 @@ def _mark_listed_types(source: Source, offer: Offer, statements: list[Node]) -> 
 
 
 def _add_assigned(source: Source, offer: Offer, name: str) -> None:
-    """`export = name` has known members only if `name` is nothing but a declared namespace."""
+    """`export = name` has known members only if `name` is a namespace, or a function too."""
     offer.is_common_js = True
     top = source.root.named_children
     meanings = [_bare(node) for node in top if name in _declared(source, node)]
-    if source.dialect != "d.ts" or not meanings or any(n.type not in _NAMESPACES for n in meanings):
+    blocks = [node for node in meanings if node.type in _NAMESPACES]
+    is_plain = all(node.type in (*_NAMESPACES, "function_signature") for node in meanings)
+    if source.dialect != "d.ts" or not blocks or not is_plain:
         offer.is_open = True
         return
-    for block in meanings:
+    offer.values.update(FUNCTION_MEMBERS if len(blocks) < len(meanings) else ())
+    for block in blocks:
         offer.values.update(_names_in_block(source, block))
         offer.is_open |= "." in source.field(block, "name")
 

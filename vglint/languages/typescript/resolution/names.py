@@ -62,8 +62,10 @@ class Names:
 
     def _enqueue(self, outcome: Outcome) -> None:
         paths = outcome.paths
-        if outcome.is_installed and self._trusts_types:
-            paths = tuple(path for path in paths if path.endswith(DECLARATIONS)) or paths
+        is_declared = any(path.endswith(DECLARATIONS) for path in paths) and not outcome.is_built
+        if self._trusts_types and is_declared:
+            kept = DECLARATIONS if outcome.is_installed else (".ts", ".tsx", ".mts", ".cts")
+            paths = tuple(path for path in paths if path.endswith(kept))
         self._is_open |= outcome.is_partial or not paths
         files: Files = self._index.environment if outcome.is_installed else self._index
         for path in paths:

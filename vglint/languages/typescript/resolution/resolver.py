@@ -145,8 +145,7 @@ def _by_manifest(index: Index, folder: str, specifier: str) -> Outcome | None:
     if specifier.startswith("#"):
         return _subpath_import(index, packages[0], specifier) if packages else None
     if specifier.partition("/")[0] == "$lib" and packages:
-        found = probe(index, packages[0].path(specifier.replace("$lib", "src/lib", 1)))
-        return Outcome(found) if found else None
+        return _svelte_library(index, packages[0], specifier)
     name, subpath = split_package(specifier)
     if not name:
         return None
@@ -164,6 +163,16 @@ def _by_manifest(index: Index, folder: str, specifier: str) -> Outcome | None:
     if any(types_package(name) in one.dependencies or one.is_malformed for one in packages):
         return UNKNOWN
     return None
+
+
+def _svelte_library(index: Index, package: Package, specifier: str) -> Outcome | None:
+    """SvelteKit's own alias, which it writes to a config that is not committed."""
+    library = package.path("src/lib")
+    if "@sveltejs/kit" not in package.dependencies or not index.is_folder(library):
+        return None
+    place = library + specifier.removeprefix("$lib")
+    found = probe(index, place)
+    return Outcome(found) if found else absent_unless_unseen(index, specifier, [place])
 
 
 def _subpath_import(index: Index, package: Package, specifier: str) -> Outcome | None:

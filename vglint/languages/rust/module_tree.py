@@ -33,6 +33,8 @@ class Module:
     """In the parent's file. The crate's root has none."""
     children: list[Module] = field(default_factory=list, repr=False)
     """Several may share a name, under different conditions. One with no file is left out."""
+    is_cut_off: bool = False
+    """Its file is mounted so often that its children were not looked for."""
 
     @property
     def name(self) -> str:
@@ -67,7 +69,8 @@ def module_tree(index: Index, package: Package, target: Target) -> list[Module]:
     for module in modules:
         for child in _attach_children(module):
             mounts[child.file.path] += 1
-            if mounts[child.file.path] <= _MAX_MOUNTS:
+            child.is_cut_off = mounts[child.file.path] > _MAX_MOUNTS
+            if not child.is_cut_off:
                 modules.append(child)
     return modules
 

@@ -27,12 +27,10 @@ _RELATIVE = ("self", "super")
 
 def is_absent(place: Place, path: tuple[str, ...], use: Use | None, trail: Trail) -> bool:
     """Whether the segment at which the trail ends certainly means nothing."""
-    if trail.length == len(path) or (use and not use.is_checked):
-        return False
     name = path[trail.length]
     if not trail.meanings:
         is_absent_here = not doubts.may_start_path(place, name, use)
-    elif any(doubts.may_have(place, one, name, is_import=bool(use)) for one in trail.meanings):
+    elif any(doubts.may_have(place, one, name, use) for one in trail.meanings):
         return False
     elif path[0] in _RELATIVE:
         # A stray brace moves code from one module to another.
@@ -63,10 +61,9 @@ def describe(
 
 
 def only_for_tests(place: Place, name: str, row: int) -> Absence | None:
-    """If code that every build compiles names a dev-dependency."""
+    """If code that every build compiles names this dev-dependency."""
     package, kind = place.module.package, place.module.target.kind
-    sections = {crate.section for crate in crates_of(place.file.index, package).get(name, ())}
-    if sections - {Section.BUILD} != {Section.DEV} or kind not in (TargetKind.LIB, TargetKind.BIN):
+    if kind not in (TargetKind.LIB, TargetKind.BIN):
         return None
     if place.file.roles_at(row) & (Role.TEST | Role.BENCHMARK) or _may_be_left_out(place, row):
         return None
@@ -115,6 +112,8 @@ def _missing_head(place: Place, name: str) -> Absence:
         needed = Section.NORMAL if declared[0].section is Section.BUILD else Section.BUILD
         advice = f"it is only in `[{declared[0].section}]`: add it to `[{needed}]`"
         return Absence(Reason.UNDECLARED, name, manifest, advice=advice)
+    if place.module.target.kind is TargetKind.LIB and name == place.module.target.name:
+        return Absence(Reason.NO_SUCH_MODULE, name, suggestion="crate")
     meant = suggestions.head_meant(place, name)
     advice = suggestions.advice_on(place, place.visible[-1], name)
     if advice or "::" in meant or not name.islower():

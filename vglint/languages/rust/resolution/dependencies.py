@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from vglint.languages.rust.cargo import MANIFEST, Package, Target, TargetKind, package_in
@@ -29,15 +29,22 @@ class Section(StrEnum):
     BUILD = "build-dependencies"
 
 
+class NameSource(Enum):
+    """What says how code names a dependency. A package may call its library something else."""
+
+    MANIFEST = auto()
+    REGISTRY = auto()
+    GIT = auto()
+    UNREAD = auto()
+
+
 class Crate(NamedTuple):
     """A dependency."""
 
     section: Section
     package: Package | None = None
     """Where its code is in the project."""
-    is_name_sure: bool = True
-    """A package that is not at hand may call its library something else."""
-    is_from_registry: bool = True
+    name_source: NameSource = NameSource.MANIFEST
 
 
 def library_of(package: Package) -> Target | None:
@@ -56,11 +63,24 @@ def crates_of(index: Index, package: Package) -> dict[str, list[Crate]]:
 
 
 @once
+def dev_only_crates(index: Index, package: Package) -> set[str]:
+    return {
+        name
+        for name, crates in crates_of(index, package).items()
+        if {crate.section for crate in crates} - {Section.BUILD} == {Section.DEV}
+    }
+
+
+@once
+def locked_crates(index: Index, package: Package) -> set[str]:
+    lock = index.read(next(index.above(package.folder, "Cargo.lock"), ""))
+    return {name.replace("-", "_") for name in _LOCKED.findall(lock or "")}
+
+
+@once
 def crates_at_hand(index: Index, package: Package) -> set[str]:
     """Those that are locked, or that the workspace offers: real, though perhaps undeclared."""
-    locks = index.above(package.folder, "Cargo.lock")
-    names = _LOCKED.findall(index.read(next(locks, "")) or "")
-    names += table(package.workspace, "dependencies")
+    names = [*locked_crates(index, package), *table(package.workspace, "dependencies")]
     members = (package_in(index, path.rpartition("/")[0]) for path in index.named(MANIFEST))
     names += (member.name for member in members if member)
     return {name.replace("-", "_") for name in names}
@@ -107,8 +127,11 @@ def _read_entry(
     library = library_of(local) if local and local.name else None
     is_renamed = "package" in details
     name = library.name if library and not is_renamed else key.replace("-", "_")
-    is_from_registry = bool(details) and not path and "git" not in details
-    return name, Crate(section, local, is_renamed or library is not None, is_from_registry)
+    if is_renamed or library:
+        return name, Crate(section, local)
+    if path or not details:
+        return name, Crate(section, local, NameSource.UNREAD)
+    return name, Crate(section, None, NameSource.GIT if "git" in details else NameSource.REGISTRY)
 
 
 def _patched(index: Index, package: Package, name: str, details: Table) -> Package | None:

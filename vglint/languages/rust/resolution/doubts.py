@@ -6,62 +6,56 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from vglint.languages.rust.cargo import Package
-from vglint.languages.rust.module_tree import module_tree
-from vglint.languages.rust.resolution.dependencies import crates_of
+from vglint.languages.rust.resolution.dependencies import crates_of, library_of
 from vglint.languages.rust.resolution.expansions import Expansion, expansions
-from vglint.languages.rust.resolution.known import PLAIN_MACROS, PRELUDE_ENUMS, STANDARD_CRATES
+from vglint.languages.rust.resolution.known import MODULES_IN_GLOB, PLAIN_MACROS, PRELUDE_ENUMS
+from vglint.languages.rust.resolution.library_names import may_name_dependency, squashed
 from vglint.languages.rust.resolution.places import (
     Place,
+    aliases,
     bodies_of,
-    library_root,
     macro_files,
     place_of,
-    places_in,
 )
 from vglint.languages.rust.resolution.resolver import Meaning, Named, resolver_of
 from vglint.languages.rust.resolution.scopes import file_scopes
-from vglint.languages.rust.resolution.use_trees import Use
-from vglint.model.memo import once
+from vglint.languages.rust.resolution.use_trees import GLOB, Use
 from vglint.model.outline import Kind
 
 if TYPE_CHECKING:
     from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 _VARIANT = re.compile(r"[A-Z].*[a-z].*")
-# What packages add to the name of their library: `rust-ini`, `cairo-rs`, `md-5`.
-_ORNAMENTS = re.compile(r"^(?:rust|lib)|(?:rs|rust|lib|sys|ng|fork|\d+)$")
 
 
-def may_have(viewer: Place, owner: Meaning, name: str, *, is_import: bool) -> bool:
+def may_have(viewer: Place, owner: Meaning, name: str, use: Use | None) -> bool:
     """Whether a module or an enum may have a member that is not written in it."""
     if isinstance(owner, Named):
-        return _is_rewritten(owner.place, owner.name) or (
-            not is_import and _may_be_associated(viewer, owner, name)
-        )
-    return not isinstance(owner, Place) or _may_bind(viewer, owner, name, as_head=False)
+        is_associated = use is None and _may_be_associated(viewer, owner, name)
+        return is_associated or _is_rewritten(owner.place, owner.name)
+    return not isinstance(owner, Place) or _may_bind(viewer, owner, name, use, as_head=False)
 
 
 def may_start_path(place: Place, name: str, use: Use | None) -> bool:
     """Whether the first word of a path may mean something, though nothing is seen to bind it."""
     package = place.module.package
+    if name in PRELUDE_ENUMS or (use is None and not name.islower()):
+        return True
     # The compiler's own crates are in no manifest.
     if not package.name or (name.startswith("rustc_") and _uses_compiler(place)):
         return True
-    if _may_name_dependency(place, package, name):
+    if may_name_dependency(place.file.index, package, name):
         return True
     if use and use.is_extern_crate:
         return name.startswith("rustc_")
-    if name in PRELUDE_ENUMS or (use is None and not name.islower()):
-        return True
     # Macros and the prelude are in scope with no import, so `pub use vec as list` is legal.
-    is_lone = use is not None and len(use.path) == 1
+    is_lone = use is not None and use.name != GLOB and len(use.path) == 1
     if is_lone and use and (use.visibility or name in PLAIN_MACROS or _macro_sources(place, name)):
         return True
     scopes = place.visible + ([place.root] if place.root and package.edition < "2018" else [])
-    return may_be_local(place, name) or any(
-        _may_bind(place, scope, name, as_head=True) for scope in scopes
+    may_be_in_function = use is None or place.is_block
+    return (may_be_in_function and may_be_local(place, name)) or any(
+        _may_bind(place, scope, name, use, as_head=True) for scope in scopes
     )
 
 
@@ -80,27 +74,44 @@ def may_be_shadowed(place: Place, name: str) -> bool:
     """Whether a dependency's name may mean something else here."""
     resolver = resolver_of(place.file.index)
     return may_be_local(place, name) or any(
-        resolver.member(place, scope, name, True) or _may_bind(place, scope, name, as_head=True)
+        resolver.member(place, scope, name, True)
+        or _may_bind(place, scope, name, None, as_head=True)
         for scope in place.visible
     )
 
 
-def _may_bind(viewer: Place, owner: Place, name: str, *, as_head: bool) -> bool:
+def _may_bind(viewer: Place, owner: Place, name: str, judged: Use | None, *, as_head: bool) -> bool:
     sources = {owner: None}
-    for _, use, source in resolver_of(owner.file.index).globs(viewer, owner):
+    for importer, use, source in resolver_of(owner.file.index).globs(viewer, owner):
+        # Broken globs must not excuse themselves, or each other.
+        if judged and judged.name == GLOB and (use is judged or _leads_nowhere(importer, use)):
+            continue
         if isinstance(source, Place):
             sources[source] = None
         elif isinstance(source, Named) and source.item.variants:
             if _is_rewritten(source.place, source.name):
                 return True
-        elif name[0].isupper() or not _holds_only_types(use.path):
+        elif not as_head or _may_offer(use.path, name):
             return True
-    return any(_exports_macro(one, name) or _may_be_made(one, name, as_head) for one in sources)
+    parts = (part for source in sources for part in source.parts)
+    return any(_exports_macro(one, name) or _may_be_made(one, name, as_head) for one in parts)
 
 
-def _holds_only_types(path: tuple[str, ...]) -> bool:
-    """Of a glob's source: an enum, or one of the standard library's preludes."""
-    return path[-1][:1].isupper() or (path[0] in STANDARD_CRATES and path[-1] == "prelude")
+def _leads_nowhere(place: Place, use: Use) -> bool:
+    head, index = use.path[0], place.file.index
+    return not (
+        resolver_of(index).follow_use(place, use).meanings
+        or may_name_dependency(index, place.module.package, head)
+        or any(_may_be_made(scope, head, True) for scope in place.visible)
+    )
+
+
+def _may_offer(path: tuple[str, ...], name: str) -> bool:
+    """Whether a glob from outside the project may bring in a name that can start a path."""
+    if name[0].isupper():
+        return True
+    modules = MODULES_IN_GLOB.get("::".join(path))
+    return name in modules.split() if modules is not None else not path[-1][:1].isupper()
 
 
 def _exports_macro(place: Place, name: str) -> bool:
@@ -118,16 +129,16 @@ def _exports_macro(place: Place, name: str) -> bool:
 
 def _may_be_made(place: Place, name: str, as_head: bool) -> bool:
     own = _expansion(place)
-    if own is None or _is_in_rewritten_module(place):
+    if own is None or not all(map(place_of, place.included)) or _is_in_rewritten_module(place):
         return True
-    plain = _squashed(name)
+    plain = squashed(name)
     for one in _with_called(place, own):
         if one is None or one.has_unread_glob or name in one.words:
             return True
         # Derives make types, and modules that are named after the item: nothing like a crate.
         if one.has_unknown_derive and not (as_head and name.islower()):
             return True
-        if any(stem and _squashed(stem) in plain for stem in one.stems):
+        if any(stem and squashed(stem) in plain for stem in one.stems):
             return True
     return False
 
@@ -139,34 +150,40 @@ def _expansion(place: Place) -> Expansion | None:
 
 def _with_called(place: Place, first: Expansion) -> Iterator[Expansion | None]:
     """An expansion and those of the macros that it calls; None for a macro that is not known."""
-    queue, seen = [first], set[str]()
+    queue = [first]
+    is_all_included = first.calls.count("include") == len(place.included) > 0
+    seen = {"include"} if is_all_included else set[str]()
     for expansion in queue:
         yield expansion
-        for name in sorted(expansion.calls - seen):
+        for name in sorted(set(expansion.calls) - seen):
             seen.add(name)
-            files = _macro_sources(place, name)
-            if not files and name not in PLAIN_MACROS:
+            # `$callback!()` calls a macro that was passed in.
+            meant = sorted(first.words) if name.startswith("$") else [name]
+            sources = [source for one in meant for source in _macro_sources(place, one)]
+            if not sources and name not in PLAIN_MACROS:
                 yield None
-            for file in files:
+            for file, defined in sources:
                 read = file.known(expansions)
-                if read and name in read.by_macro:
-                    queue.append(read.by_macro[name])
+                if read and defined in read.by_macro:
+                    queue.append(read.by_macro[defined])
                 else:
                     yield None
 
 
-def _macro_sources(place: Place, name: str) -> list[SourceFile]:
-    """The files that define a macro: in this crate, or else in the project's that it can name."""
+def _macro_sources(place: Place, name: str) -> list[tuple[SourceFile, str]]:
+    """Where a macro is defined, and as what: in this crate, or in the project's that it uses."""
     index, package = place.file.index, place.module.package
     if files := macro_files(index, package, place.module.target).get(name):
-        return files
-    crates = [crate for listed in crates_of(index, package).values() for crate in listed]
-    packages = dict.fromkeys([package, *(crate.package for crate in crates if crate.package)])
+        return [(file, name) for file in files]
+    declared = (crate.package for listed in crates_of(index, package).values() for crate in listed)
+    libraries = [(one, library_of(one)) for one in (package, *declared) if one]
+    crates = {(package, place.module.target), *((one, lib) for one, lib in libraries if lib)}
+    names = {name, *(aliases(index, *crate).get(name, name) for crate in crates)}
     return [
-        file
-        for one in packages
-        if (root := library_root(index, one))
-        for file in macro_files(index, one, root.module.target).get(name, ())
+        (file, one)
+        for crate in crates
+        for one in names
+        for file in macro_files(index, *crate).get(one, ())
     ]
 
 
@@ -206,39 +223,3 @@ def _uses_compiler(place: Place) -> bool:
     return root is None or any(
         use.is_extern_crate and use.path[-1].startswith("rustc_") for use in root.scope.uses
     )
-
-
-def _may_name_dependency(place: Place, package: Package, name: str) -> bool:
-    """Whether a name may be that of the library in a package that is called something else."""
-    index = place.file.index
-    return any(
-        (_resembles(name, declared) or not crate.is_from_registry)
-        and declared not in _first_words(index, package)
-        for declared, crates in crates_of(index, package).items()
-        for crate in crates
-        if not crate.is_name_sure and declared != name
-    )
-
-
-def _resembles(library: str, package: str) -> bool:
-    """`webpki` resembles `rustls_webpki`, but `serde` does not resemble `serde_json`."""
-    bare = _ORNAMENTS.sub("", _squashed(library))
-    spellings = (_squashed(package), _ORNAMENTS.sub("", _squashed(package)))
-    return bool(bare) and any(one.endswith((bare, _squashed(library))) for one in spellings)
-
-
-def _squashed(name: str) -> str:
-    return name.replace("_", "").lower()
-
-
-@once
-def _first_words(index: Index, package: Package) -> set[str]:
-    """All that start a path in a package. A dependency among them is known by its own name."""
-    words = set()
-    for target in package.targets:
-        for body in module_tree(index, package, target):
-            for place in places_in(body):
-                paths = [use.path for use in place.scope.uses]
-                paths += (tuple(path.split("::")) for path in place.scope.paths)
-                words |= {next(filter(None, path), "") for path in paths}
-    return words

@@ -11,6 +11,7 @@ from vglint.languages.rust.attributes import attributes
 from vglint.languages.rust.masking import code_only
 from vglint.languages.rust.meta import parse_meta, unfold
 from vglint.languages.rust.resolution.known import (
+    AFFIXING_ATTRIBUTES,
     AFFIXING_DERIVES,
     EXPRESSION_MACROS,
     PLAIN_ATTRIBUTES,
@@ -25,17 +26,19 @@ from vglint.languages.source import Source
 _DEFINABLE = re.compile(rb"(?<![\w$\x80-\xff])(" + NAME + rb")(?!::[^{<])")
 _CALL = re.compile(rb"(?:\A|[;{}\])*]|\$\()\s*+(?:\$?\w*+::)*+(\$?\w++)\s*+!\s*+(?=[({\[])")
 _ATTRIBUTE = re.compile(rb"#\[(?:[^\[\]]|\[[^\[\]]*+\]){1,4000}+\]")
-_ITEM_NAME = rb"(?:[\w\s()$:\"]{0,60}?\b(?:struct|enum|union|trait|type|fn|mod|impl)\s++(\w++))?"
+_KEYWORD = rb"(?:struct|enum|union|trait|type|fn|mod|impl\s*+<[^{;]{0,200}?>|impl)(?=\s)"
+_ITEM_NAME = rb"(?:[\w\s()$:\"]{0,60}?\b" + _KEYWORD + rb"\s*+(\w++))?"
 _ATTRIBUTED = re.compile(rb"((?:" + _ATTRIBUTE.pattern + rb"\s*+)++)" + _ITEM_NAME)
+_PASSED_ON = re.compile(rb"#\[\s*+\$[^\]]*+\]")
 _NAMED_BY_STRING = re.compile(rb'\b(?:name|archived|resolver)\s*+=\s*+"')
 _USE = re.compile(rb"\buse\s[^;$]{1,9999}+;")
-_GLOB = re.compile(rb"[:{,]\s*+\*\s*+[;,}]")
+_GLOB = re.compile(rb"::\s*+(?:\{[^;$*]{0,999}+)?\*")
 _BRACKET = re.compile(rb"[(\[{]|([)\]}])")
 _CONDITION = re.compile(rb"#!?\[\s*cfg\b")
 
 
 class Expansion(Struct):
-    calls: set[str] = set()
+    calls: list[str] = []
     """The macros that are called where an item can stand."""
     words: set[str] = set()
     """Names that a macro is given, and so may define."""
@@ -105,33 +108,38 @@ def _add_unread(by_scope: list[Expansion], code: bytes) -> None:
 
 def _add_generators(found: Expansion, code: bytes) -> None:
     items = surface(code, with_modules=False)
-    found.calls.update(name.decode() for name in _CALL.findall(items))
+    found.calls.extend(name.decode() for name in _CALL.findall(items))
     for run, name in _ATTRIBUTED.findall(items):
-        derives, is_rewritten = _read_attributes(run)
-        if is_rewritten or derives - PLAIN_DERIVES:
-            found.stems.add(name.decode())
+        derives, macros = _read_attributes(run)
+        if macros or derives - PLAIN_DERIVES:
             found.words |= _words(run)
-            is_unknown = derives - PLAIN_DERIVES - AFFIXING_DERIVES or _NAMED_BY_STRING.search(run)
-            found.has_unknown_derive |= is_rewritten or bool(is_unknown)
-        if is_rewritten:
+            found.stems.add(name.decode())
+            is_known = (
+                derives <= PLAIN_DERIVES | AFFIXING_DERIVES
+                and all(map(AFFIXING_ATTRIBUTES.fullmatch, macros))
+                and not _NAMED_BY_STRING.search(run)
+            )
+            found.has_unknown_derive |= not is_known
+        if macros:
             found.rewritten.add(name.decode())
 
 
-def _read_attributes(run: bytes) -> tuple[set[str], bool]:
-    """An item's derives, and whether it has an attribute macro that is not known."""
+def _read_attributes(run: bytes) -> tuple[set[str], set[str]]:
+    """An item's derives, and those of its attribute macros that may add something."""
     derives: set[str] = set()
-    is_rewritten = False
-    for text in _ATTRIBUTE.findall(run):
+    macros: set[str] = set()
+    for text in _ATTRIBUTE.findall(_PASSED_ON.sub(b"", run)):
         for meta, _ in unfold(parse_meta(text.decode())):
+            is_affixing = AFFIXING_ATTRIBUTES.fullmatch(meta.name)
+            is_helper = derives and "::" not in meta.name and not is_affixing
             if meta.name == "derive":
                 derives.update(one.name.rpartition(":")[2] for one in meta.arguments)
             elif meta.name.startswith("grammar"):
                 # The derive of pest shares the name `Parser` with that of clap.
                 derives.add("pest")
-            elif not text.startswith(b"#[$") and not PLAIN_ATTRIBUTES.fullmatch(meta.name):
-                is_helper = bool(derives) and "::" not in meta.name
-                is_rewritten |= not is_helper
-    return derives, is_rewritten
+            elif not (is_helper or PLAIN_ATTRIBUTES.fullmatch(meta.name)):
+                macros.add(meta.name)
+    return derives, macros
 
 
 def _macro_definitions(code: bytes) -> Iterator[tuple[str, bytes]]:
@@ -156,6 +164,6 @@ def _in_functions(source: Source, code: bytes) -> Expansion:
     for call in source.nodes("macro_invocation"):
         name = source.field(call, "macro").rpartition(":")[2]
         if name not in EXPRESSION_MACROS and source.enclosing(call, "block"):
-            found.calls.add(name)
+            found.calls.append(name)
             _add_text(found, code[call.start_byte : call.end_byte])
     return found

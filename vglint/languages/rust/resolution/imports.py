@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from vglint.languages.rust.module_tree import Module, modules_of
 from vglint.languages.rust.resolution import absences
 from vglint.languages.rust.resolution.absences import Fault
+from vglint.languages.rust.resolution.dependencies import dev_only_crates
 from vglint.languages.rust.resolution.places import Place, places_in
 from vglint.languages.rust.resolution.resolver import Trail, resolver_of
 from vglint.languages.rust.resolution.use_trees import Use
@@ -47,7 +48,8 @@ def is_shipped(file: SourceFile, statement: Import) -> bool:
 @once
 def _resolved(file: SourceFile) -> list[Import | MissingName]:
     """A file that several crates compile has a fault only where it has one in all of them."""
-    bodies = modules_of(file)
+    # An included file may stand in a function, among names that are not known.
+    bodies = [body for body in modules_of(file) if body.name]
     found = list(dict.fromkeys(_read(bodies[0]))) if bodies else []
     for body in bodies[1:]:
         if not any(map(_is_fault, found)):
@@ -85,16 +87,21 @@ def _read(body: Module) -> Iterator[Import | MissingName]:
 def _faults(
     place: Place, path: tuple[str, ...], use: Use | None, trail: Trail, spans: list[Span]
 ) -> list[Fault]:
-    if absences.is_absent(place, path, use, trail):
+    if use and not use.is_checked:
+        return []
+    if trail.length < len(path) and absences.is_absent(place, path, use, trail):
         return absences.describe(place, path, use, trail, spans)
-    if (use is None or use.is_checked) and (
-        absence := absences.only_for_tests(place, path[0], spans[0].row)
-    ):
+    is_for_tests = path[0] in dev_only_crates(place.file.index, place.module.package)
+    if is_for_tests and (absence := absences.only_for_tests(place, path[0], spans[0].row)):
         return [Import(path[0], absences.segment_span(place, spans[0], path, 0), absence=absence)]
     return []
 
 
 def _module_files(place: Place) -> Iterator[Import]:
+    for module in () if place.is_block else place.included:
+        if module.declaration:
+            span = Span.line(module.declaration.row)
+            yield Import(module.file.name, span, target=module.file.path)
     for name, span in place.scope.module_files:
         if modules := place.submodules.get(name):
             yield from (Import(name, span, target=module.file.path) for module in modules)

@@ -14,6 +14,26 @@ PRIMITIVES = _names(
     "bool char str f16 f32 f64 f128 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"
 )
 PRELUDE_ENUMS = _names("Self Option Result")
+MODULES_IN_GLOB = {
+    "std::io::prelude": "",
+    "std::os::unix::prelude": "",
+    "std::os::windows::prelude": "",
+    "base64::prelude": "",
+    "chrono::prelude": "",
+    "colored": "control customcolors",
+    "diesel::prelude": "",
+    "futures::prelude": "future sink stream",
+    "isahc::prelude": "",
+    "proptest::prelude": "prop",
+    "pyo3::prelude": "",
+    "rand::prelude": "",
+    "ratatui::prelude": "backend buffer layout style symbols text",
+    "rayon::prelude": "",
+    "rstest": "timeout",
+    "tracing_subscriber::prelude": "",
+    "wasm_bindgen::prelude": "",
+}
+"""Any other glob from outside the project may bring in a module of any name."""
 
 EXPRESSION_MACROS = _names(
     "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne matches dbg vec format"
@@ -26,7 +46,7 @@ PLAIN_MACROS = EXPRESSION_MACROS | _names(
     " stringify include_str include_bytes global_asm lazy_static bitflags pin_project"
     " criterion_group criterion_main proptest prop_compose quickcheck fuzz_target const_assert"
     " const_assert_eq assert_impl_all assert_not_impl_any assert_eq_size new_key_type submit"
-    " forward_to_deserialize_any doctest"
+    " forward_to_deserialize_any doctest table joinable allow_tables_to_appear_in_same_query"
 )
 """They define no name that is not among their arguments."""
 
@@ -38,18 +58,31 @@ PLAIN_DERIVES = _names(
     " JsonSchema ToSchema IntoParams TS FromRow Type Encode Decode Message Oneof Enumeration"
     " Queryable Insertable Selectable Identifiable AsChangeset Validate Diagnostic Arbitrary"
     " Zeroize ZeroizeOnDrop Pod Zeroable FromPrimitive ToPrimitive TryFromPrimitive IntoPrimitive"
+    " Embed RustEmbed Mul Div Neg AddAssign SubAssign Sum IntoIterator Index IndexMut new Getters"
+    " EnumMessage EnumProperty Educe Derivative SmartDefault QueryableByName Associations SqlType"
+    " AsExpression FromSqlRow SimpleObject InputObject Enum Asset TypePath SystemSet Template"
+    " TypeVisitable TypeFoldable ShaderType Shrinkwrap DieselNewType QueryId FromRequest"
     " BorshSerialize BorshDeserialize Component Resource Event Bundle Reflect States FromRef"
 )
 """They write only impls."""
-AFFIXING_DERIVES = _names("Builder TypedBuilder EnumIter EnumDiscriminants Archive")
+AFFIXING_DERIVES = _names(
+    "Builder TypedBuilder EnumIter EnumDiscriminants Archive Props Accounts QueryData SystemParam"
+    " DbEnum"
+)
 """They define types named after their own, such as `OrderBuilder`."""
+AFFIXING_ATTRIBUTES = re.compile(
+    r"(?:\w+::)*(?:automock|builder|bon|component|pin_project|subenum|pyfunction|napi|self_referencing"
+    r"|auto_type|enum_dispatch|tracked|interned)"
+    r"|(?:\w+::)+(?:command|input|db|path)|(?:\w+::)*(?:get|post|put|patch|delete)"
+)
 PLAIN_ATTRIBUTES = re.compile(
     r"(?:rustfmt|clippy|diagnostic|rust_analyzer)::\w+|rustc_\w+"
     r"|(?:\w+::)*(?:main|test|bench|async_trait|instrument|rstest|test_case|serial|traced_test"
-    r"|serde_as|skip_serializing_none|async_recursion|debug_handler)"
+    r"|serde_as|skip_serializing_none|async_recursion|debug_handler|pyclass|pymethods|wasm_bindgen"
+    r"|fixture|case(?:::\w+)?|test_context|values|awt|auto_impl|pinned_drop|serde)"
     r"|allow|expect|warn|deny|forbid|cfg|doc|deprecated|must_use|inline|cold|repr|non_exhaustive"
     r"|path|macro_use|macro_export|track_caller|ignore|should_panic|no_mangle|export_name|unsafe"
     r"|used|link\w*|target_feature|global_allocator|panic_handler|automatically_derived|coverage"
-    r"|proc_macro\w*|thread_local|stable|unstable"
+    r"|proc_macro\w*|thread_local|stable|unstable|project(?:_ref|_replace)?"
 )
 """They leave their item as it is, and add no other."""

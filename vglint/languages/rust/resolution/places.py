@@ -12,7 +12,7 @@ from vglint.languages.rust.cargo import Package, Target
 from vglint.languages.rust.module_tree import Module, module_tree
 from vglint.languages.rust.resolution.dependencies import library_of
 from vglint.languages.rust.resolution.scopes import file_scopes
-from vglint.languages.rust.resolution.use_trees import Use, Visibility
+from vglint.languages.rust.resolution.use_trees import GLOB, Use, Visibility
 from vglint.model.memo import once
 
 if TYPE_CHECKING:
@@ -52,7 +52,30 @@ class Place:
         places = [self]
         while places[-1].is_block and (around := places[-1].around):
             places.append(around)
+        places[-1] = places[-1].host
         return places
+
+    @property
+    def host(self) -> Place:
+        """Itself, or the module that takes it in with `include!`."""
+        named = next(module for module in self.lineage if module.name)
+        return self if named is self.module else place_of(named) or self
+
+    @cached_property
+    def parts(self) -> list[Place]:
+        """Itself, and the files that it includes."""
+        parts = [self]
+        for part in parts:
+            parts += filter(None, map(place_of, () if self.is_block else part.included))
+        return parts
+
+    @cached_property
+    def globs(self) -> list[tuple[Place, Use]]:
+        return [(part, use) for part in self.parts for use in part.uses.get(GLOB, ())]
+
+    @property
+    def included(self) -> list[Module]:
+        return self.submodules.get("", [])
 
     @property
     def root(self) -> Place | None:
@@ -111,10 +134,17 @@ def macro_files(index: Index, package: Package, target: Target) -> dict[str, lis
 
 
 @once
+def aliases(index: Index, package: Package, target: Target) -> dict[str, str]:
+    """The name that each `use .. as ..` of a crate stands for."""
+    bodies = module_tree(index, package, target)
+    uses = (use for body in bodies for place in places_in(body) for use in place.scope.uses)
+    return {use.name: use.path[-1] for use in uses if use.name != use.path[-1]}
+
+
+@once
 def _places(file: SourceFile, body: Module) -> tuple[list[Place], dict[Module, Place]]:
     read = file.known(file_scopes) if file.language == RUST else None
-    # An included file is part of another module, whose names are then unknown.
-    if read is None or not body.name:
+    if read is None or body.is_cut_off:
         return [], {}
     places = {0: Place(body, 0, None)}
     for position, scope in enumerate(read.scopes[1:], 1):

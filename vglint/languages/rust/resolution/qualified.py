@@ -24,6 +24,8 @@ _PATH = re.compile(rb"(?:::)?" + _WORDS)
 _PATH_IN_TOKENS = re.compile(rb"(?<![\w\x80-\xff:$#.])(?=[\w#]++::)" + _WORDS)
 _CALLED = re.compile(rb"\b(\w++)!\s*+[(\[{]")
 _COMPILED = frozenset(name.encode() for name in EXPRESSION_MACROS)
+# Other attributes may be notes to a macro, such as rstest's `#[case::empty]`.
+_ATTRIBUTE_MACRO = re.compile(rb"(?!case:)[\w:]+::(?:main|test|instrument|async_trait)")
 _DERIVE = re.compile(rb"#\[derive\([\w\s,]*+::[\w\s,:]*+\)")
 
 
@@ -39,7 +41,8 @@ def qualified_paths(source: Source) -> Iterator[tuple[bytes, int]]:
             covered = uses.pop()[1]
         if start >= covered and (path := _PATH.match(data, start)):
             covered = path.end()
-            yield path[0], start
+            if not data.startswith(b"#[", start - 2) or _ATTRIBUTE_MACRO.fullmatch(path[0]):
+                yield path[0], start
     for start, end in _compiled_tokens(source):
         code = code_only(data[start:end])
         if _COMPILED.issuperset(_CALLED.findall(code)) and b"use " not in code:

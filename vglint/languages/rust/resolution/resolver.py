@@ -98,12 +98,12 @@ class Resolver:
             if length == len(path) or meanings == _UNKNOWN:
                 return Trail(meanings, len(path), module, module_length)
             name, as_parent = path[length], length + 1 < goes_on
-            found = [
-                one for owner in meanings for one in self.member(place, owner, name, as_parent)
-            ]
-            if not found:
+            found = [self.member(place, owner, name, as_parent) for owner in meanings]
+            if not any(found):
                 return Trail(meanings, length, module, module_length)
-            meanings, length = list(dict.fromkeys(found)), length + 1
+            # In an alternative that seems to lack the name, a macro may make it.
+            meanings = list(dict.fromkeys(one for each in found for one in each or _UNKNOWN))
+            length += 1
 
     def member(self, viewer: Place, owner: Meaning, name: str, as_parent: bool) -> list[Meaning]:
         """`as_parent` leaves out values, whose names do not clash with those of modules."""
@@ -122,10 +122,10 @@ class Resolver:
         queue = [(owner, viewer.access_to(owner))]
         seen = set(queue)
         for importer, access in queue:
-            for use in importer.uses.get(GLOB, ()):
+            for part, use in importer.globs:
                 if use.visibility < access:
                     continue
-                for source in self._imported(importer, use):
+                for source in self._imported(part, use):
                     yield importer, use, source
                     if isinstance(source, Place):
                         step = source, max(importer.access_to(source), viewer.access_to(source))
@@ -138,7 +138,7 @@ class Resolver:
     ) -> list[Meaning]:
         name = head[-1]
         if name in ("self", "super", "crate"):
-            if name == "crate" or (use and use.is_extern_crate):
+            if name == "crate":
                 return [place.root or Unknown.ANYTHING]
             return [place.visible[-1]] if name == "self" else _parent(place)
         if use and use.is_extern_crate:
@@ -154,7 +154,7 @@ class Resolver:
             if found := self._bound(scope, name, Visibility.PRIVATE, as_parent):
                 return found
             # An import that could mean either a crate or a glob's name does not compile.
-            may_glob = GLOB in scope.uses and not (use and self._crate(place, name))
+            may_glob = scope.globs and not (use and self._crate(place, name))
             if may_glob and (found := self._globbed(place, scope, name, as_parent)):
                 return found
         return self._crate(place, name)
@@ -182,13 +182,14 @@ class Resolver:
 
     def _bound(self, place: Place, name: str, access: Visibility, as_parent: bool) -> list[Meaning]:
         found: list[Meaning] = []
-        for item in place.scope.items.get(name, ()):
-            if item.visibility >= access:
-                is_module = item.kind is ItemKind.MODULE
-                found += _submodules(place, name) if is_module else [Named(place, name, item)]
-        for use in place.uses.get(name, ()):
-            if use.visibility >= access:
-                found += self._imported(place, use)
+        for part in place.parts:
+            for item in part.scope.items.get(name, ()):
+                if item.visibility >= access:
+                    is_module = item.kind is ItemKind.MODULE
+                    found += _submodules(part, name) if is_module else [Named(part, name, item)]
+            for use in part.uses.get(name, ()):
+                if use.visibility >= access:
+                    found += self._imported(part, use)
         return [one for one in found if not _is_value(one)] if as_parent else found
 
     def _globbed(self, viewer: Place, owner: Place, name: str, as_parent: bool) -> list[Meaning]:
@@ -225,10 +226,13 @@ def _is_value(meaning: Meaning) -> bool:
 
 
 def _parent(place: Place) -> list[Meaning]:
-    parent = place.module.parent
-    return [(parent and place_of(parent)) or Unknown.ANYTHING]
+    module = place.host.module.parent
+    parent = place_of(module) if module else None
+    return [parent.host if parent else Unknown.ANYTHING]
 
 
 def _submodules(place: Place, name: str) -> list[Meaning]:
-    modules = place.submodules.get(name, ())
-    return [place_of(module) or Unknown.ANYTHING for module in modules] or _UNKNOWN
+    found = (place_of(module) for module in place.submodules.get(name, ()))
+    # The module tree does not tell apart the modules that are in functions.
+    own = (one for one in found if one is None or one.around in (None, place))
+    return [one or Unknown.ANYTHING for one in own] or _UNKNOWN

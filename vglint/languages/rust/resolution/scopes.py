@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from enum import IntEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -89,7 +90,8 @@ _IMPORTS = ("use_declaration", "extern_crate_declaration")
 _PATH_STARTS = (*_IMPORTS, "mod_item", "enum_item", "struct_item", "trait_item", "type_item")
 _IN_MACRO = re.compile(
     rb"[{}]|\b(?P<use>(?:pub\s*+(?:\([^()]*+\)\s*+)?)?(?:use|extern\s++crate)\s[^;$#]{1,9999}+;)"
-    rb"|\b(?P<keyword>mod|struct|enum|union|trait|type|fn|const)\s++(?!fn\b|unsafe\b)"
+    rb"|\b(?P<keyword>mod|struct|enum|union|trait|type|fn|const|(?<!')static)\s++"
+    rb"(?!fn\b|unsafe\b)(?:(?:ref|mut)\s++)?"
     rb"(?:r#)?(?P<name>" + NAME + rb")(?P<body>\s*+\{)?"
 )
 _CONDITIONAL_CALL = re.compile(rb"[\w:]*?cfg_\w++!")
@@ -115,11 +117,9 @@ def file_scopes(source: Source) -> FileScopes:
 def layout(source: Source) -> tuple[list[Scope], list[Extent]]:
     """The scopes with their items and imports, and where each lies."""
     reader = _Reader(source)
-    bodies = {source.root: None} | {
-        holder: owner for holder, owner in _inner_bodies(source) if holder != source.root
-    }
+    bodies = dict(_bodies(source))
     around: list[int] = []
-    for body in sorted(bodies, key=lambda node: (node.start_byte, -node.end_byte)):
+    for body in sorted(bodies, key=attrgetter("start_byte")):
         while len(around) > 1 and reader.extents[around[-1]].end <= body.start_byte:
             around.pop()
         owner = bodies[body]
@@ -134,14 +134,15 @@ def layout(source: Source) -> tuple[list[Scope], list[Extent]]:
     return reader.scopes, reader.extents
 
 
-def _inner_bodies(source: Source) -> list[tuple[Node, Node | None]]:
-    """The bodies of inline modules, each with its module, and the blocks that bind names."""
-    bodies: list[tuple[Node, Node | None]] = [
+def _bodies(source: Source) -> list[tuple[Node, Node | None]]:
+    """Of the file, of inline modules (each with its module), and of blocks that bind names."""
+    bodies: list[tuple[Node, Node | None]] = [(source.root, None)]
+    bodies += [
         (body, module)
         for module in source.nodes("mod_item")
         if (body := module.child_by_field_name("body"))
     ]
-    outer = {item.id for body, _ in [(source.root, None), *bodies] for item in body.named_children}
+    outer = {item.id for body, _ in bodies for item in body.named_children}
     for item in source.nodes(*_PATH_STARTS):
         if item.id not in outer and (holder := item.parent) and holder.type == "block":
             bodies.append((holder, None))

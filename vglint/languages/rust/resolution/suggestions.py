@@ -8,7 +8,7 @@ from vglint.languages.rust.cargo import TargetKind
 from vglint.languages.rust.resolution.dependencies import crates_of
 from vglint.languages.rust.resolution.known import STANDARD_CRATES
 from vglint.languages.rust.resolution.places import Place, library_root, places_of_crate
-from vglint.languages.rust.resolution.resolver import Meaning, Named, resolver_of
+from vglint.languages.rust.resolution.resolver import Meaning, Named, Unknown, resolver_of
 from vglint.languages.rust.resolution.use_trees import GLOB, Visibility
 from vglint.model.errors import nearest_name
 from vglint.model.paths import join
@@ -26,7 +26,8 @@ def member_meant(viewer: Place, owner: Meaning, written: str, name: str) -> str:
 
 def head_meant(place: Place, name: str) -> str:
     """A module that is not in scope, or else a like name that is."""
-    if moved := _elsewhere(place, place, name):
+    moved = _elsewhere(place, place, name)
+    if moved and Unknown.ANYTHING not in _meanings(place, moved):
         return moved
     names = {*crates_of(place.file.index, place.module.package), *STANDARD_CRATES}
     names.update(member for scope in place.visible for member in _members(place, scope))
@@ -47,6 +48,10 @@ def advice_on(viewer: Place, owner: Meaning, name: str) -> str:
             keyword = "pub mod" if viewer.access_to(owner) else "mod"
             return f"{path} is in no module: add `{keyword} {name};` to {owner.file.path}"
     return ""
+
+
+def _meanings(viewer: Place, path: str) -> list[Meaning]:
+    return resolver_of(viewer.file.index).follow(viewer, tuple(path.split("::"))).meanings
 
 
 def _members(viewer: Place, owner: Meaning) -> Iterator[str]:

@@ -56,8 +56,11 @@ def read_uses(source: Source, start: int, end: int, *, is_checked: bool = True) 
     visibility, is_crate = visibility_at(text, 0), bool(opening[1])
     for leaf, token in _leaves(text, opening.end()):
         path = leaf[:-1] if leaf[-1] in (GLOB, "self") else leaf
-        if is_crate or not path:
-            path = ("", *path) if path else ("self",) if leaf == ("self",) else ("crate",)
+        if not any(path):
+            # `extern crate self`, and the first edition's `use *`.
+            path = ("crate",)
+        elif is_crate:
+            path = ("", *path)
         name = token[2].decode() if token[2] else GLOB if leaf[-1] == GLOB else path[-1]
         span = source.span_between(start + token.start(1), start + token.end(1))
         yield Use(name, path, span, visibility, is_crate, is_checked)

@@ -1,7 +1,9 @@
 from collections.abc import Iterator
 
-from vglint.api import NOT_OURS, Diagnostic, Index, Role, Severity, SourceFile, project_rule
+from vglint.api import NOT_OURS, PYTHON, Diagnostic, Index, Role, Severity, SourceFile, project_rule
 from vglint.api.imports import Absence, Import, Reason
+
+_SCRIPTS = Role.BENCHMARK | Role.TOOLING
 
 
 @project_rule(
@@ -69,8 +71,10 @@ def _describe(statement: Import, absence: Absence, file: SourceFile) -> Diagnost
     else:
         message = f"{name} is undeclared: it is not a dependency in {manifest}"
         advice = "use a declared package, or check that this one is real and then declare it"
-        # An example tells its reader what else to install.
-        severity = Severity.WARNING if Role.EXAMPLE in file.roles else None
+        # An example tells its reader what else to install, and so does a Python script.
+        loose = Role.EXAMPLE | (_SCRIPTS if file.language == PYTHON else Role.NONE)
+        if file.roles & loose or absence.reason is Reason.PERHAPS_TRANSITIVE:
+            severity = Severity.WARNING
     if absence.suggestion:
         advice = f"did you mean `{absence.suggestion}`?"
     advice = absence.advice or advice

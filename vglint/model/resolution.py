@@ -27,6 +27,8 @@ class Reason(Enum):
     """No manifest that applies names the package, and nothing else is known."""
     TRANSITIVE = auto()
     """Undeclared, but installed, locked or elsewhere in the repository: it is no invention."""
+    PERHAPS_TRANSITIVE = auto()
+    """Undeclared, but well known, and with no lock file a dependency may bring it."""
 
 
 class Absence(NamedTuple):

@@ -38,6 +38,8 @@ def roles(file: SourceFile, by_folder: Role) -> Role:
         found |= Role.TEST
     if stem.endswith(_GENERATED_ENDINGS) or _is_migration(file):
         found |= Role.GENERATED
+    if _is_test_input(file, stem):
+        found |= Role.FIXTURE
     if _is_tooling(file, stem):
         found |= Role.TOOLING
     if _is_command(file, stem):
@@ -69,6 +71,13 @@ def _misleading_roles(index: Index, folder: str) -> Role:
         if not is_product:
             telling.append(name)
     return roles_by_folder(folder) & ~roles_by_folder("/".join(telling))
+
+
+def _is_test_input(file: SourceFile, stem: str) -> bool:
+    """`tests/data/test_load.py` tests a package called `data`; its neighbours may be input."""
+    tests, found, _ = f"{file.folder}/".partition("/data/")
+    is_test = stem.startswith("test_") or stem.endswith("_test") or stem == "conftest"
+    return bool(found) and not is_test and Role.TEST in roles_by_folder(tests)
 
 
 def _is_migration(file: SourceFile) -> bool:

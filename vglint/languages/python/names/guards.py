@@ -17,6 +17,7 @@ _PROBE = re.compile(
     r"|\b(?:_?(?:HAS|HAVE|USE|WITH)_|os\.name|sys\.(?:modules|implementation))"
     r"|hasattr|getattr|find_spec|_V\d|_(?:GE|GT|LT|LE)_|_PLUS\b"
 )
+_FLAG = re.compile(r"(?:not )?(?!DEBUG|MYPY|\w*TYPE_CHECKING)_?[A-Z][A-Z\d]*_[A-Z\d_]+$")
 _EXPECTS = re.compile(r"suppress|[rR]aises|[iI]mport")
 _BRANCHING = ("if_statement", "elif_clause", "conditional_expression", "boolean_operator")
 _BROAD = frozenset({"", "Exception", "BaseException"})
@@ -56,6 +57,8 @@ def surroundings(source: Source, node: Node) -> Surroundings:
         elif kind in _BRANCHING:
             condition = _condition(source, outer)
             is_probed = is_probed or bool(_PROBE.search(condition))
+            # A constant that decides an import was nearly always set by such a probe.
+            is_probed = is_probed or ("import" in node.type and bool(_FLAG.match(condition)))
             if inner.type == "block":
                 is_erased = is_erased or bool(_TYPE_CHECKING.search(condition))
                 is_lazy = is_lazy or "__main__" in condition

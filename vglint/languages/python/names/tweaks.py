@@ -17,6 +17,7 @@ _PATH_CHANGE = (
 )
 _OUTSIDE = r"""environ|getenv|argv|args\.|te?mp|home|expanduser|[(,]\s*r?["'](?:[/~]\w|\w:)"""
 _PROBED_MODULE = r"""(?:importorskip\(|find_spec\(|sys\.modules(?:\[|\.setdefault\())\s*["'](\w+)"""
+_ADDS_MODULE = r"sys\.modules\[[\w.]+\] *=[^=]"
 _SCRIPT_BLOCK = r"(?m)^# /// script\s*\n((?:#.*\n)+?)# ///\s*$"
 _ASSIGNED = re.compile(r"((?:\w+\.)+)(\w+)")
 _SETATTR = r"""(?<![\w.])(?:setattr\(\s*([\w.]+),\s*(?:["'](\w+)["'])?|([\w.]+)\.__dict__[\[.])"""
@@ -24,6 +25,7 @@ _SETATTR = r"""(?<![\w.])(?:setattr\(\s*([\w.]+),\s*(?:["'](\w+)["'])?|([\w.]+)\
 
 class Tweaks(Struct, frozen=True, array_like=True):
     extends_path: bool
+    """It adds to `sys.path`, or puts modules straight into `sys.modules`."""
     leaves_project: bool
     """What it adds to `sys.path` may be outside the project."""
     probed: list[str]
@@ -41,7 +43,9 @@ def tweaks(source: Source) -> Tweaks:
     added = re.findall(_PATH_CHANGE, text) if is_suspect else []
     is_suspect = "importorskip" in text or "find_spec" in text or "sys.modules" in text
     return Tweaks(
-        bool(added) or "syspath_prepend(" in text,
+        bool(added)
+        or "syspath_prepend(" in text
+        or (is_suspect and bool(re.search(_ADDS_MODULE, text))),
         any(_may_leave(f"({path}", text) for path in added),
         sorted(set(re.findall(_PROBED_MODULE, text))) if is_suspect else [],
         _script_dependencies(text) if "# /// script" in text else None,

@@ -8,16 +8,19 @@ from typing import TYPE_CHECKING
 from vglint.languages.python.names.patches import patches
 from vglint.languages.python.names.statements import Statement, dotted, imported
 from vglint.languages.python.resolution.declared import declared_for
+from vglint.languages.python.resolution.layout import python_files
 from vglint.languages.python.resolution.modules import Home, Module, submodule, submodule_names
 from vglint.languages.python.resolution.search import Reach, reach
 from vglint.languages.python.resolution.stdlib import lifetime, standard_module
 from vglint.languages.python.resolution.undeclared import undeclared
 from vglint.languages.python.resolution.unseen import may_have_submodule
 from vglint.model.errors import nearest_name
+from vglint.model.memo import once
 from vglint.model.resolution import Absence, Import, Loading, Reason
 
 if TYPE_CHECKING:
     from vglint.index.file import SourceFile
+    from vglint.index.index import Index
 
 
 def imports(file: SourceFile) -> Iterator[Import]:
@@ -76,6 +79,28 @@ def _patched_modules(file: SourceFile) -> Iterator[Import]:
             if module and module.target and module.target not in seen:
                 seen.add(module.target)
                 yield Import(module.name, patch.span, Loading.LAZY, module.target)
+
+
+def importers(file: SourceFile) -> Iterator[SourceFile]:
+    """The files that import a module, or that may: those whose import of its name is unresolved."""
+    stem = file.name.partition(".")[0]
+    for other in _files_by_word(file.index).get(stem, ()):
+        for one in other.imports if other is not file else ():
+            is_open = one.target is None and stem in one.specifier.split(".")
+            if is_open or one.target == file.path:
+                yield other
+                break
+
+
+@once
+def _files_by_word(index: Index) -> dict[str, list[SourceFile]]:
+    """Files by each name in their import statements."""
+    files: dict[str, list[SourceFile]] = {}
+    for file in python_files(index):
+        statements = file.fact(imported).statements
+        for word in {word for one in statements for word in (*one.module.split("."), *one.names)}:
+            files.setdefault(word, []).append(file)
+    return files
 
 
 def runs_on_load(file: SourceFile, statement: Import) -> bool:

@@ -18,9 +18,8 @@ if TYPE_CHECKING:
     from vglint.index.index import Index
 
 _USUAL_ROOTS = ("src", "lib", "python")
+_PYTEST_SETTINGS = ("tool.pytest.ini_options.pythonpath", "tool.pytest.pythonpath")
 _ROOT_SETTINGS = (
-    "tool.pytest.ini_options.pythonpath",
-    "tool.pytest.pythonpath",
     "tool.setuptools.package-dir.",
     "tool.setuptools.packages.find.where",
     "tool.hatch.build.sources",
@@ -32,7 +31,7 @@ _ROOT_SETTINGS = (
     "tool.pyright.extraPaths",
 )
 _INI_FILES = ("pytest.ini", "tox.ini", "setup.cfg", "mypy.ini")
-_INI_ROOTS = r"(?m)^(?:python_?paths?|where|mypy_path|package_dir)[ \t]*=(.*(?:\n[ \t]+.*)*)"
+_FOLDER = r"[\w./-]+"
 
 
 @once
@@ -104,7 +103,12 @@ def roots_at(index: Index, folder: str) -> list[str]:
     """A folder, and the source folders that it has or names."""
     usual = [join(folder, name) for name in _USUAL_ROOTS]
     named = [join(folder, one) for one in _configured_roots(index, folder)]
-    roots = [folder, *named, *(one for one in usual if not is_package(index, one))]
+    roots = [
+        folder,
+        *named,
+        *pytest_roots(index, folder),
+        *(one for one in usual if not is_package(index, one)),
+    ]
     return [root for root in dict.fromkeys(roots) if index.is_folder(root)]
 
 
@@ -116,12 +120,26 @@ def _configured_roots(index: Index, folder: str) -> list[str]:
             roots += strings_in(package.get("from")) if isinstance(package, dict) else ()
     packages = strings_in(list(values_at(document, "tool.hatch.build.targets.wheel.packages")))
     roots += [package.rpartition("/")[0] for package in packages]
-    for name in _INI_FILES:
-        roots += re.findall(_INI_ROOTS, index.read(join(folder, name)) or "")
+    roots += _ini_values(index, folder, "where|mypy_path|package_dir")
     roots += re.findall(
         r"""["']{2}\s*:\s*["'](.+?)["']""", index.read(join(folder, "setup.py")) or ""
     )
-    return [one for listed in roots for one in re.findall(r"[\w./-]+", listed)]
+    return [one for listed in roots for one in re.findall(_FOLDER, listed)]
+
+
+@once
+def pytest_roots(index: Index, folder: str) -> list[str]:
+    """What the `pythonpath` setting in a folder puts at the front of the path."""
+    document = toml_document(index, join(folder, "pyproject.toml"))
+    listed = strings_in(list(values_at(document, *_PYTEST_SETTINGS)))
+    listed += _ini_values(index, folder, "python_?paths?")
+    return [join(folder, one) for one in re.findall(_FOLDER, " ".join(listed))]
+
+
+def _ini_values(index: Index, folder: str, keys: str) -> list[str]:
+    texts = filter(None, (index.read(join(folder, name)) for name in _INI_FILES))
+    pattern = rf"(?m)^(?:{keys})[ \t]*=(.*(?:\n[ \t]+.*)*)"
+    return [value for text in texts for value in re.findall(pattern, text)]
 
 
 @once

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,8 +24,8 @@ _OF_EVERY_MODULE = frozenset(
     {"__all__", "__annotations__", "__builtins__", "__cached__", "__file__", "__path__"}
     | {"__dict__", "__loader__", "__name__", "__package__", "__spec__", *dir(object)}
 )
-# Set by the interpreter, by `site`, or by tools that freeze programs.
-_SET_FROM_OUTSIDE = frozenset({"sys.frozen", "sys.real_prefix", "sys.pypy_version_info"})
+# Made in C, or by other interpreters and the tools that freeze programs, and in no stub.
+_OMITTED = frozenset({"mmap.error", "sys.frozen", "sys.real_prefix", "sys.pypy_version_info"})
 
 
 class Binding(NamedTuple):
@@ -43,33 +44,63 @@ def lacks(index: Index, module: Module, name: str, versions: Versions) -> bool:
         return False
     if (inner := submodule(module, name)) and lifetime(inner).meets(versions):
         return False
+    trusts_stub = _has_full_stub(module) and not name.startswith("_")
     for binding in _providers(index, module, name):
-        if binding is None or binding.names.is_open:
-            return False
-        if (bound_in := binding.names.defined.get(name)) is not None:
+        if binding and (bound_in := binding.names.defined.get(name)) is not None:
             return not bound_in.meets(versions) and binding.module.home is Home.STANDARD
-        if binding.module is not module and submodule(binding.module, name):
+        if (binding is None or binding.names.is_open) and not trusts_stub:
             return False
+        if binding and binding.module is not module and submodule(binding.module, name):
+            return False
+    if trusts_stub:
+        # A `__getattr__` serves deprecated names, which the stub omits and the source quotes.
+        texts = (module.files.read(one) for one in module.sources if one.endswith(".py"))
+        return not any(text is None or re.search(f"[\"']{name}[\"']", text) for text in texts)
     return not _is_supplied_otherwise(index, module, name)
 
 
 def _is_undescribed(module: Module, name: str, versions: Versions) -> bool:
     return (
-        (name.startswith("_") and not name.endswith("__"))
+        "._" in f".{module.name}.{name}"
         or versions.newest < OLDEST_DESCRIBED
-        or f"{module.name}.{name}" in _SET_FROM_OUTSIDE
+        or f"{module.name}.{name}" in _OMITTED
+        or module.name.startswith("distutils")  # setuptools puts its own in this one's place.
         or not module.has_stub
     )
 
 
+@once
+def _has_full_stub(module: Module) -> bool:
+    """Whether an installed package lists all its names in a stub, however it makes them."""
+    stubs = (
+        [names for _, names in module.namespaces(".pyi")] if module.home is Home.INSTALLED else []
+    )
+    return any(one and one.listed and not one.is_open and not one.stars for one in stubs)
+
+
 def _is_supplied_otherwise(index: Index, module: Module, name: str) -> bool:
     if module.home is Home.STANDARD:
-        # The stubs omit what is undocumented, and the modules that a module imports.
-        if any(names and name in names.defined for _, names in module.namespaces()):
+        if _is_undocumented(index, module, name):
             return True
     elif module.folders and may_have_submodule(index, module, name):
         return True
     return is_planted(index, module.name.rpartition(".")[2], name)
+
+
+def _is_undocumented(index: Index, module: Module, name: str) -> bool:
+    """Stubs omit a standard module's helpers, and what it imports."""
+    for source, names in module.namespaces(".py"):
+        if names is None or name in names.defined:
+            return True
+        for star in filter(
+            None, (imported_by(index, module, source, one).found for one in names.stars)
+        ):
+            if any(
+                one and name in one.defined and _passes_on(one, name)
+                for _, one in star.namespaces()
+            ):
+                return True
+    return False
 
 
 def is_planted(index: Index, owner: str, name: str) -> bool:

@@ -97,7 +97,14 @@ def top_module(index: Index, folder: str, name: str) -> Module | None:
     members = _members_with(index, folder, name) if holders and not is_regular else ()
     is_foreign = name.lower() in declared.likely and not members
     if own and is_regular:
-        return None if is_foreign or _may_be_a_library(index, declared, own, near[0]) else own
+        if is_foreign or _may_be_a_library(index, declared, own, near[0]):
+            return None
+        # A file that is run as a script finds its neighbour first.
+        return (
+            _project_module(index, (*near, folder), name)
+            if folder in holders and folder not in near
+            else own
+        )
     if (own or members) and not is_foreign:
         return _shared_module(index, folder, tuple(dict.fromkeys(near + members)), name)
     site = site_packages(index.environment, declared)

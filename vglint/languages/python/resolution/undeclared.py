@@ -16,10 +16,12 @@ from vglint.languages.python.resolution.declared import (
 )
 from vglint.languages.python.resolution.distributions import (
     is_supplied_by_host,
+    is_well_known,
     likely_modules,
     possible_modules,
     resembles,
     squashed,
+    well_known_modules,
 )
 from vglint.languages.python.resolution.installed import (
     installed_module,
@@ -46,6 +48,10 @@ if TYPE_CHECKING:
     from vglint.index.file import SourceFile
     from vglint.index.index import Index
 
+_BUILD_TOOLS = frozenset(
+    {"flit-core", "hatchling", "pdm-backend", "poetry-core", "uv-build", "wheel"}
+)
+
 
 def undeclared(file: SourceFile, name: str, loading: Loading) -> Absence | None:
     """For a top-level module that neither the project nor the standard library has."""
@@ -60,7 +66,11 @@ def undeclared(file: SourceFile, name: str, loading: Loading) -> Absence | None:
         return None
     if _is_at_hand(index, file.folder, declared, name):
         return Absence(Reason.TRANSITIVE, name, declared.manifest)
-    reason = Reason.NO_SUCH_MODULE if name in standard_names() else Reason.UNDECLARED
+    if name in standard_names():
+        advice = "it is in no version of Python that the project allows; use its replacement"
+        return Absence(Reason.NO_SUCH_MODULE, name, advice=advice)
+    is_plausible = _may_come_along(index, file.folder, declared, name)
+    reason = Reason.PERHAPS_TRANSITIVE if is_plausible else Reason.UNDECLARED
     return Absence(reason, name, declared.manifest, _meant(index, file.folder, declared, name))
 
 
@@ -133,6 +143,16 @@ def _is_at_hand(index: Index, folder: str, declared: Declared, name: str) -> boo
         return True
     return squashed(name) in _used_elsewhere(index) or any(
         squashed(name) in locked(index, above) for above in folders_up(folder)
+    )
+
+
+def _may_come_along(index: Index, folder: str, declared: Declared, name: str) -> bool:
+    """Whether the module is a popular one, and nothing says what the dependencies bring."""
+    return (
+        name.lower() in well_known_modules()
+        and not all(map(is_well_known, declared.distributions - _BUILD_TOOLS))
+        and not site_packages(index.environment, declared)
+        and not any(locked(index, above) for above in folders_up(folder))
     )
 
 

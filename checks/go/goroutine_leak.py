@@ -63,7 +63,7 @@ def goroutine_leak(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     or jump out of a loop is a way out, however unlikely. Sends are judged only on unbuffered
     channels that stay in the function that makes them. A goroutine is meant to last as long as the
     process if it starts under `sync.Once`, beside `signal.Notify`, or in code of its package that
-    only `main` or `init` reaches.
+    only `main`, `init` or a command's `Run` reaches.
     """
     for launch in file.fact(launches):
         if leak := _endless_loop(file, launch) or _stranded_send(file, launch):

@@ -20,6 +20,8 @@ from vglint_checks.integrity._tests.suspects import screen, suspects
 
 # Rust files that trybuild and its like only compile.
 _COMPILER_INPUT = re.compile(r"tests/(?:.*[-_/])?(?:ui|fail|pass)(?:/|$)")
+_TYPE_TESTS = re.compile(r"(?:\b|_)(?:types?|typings?|type_?check\w*)[./]|(?:test|spec)-d\b")
+_COMPILING_IS_ENOUGH = (Flaw.UNUSED, Flaw.DISCARDED)
 _ASSERT_IT = "assert what the result should be"
 _WORDING = {
     Flaw.TAUTOLOGY: ("asserts only what is always true", "assert on what the code returns or does"),
@@ -77,8 +79,9 @@ def assertionless_test(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     if not last_calls or not _is_collected(file):
         return
     flawed = {name for name in last_calls if not name or only_computes(file, name)}
+    excused = _COMPILING_IS_ENOUGH if _TYPE_TESTS.search(file.path) else ()
     for suspect in file.fact(suspects) if flawed else ():
-        if suspect.last_call not in flawed:
+        if suspect.last_call not in flawed or suspect.flaw in excused:
             continue
         if not may_assert(file, suspect.calls):
             fault, advice = _WORDING[suspect.flaw]

@@ -68,7 +68,10 @@ def never_finishes(source: Source, loop: Node) -> bool:
 
 
 def repeats(source: Source, sends: list[Node]) -> bool:
-    return any(can_run_again(source, send) for send in sends)
+    """Whether another send may follow each one. One that reports an error is taken for the last."""
+    return all(
+        can_run_again(source, one) and "err" not in source.text(one).lower() for one in sends
+    )
 
 
 @once

@@ -8,8 +8,17 @@ from vglint_checks.go._flow import FUNCTIONS
 DECLARED = ("function_declaration", "method_declaration")
 
 _ENTRY_POINTS = ("main", "init")
-_ONCE = (".Do", "sync.OnceFunc", "sync.OnceValue", "sync.OnceValues")
-_COMMAND_FIELDS = ("Run", "RunE", "Action")
+_ONCE = (
+    b".Do(",
+    b".Run(",
+    b"OnceFunc(",
+    b"OnceValue(",
+    b"OnceValues(",
+    b"Run:",
+    b"RunE:",
+    b"Action:",
+)
+_LOOK_BEHIND = 40
 
 
 def runs_once_in(source: Source, node: Node) -> str | None:
@@ -32,13 +41,10 @@ def runs_once_in(source: Source, node: Node) -> str | None:
     return "init"
 
 
-def _is_called_once(source: Source, literal: Node) -> bool:
-    holder = literal.parent.parent if literal.parent else None
-    if holder is None:
-        return False
-    if holder.type == "keyed_element":
-        return source.field(holder, "key") in _COMMAND_FIELDS
-    return source.field(holder, "function").endswith(_ONCE)
+def _is_called_once(source: Source, function: Node) -> bool:
+    """Whether a function is handed to `sync.Once`, or is the body of a command or main loop."""
+    start = function.start_byte
+    return source.data[max(0, start - _LOOK_BEHIND) : start].rstrip().endswith(_ONCE)
 
 
 @fact(GO)
@@ -49,7 +55,7 @@ def callers(source: Source) -> dict[str, set[str | None]]:
         function = source.enclosing(name, *DECLARED)
         if function is None or function.child_by_field_name("name") != name:
             is_call = source.data.startswith(b"(", name.end_byte)
-            if source.data.endswith(b".Do(", 0, name.start_byte):
+            if _is_called_once(source, name):
                 found[source.text(name)].add("init")
             else:
                 found[source.text(name)].add(runs_once_in(source, name) if is_call else None)

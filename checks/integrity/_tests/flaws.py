@@ -5,8 +5,15 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from vglint.api import PYTHON, Node, Source
-from vglint_checks.integrity._tests.model import Assertion, Relation, callee_name, code_in
+from vglint.api import GO, PYTHON, Node, Source
+from vglint_checks.integrity._tests.model import (
+    Assertion,
+    Relation,
+    arguments_of,
+    body_of,
+    callee_name,
+    code_in,
+)
 from vglint_checks.integrity._tests.readers import READERS
 from vglint_checks.integrity._tests.tautologies import is_tautology, is_tuple
 
@@ -28,11 +35,12 @@ _PRINT = re.compile(
 )
 _FIXED_TEXT = re.compile(r"[\w.!]+\(\s*(?:\"[^\"{]*\"|'[^'{]*')?(?: \* \d+)?\s*\)")
 _BINDING = re.compile(
-    r"(?:(?:const|let|var) +(?:mut +)?)?+[{\[(]? ?[a-zA-Z][\w, ]*[}\])]? *:?=[^=>]"
+    r"(?:(?:const|let|var) +(?:mut +)?)?+[{\[(]? ?([a-zA-Z]\w*)[\w, ]*[}\])]? *:?=[^=>]"
 )
 _BLANKED = re.compile(r"(?:let +)?_\w*(?:, *_)* *=[^=]")
 _RETURNED = re.compile(r"return (?:True|False|true|false|[^\n]* ===? [^\n]*);?")
 _COMPARISON = re.compile(r"===?|!==?")
+_CONSTRUCTOR = re.compile(r"|default|[nN]ew(?![a-z])\w*")
 _CALLS = ("call", "call_expression")
 _WRAPPERS = ("await", "await_expression", "expression_list")
 
@@ -91,15 +99,35 @@ def _ending(source: Source, body: Node) -> Verdict | None:
             return Verdict(Flaw.RETURNED, step)
         if step.type == "comparison_operator" or _is_comparison(source, step):
             return Verdict(Flaw.COMPARED, step)
-        if _BINDING.match(code) and step.type != "assignment_expression":
-            return Verdict(Flaw.UNUSED, step)
+        if binding := _BINDING.match(code):
+            return (
+                Verdict(Flaw.UNUSED, step) if _is_result(source, step, binding[1], body) else None
+            )
         call = _call_in(_assigned(step) if _BLANKED.match(code) else step)
-        return Verdict(Flaw.DISCARDED, call) if call and callee_name(source, call) else None
-    return Verdict(Flaw.EMPTY, body)
+        return Verdict(Flaw.DISCARDED, call) if call and _is_query(source, call) else None
+    has_heading = any(one.type in _COMPOUNDS for one in code_in(body))
+    return None if has_heading else Verdict(Flaw.EMPTY, body)
 
 
 def _is_fixed_print(code: str) -> bool:
     return bool(_PRINT.match(code) and _FIXED_TEXT.fullmatch(code))
+
+
+def _is_result(source: Source, binding: Node, name: str, body: Node) -> bool:
+    """Whether a statement gives a new name to what a call returns."""
+    earlier = source.data[body.start_byte : binding.start_byte]
+    if re.search(rb"(?m)^[ \t]*(?:while\b|(?:let |var )?%b\b)" % name.encode(), earlier):
+        return False
+    call = _call_in(_assigned(binding))
+    return call is not None and _is_query(source, call)
+
+
+def _is_query(source: Source, call: Node) -> bool:
+    """Whether a call may be made for its value. To construct or to wait is an end in itself."""
+    is_waited_for = source.data.startswith(b".await", call.end_byte)
+    name = callee_name(source, call)
+    is_class = name[:1].isupper() and source.language != GO
+    return not (is_waited_for or is_class or _CONSTRUCTOR.fullmatch(name))
 
 
 def _is_comparison(source: Source, step: Node) -> bool:
@@ -109,6 +137,8 @@ def _is_comparison(source: Source, step: Node) -> bool:
 
 
 def _assigned(binding: Node) -> Node | None:
+    if binding.type in ("lexical_declaration", "var_declaration", "variable_declaration"):
+        binding = code_in(binding)[-1]
     return binding.child_by_field_name("right") or binding.child_by_field_name("value")
 
 
@@ -138,5 +168,7 @@ def _steps_backwards(source: Source, body: Node) -> Iterator[tuple[Node, bool]]:
 def _subtest_body(source: Source, step: Node) -> Node | None:
     if step.type != "call_expression" or callee_name(source, step) != "Run":
         return None
-    literals = (one for one in code_in(step.named_children[-1]) if one.type == "func_literal")
-    return next((literal.child_by_field_name("body") for literal in literals), None)
+    match arguments_of(step):
+        case [_, subtest] if subtest.type == "func_literal":
+            return body_of(subtest)
+    return None

@@ -66,8 +66,11 @@ def _returns_value(source: Source, function: Node, body: Node) -> bool:
     return any(_RETURNS_VALUE.match(source.text(one)) for one in returns)
 
 
-def may_assert(file: SourceFile, calls: list[Call]) -> bool:
-    """Whether calls lead to an assertion in test code, or to a helper that cannot be found."""
+def may_assert(file: SourceFile, calls: list[Call], *, in_production: bool = False) -> bool:
+    """Whether calls lead to an assertion in test code, or to a helper that cannot be found.
+
+    With `in_production`, the checks that any code makes count too.
+    """
     pending = [(file, call) for call in calls]
     seen = set(pending)
     while pending:
@@ -75,9 +78,11 @@ def may_assert(file: SourceFile, calls: list[Call]) -> bool:
         homes = _homes(caller, call.name)
         if call.is_suspected and not homes and call.name not in caller.fact(functions):
             return True
-        for home in dict.fromkeys([caller, *(home for home, is_test in homes if is_test)]):
+        for home in dict.fromkeys(
+            [caller, *(home for home, is_test in homes if is_test or in_production)]
+        ):
             for function in home.fact(functions).get(call.name, ()):
-                if Role.TEST not in home.roles_at(function.row):
+                if not in_production and Role.TEST not in home.roles_at(function.row):
                     continue
                 if function.asserts:
                     return True
@@ -92,7 +97,8 @@ def only_computes(file: SourceFile, name: str) -> bool:
     match _homes(file, name):
         case [(home, False)]:
             found = home.fact(functions).get(name, [])
-            return bool(found) and all(one.returns_value and not one.asserts for one in found)
+            if found and all(one.returns_value for one in found):
+                return not may_assert(home, [Call(name, is_suspected=True)], in_production=True)
     return False
 
 

@@ -26,6 +26,11 @@ _RUNS = re.compile(
     r"|tolerates?|ignores?|safe|safely|succeeds?|drop\w*|send|sync|types?|typings?|infer\w*"
     r"|concurren\w+|perf\w*|stress|example|demo)\b"
 )
+_LOADS = re.compile(
+    r"\b(?:compil|linker|linking|imports\b|importable|fixture|smoke|empty test)"
+    r"|^test(?: init| set ?up)? $"
+)
+_UNWRITTEN = re.compile(r"\b(?:todo|fixme|placeholder|implement\w*|would|later)\b")
 _SHOWS = re.compile(r"\b(?:debug|display|fmt|repr|str|dump|report|size\w*)\b")
 _REFLEXIVE = re.compile(r"\b(?:eq|equal\w*|reflex\w*|identity|singleton|nan)\b")
 _NAMES = re.compile(r"[A-Za-z_]\w*")
@@ -40,7 +45,8 @@ def is_deliberate(source: Source, case: Case, verdict: Verdict) -> bool:
         return False
     name = " ".join(words_of(case.name))
     if flaw is Flaw.EMPTY:
-        return bool(re.search(r"\b(?:compil|link|import|setup|set up|fixture|smoke)", name))
+        said = f"{name} {_remarks(source, case)}"
+        return bool(_LOADS.search(said)) and not _UNWRITTEN.search(said)
     if _SMOKE.search(name) or _SMOKE.search(_remarks(source, case)):
         return flaw is not Flaw.TAUTOLOGY or _does_more(case) or "compil" in name
     if assertion:

@@ -24,6 +24,7 @@ from vglint_checks.integrity._tests.model import (
 )
 
 _TEST = re.compile(rb"def[ \t]+test")
+_SUITE = re.compile(r"Test(?:s|Case)?(?![a-z])")
 _SKIP = re.compile(r"\b(?:skip|xfail|expectedFailure|SkipTest|skipTest)\b")
 _SKIP_IF = re.compile(r"\b(?:skipif|skipIf|skipUnless|importorskip)\b")
 _NEUTRAL_DECORATOR = re.compile(
@@ -56,7 +57,7 @@ def _read(source: Source, function: Node) -> Case | None:
     decorators = _decorators(source, function)
     if any("fixture" in one.partition("(")[0] for one in decorators):
         return None
-    if classes and "test" not in _heading(source, classes[0]).lower():
+    if classes and not _is_suite(source, classes[0]):
         return None
     marks = decorators + [one for outer in classes for one in _decorators(source, outer)]
     modes = {_mode(mark.partition("(")[0]) for mark in marks}
@@ -64,6 +65,7 @@ def _read(source: Source, function: Node) -> Case | None:
     name = source.text(label)
     judged_outside = (
         not all(map(_NEUTRAL_DECORATOR.match, decorators))
+        or ">>> " in source.text(body)
         or (bool(classes) and _is_template(source, classes[0], body))
         or (bool(source.within(body, "return_statement")) and _is_mentioned(source, name))
     )
@@ -81,8 +83,9 @@ def _mode(mark: str) -> Mode:
     return Mode.SOMETIMES if _SKIP_IF.search(mark) else Mode.RUNS
 
 
-def _heading(source: Source, definition: Node) -> str:
-    return source.field(definition, "name") + source.field(definition, "superclasses")
+def _is_suite(source: Source, definition: Node) -> bool:
+    name, bases = source.field(definition, "name"), source.field(definition, "superclasses")
+    return name.startswith("Test") or bool(_SUITE.search(f"{name} {bases}"))
 
 
 def _decorators(source: Source, definition: Node) -> list[str]:
@@ -117,6 +120,10 @@ def _assertions(source: Source, body: Node) -> Iterator[Assertion]:
 
 
 def _is_swallowed(source: Source, node: Node, body: Node) -> bool:
+    if node.type == "raise_statement" and node.prev_named_sibling is None:
+        opener = source.enclosing(node, "try_statement", "if_statement")
+        if opener is not None and opener.type == "try_statement":
+            return False  # It is raised in order to be caught.
     # pytest's own failures are not Exceptions.
     is_pytest = source.data.startswith(b"pytest.", node.start_byte)
     for outer in around(source, node, "try_statement", "with_statement"):

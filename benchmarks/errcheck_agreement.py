@@ -50,8 +50,10 @@ def errcheck_lines(root: Path, _paths: list[str], ours: Lines) -> Reading:
 
 
 def _run(root: Path, *command: str) -> str:
-    environment = {"CGO_ENABLED": "0", **os.environ}
-    return subprocess.check_output(command, cwd=root, env=environment, text=True)
+    done = subprocess.run(command, cwd=root, stdout=subprocess.PIPE, text=True)
+    if done.returncode:
+        raise SystemExit(f"{command[0]} failed in {root}")
+    return done.stdout
 
 
 def _deferred(root: Path, names: set[str]) -> Lines:

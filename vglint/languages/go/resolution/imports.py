@@ -33,6 +33,12 @@ if TYPE_CHECKING:
     from vglint.index.index import Index
 
 _OTHER_TOOLCHAINS = re.compile(r"(?<![!\w])(?:goexperiment|tinygo|gccgo|boringcrypto|appengine)")
+# Any other tag may ask for a patched toolchain.
+_COMMON_TAG = re.compile(
+    r"aix|android|darwin|dragonfly|\w+bsd|illumos|ios|js|linux|plan9|solaris|wasip1|windows|zos|unix"
+    r"|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm|cgo|gc|race|purego"
+    r"|ignore|tools|mage|generate|debug|dev|prod|unit|\w*(?:test|e2e|integration)\w*"
+)
 _RELEASE_TAG = re.compile(r"(?<![!\w])go1\.(\d{1,4})")
 # cgo's, and those that TinyGo and App Engine add to the standard library.
 _SUPPLIED = re.compile(r"(?:C|machine|device|appengine|runtime/(?:volatile|interrupt))(?:/|$)")
@@ -70,11 +76,13 @@ def unit(file: SourceFile) -> str | None:
 
 def knows_standard_library(file: SourceFile) -> bool:
     """Whether the table covers the toolchain that the file is meant for."""
-    build, constraint = build_for(file.index, file.folder), file.fact(header).constraint
-    newest = max([build.release, *map(int, _RELEASE_TAG.findall(constraint))])
-    is_go_itself = build.own.module in ("std", "cmd")
-    return newest <= stdlib.table().release and not (
-        is_go_itself or _OTHER_TOOLCHAINS.search(constraint)
+    build, top = build_for(file.index, file.folder), file.fact(header)
+    newest = max([build.release, *map(int, _RELEASE_TAG.findall(top.constraint))])
+    return not (
+        newest > stdlib.table().release
+        or build.own.module in ("std", "cmd")
+        or _OTHER_TOOLCHAINS.search(top.constraint)
+        or any(tag.isidentifier() and not _COMMON_TAG.fullmatch(tag) for tag in top.required_tags)
     )
 
 

@@ -90,7 +90,7 @@ def body_of(function: Member[Sketch]) -> Body:
         code = _JSX_TEXT.sub(_as_literal, code)
     code = without_annotations(f"\n{code}", language)
     local = dict.fromkeys(_local_names(header, code, language), LOCAL)
-    if not function.definition.parent:
+    if not function.definition.parent and f"{function.name}(" in code:
         local.setdefault(function.name, _RECURSION)
     if receiver := _receiver_name(function):
         local[receiver] = "self"

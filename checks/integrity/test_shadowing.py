@@ -13,7 +13,6 @@ from vglint.api import (
     join,
     project_rule,
 )
-from vglint.api.python import shadowed_module
 
 _NODE_RUNNERS = frozenset(
     {"@jest/globals", "@playwright/test", "ava", "bun:test", "chai", "expect", "jasmine", "jest"}
@@ -47,6 +46,8 @@ def shadowing(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     reports a runner's name that resolves to a file of the project, and Jest's automatic mocks.
     """
     if file.language == PYTHON:
+        from vglint.api.python_modules import shadowed_module
+
         if name := shadowed_module(file):
             message = f"`import {name}` finds this file, and not the real `{name}`"
             yield Diagnostic(Span.line(1), message, "rename it", key=name)

@@ -2,7 +2,6 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import PYTHON, Diagnostic, Index, Node, Source, SourceFile, Span, fact, project_rule
-from vglint.api.python import import_name, importers
 
 # Frameworks and hosts load these by their names, or by the folders that they are in.
 _LOADED_BY_NAME = re.compile(
@@ -69,6 +68,8 @@ def dead_shim(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     span = file.fact(first_reexport)
     if span is None or file.dialect == "pyi" or _LOADED_BY_NAME.search(file.path):
         return
+    from vglint.api.python_modules import import_name, importers
+
     name = import_name(index, file.path)
     if not (_is_published(file, name) or any(importers(file)) or _is_mentioned(file, name)):
         yield Diagnostic(

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from vglint.languages.dialects import PYTHON
 from vglint.languages.facts import fact
+from vglint.languages.python.names.served import served_names
 from vglint.languages.python.names.statements import Statement, import_nodes
 from vglint.languages.python.names.targets import bound_by
 from vglint.languages.python.names.versions import ANY_VERSION, Versions, branches
@@ -72,6 +73,10 @@ def namespace(source: Source) -> Namespace:
             else:
                 defined[name] = versions.joined(defined[name]) if name in defined else versions
                 origins[name] = origin if origins.get(name, origin) == origin else ""
+    if "__getattr__" in defined:
+        served = None if source.dialect == "pyi" else served_names(source)
+        is_open = is_open or served is None
+        defined.update(dict.fromkeys(served or (), ANY_VERSION))
     data = source.data
     is_suspect = b"sys.m" in data or b"__path__" in data or b"declare_namespace" in data
     return Namespace(
@@ -79,7 +84,7 @@ def namespace(source: Source) -> Namespace:
         {name: origin for name, origin in origins.items() if origin},
         stars,
         None if listed is None else sorted(listed),
-        is_open or "__getattr__" in defined,
+        is_open,
         is_suspect and bool(_MAKES_MODULES.search(data)),
     )
 

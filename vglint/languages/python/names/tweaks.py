@@ -26,8 +26,8 @@ _SETATTR = r"""(?<![\w.])(?:setattr\(\s*([\w.]+),\s*(?:["'](\w+)["'])?|([\w.]+)\
 class Tweaks(Struct, frozen=True, array_like=True):
     extends_path: bool
     """It adds to `sys.path`, or puts modules straight into `sys.modules`."""
-    leaves_project: bool
-    """What it adds to `sys.path` may be outside the project."""
+    leaves_project_at: int | None
+    """The first row that may add a folder outside the project to `sys.path`."""
     probed: list[str]
     """The top-level modules that it checks for or fakes."""
     script: list[str] | None
@@ -40,13 +40,14 @@ class Tweaks(Struct, frozen=True, array_like=True):
 def tweaks(source: Source) -> Tweaks:
     text = source.content
     is_suspect = "sys.path" in text or "addsitedir" in text
-    added = re.findall(_PATH_CHANGE, text) if is_suspect else []
+    added = list(re.finditer(_PATH_CHANGE, text)) if is_suspect else []
+    leaving = next((one for one in added if _may_leave(f"({one[1]}", text)), None)
     is_suspect = "importorskip" in text or "find_spec" in text or "sys.modules" in text
     return Tweaks(
         bool(added)
         or "syspath_prepend(" in text
         or (is_suspect and bool(re.search(_ADDS_MODULE, text))),
-        any(_may_leave(f"({path}", text) for path in added),
+        text.count("\n", 0, leaving.start()) + 1 if leaving else None,
         sorted(set(re.findall(_PROBED_MODULE, text))) if is_suspect else [],
         _script_dependencies(text) if "# /// script" in text else None,
         _planted(source),

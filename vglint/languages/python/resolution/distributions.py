@@ -37,7 +37,9 @@ def resembles(module: str, distribution: str) -> bool:
 
     if is_well_known(distribution) or not re.search(r"-|^py|py$|\d", distribution):
         return False
-    name, whole = squashed(module), squashed(distribution)
+    # That `flask-talisman` is declared says nothing for a module with `flask` in its name.
+    words = (word for word in distribution.split("-") if not is_well_known(word))
+    name, whole = squashed(module), "".join(words)
     match = SequenceMatcher(None, name, whole).find_longest_match()
     return match.size >= max(4, len(name) / 2) or match.size == len(name)
 

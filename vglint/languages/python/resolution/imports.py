@@ -116,7 +116,7 @@ def _absence(file: SourceFile, statement: Statement, reached: Reach) -> Absence 
     top = statement.module.partition(".")[0]
     is_foreign = module is None or module.home is Home.INSTALLED
     if top and is_foreign and not _is_standard(file, top):
-        absence = undeclared(file, top, statement.loading)
+        absence = undeclared(file, top, statement)
         if absence or module is None:
             return absence
     if module is None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from vglint.languages.python.manifests.contents import canonical
-from vglint.languages.python.names.statements import imported
+from vglint.languages.python.names.statements import Statement, imported
 from vglint.languages.python.names.tweaks import ANY_NAME, tweaks
 from vglint.languages.python.resolution.declared import (
     Declared,
@@ -53,16 +53,19 @@ _BUILD_TOOLS = frozenset(
 )
 
 
-def undeclared(file: SourceFile, name: str, loading: Loading) -> Absence | None:
+def undeclared(file: SourceFile, name: str, statement: Statement) -> Absence | None:
     """For a top-level module that neither the project nor the standard library has."""
     index, declared = file.index, _declared_for_file(file)
     if not declared.manifest or not declared.is_complete or squashed(name) in declared.possible:
         return None
-    if name == "typing_extensions" and loading is Loading.ERASED:
+    if name == "typing_extensions" and statement.loading is Loading.ERASED:
         return None
-    if is_supplied_by_host(name) or _is_arranged_for(file, name, loading):
+    if is_supplied_by_host(name) or _is_arranged_for(file, name, statement):
         return None
-    if _is_provided(index, declared, name) or _may_be_ours(index, file.folder, name):
+    if _is_recorded(index, declared, name) or _may_be_ours(index, file.folder, name):
+        return None
+    meant = _meant(index, file.folder, declared, name)
+    if not meant and _resembles_a_dependency(index, declared, name):
         return None
     if _is_at_hand(index, file.folder, declared, name):
         return Absence(Reason.TRANSITIVE, name, declared.manifest)
@@ -71,7 +74,7 @@ def undeclared(file: SourceFile, name: str, loading: Loading) -> Absence | None:
         return Absence(Reason.NO_SUCH_MODULE, name, advice=advice)
     is_plausible = _may_come_along(index, file.folder, declared, name)
     reason = Reason.PERHAPS_TRANSITIVE if is_plausible else Reason.UNDECLARED
-    return Absence(reason, name, declared.manifest, _meant(index, file.folder, declared, name))
+    return Absence(reason, name, declared.manifest, meant)
 
 
 @once
@@ -87,30 +90,41 @@ def _declared_for_file(file: SourceFile) -> Declared:
     )
 
 
-def _is_arranged_for(file: SourceFile, name: str, loading: Loading) -> bool:
+def _is_arranged_for(file: SourceFile, name: str, statement: Statement) -> bool:
     """Whether the file or a conftest.py checks for the module, fakes it or extends the path."""
     conftests = map(file.index.file, file.index.above(file.folder, "conftest.py"))
     for one in (file, *filter(None, conftests)):
         found = one.fact(tweaks)
         # A test may write a module, put its folder on the path, and then import it.
-        may_be_written = found.extends_path and loading is Loading.LAZY
-        if found.leaves_project or may_be_written or name in found.probed:
+        may_be_written = found.extends_path and statement.loading is Loading.LAZY
+        row = found.leaves_project_at
+        may_be_outside = row is not None and (one is not file or row <= statement.span.row)
+        if may_be_outside or may_be_written or name in found.probed:
             return True
     statements = file.fact(imported).statements
     return any(one.is_optional and one.module.partition(".")[0] == name for one in statements)
 
 
 @once
-def _is_provided(index: Index, declared: Declared, name: str) -> bool:
-    """Whether a declared distribution has the module, under a name that is not its own."""
+def _is_recorded(index: Index, declared: Declared, name: str) -> bool:
+    """Whether the environment says that a declared distribution installed the module."""
+    return any(name in _installed_by(index, declared, one) for one in declared.distributions)
+
+
+@once
+def _resembles_a_dependency(index: Index, declared: Declared, name: str) -> bool:
+    """One whose modules are not known, and that nothing imports by its own name."""
+    return any(
+        resembles(name, one)
+        and not _installed_by(index, declared, one)
+        and likely_modules(one).isdisjoint(_imported(index))
+        for one in declared.distributions
+    )
+
+
+def _installed_by(index: Index, declared: Declared, distribution: str) -> frozenset[str]:
     site = site_packages(index.environment, declared)
-    for distribution in declared.distributions:
-        if site and (modules := modules_of(index.environment, site, distribution)):
-            if name in modules:
-                return True
-        elif resembles(name, distribution) and not likely_modules(distribution) & _imported(index):
-            return True
-    return False
+    return modules_of(index.environment, site, distribution) if site else frozenset()
 
 
 @once
@@ -156,6 +170,7 @@ def _may_come_along(index: Index, folder: str, declared: Declared, name: str) ->
     )
 
 
+@once
 def _meant(index: Index, folder: str, declared: Declared, name: str) -> str:
     if packages := [one for one in places(index).get(name, ()) if is_package(index, one)]:
         return import_name(index, join(min(packages), name))
@@ -163,7 +178,9 @@ def _meant(index: Index, folder: str, declared: Declared, name: str) -> str:
         return min(likely_modules(canonical(name)), key=len)
     roots = set(search_path(index, folder))
     own = (one for one, holders in places(index).items() if not roots.isdisjoint(holders))
-    return nearest_name(name, {*own, *declared.likely, *standard_names()} - {name}, 0.85) or ""
+    familiar = {*own, *standard_names(), *(declared.likely & well_known_modules().keys())}
+    others = () if _resembles_a_dependency(index, declared, name) else declared.likely
+    return nearest_name(name, {*familiar, *others} - {name}, 0.85) or ""
 
 
 @once

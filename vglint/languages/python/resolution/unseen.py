@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from vglint.languages.python.manifests.contents import canonical
 from vglint.languages.python.resolution.declared import declared_anywhere
 from vglint.languages.python.resolution.layout import places
-from vglint.languages.python.resolution.modules import Home, Module, module_in
+from vglint.languages.python.resolution.modules import Home, Module, module_in, submodule_names
+from vglint.model.errors import nearest_name
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 
@@ -25,7 +26,7 @@ _BUILD_SETTING = (
 
 @once
 def may_have_submodule(index: Index, module: Module, name: str) -> bool:
-    if module.is_open or _makes_modules(module):
+    if (module.is_open and not _is_misspelt(module, name)) or _makes_modules(module):
         return True
     if module.home is Home.STANDARD:
         return name.startswith("_") or not module.has_stub
@@ -43,6 +44,13 @@ def may_have_submodule(index: Index, module: Module, name: str) -> bool:
         if any(f"{one}-".startswith(prefix) for one in declared_anywhere(index)):
             return True
     return may_appear(index, module.folders, name)
+
+
+def _is_misspelt(module: Module, name: str) -> bool:
+    """Another distribution's part of a namespace is hardly named almost as one of ours is."""
+    if module.home is not Home.PROJECT or not module.is_namespace or name[-1].isdigit():
+        return False
+    return nearest_name(name, submodule_names(module), 0.85) is not None
 
 
 def may_appear(index: Index, folders: Iterable[str], name: str) -> bool:

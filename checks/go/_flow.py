@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from vglint.api import Node, Source, once
+from vglint_checks._nodes import holds
 
 FUNCTIONS = ("func_literal", "function_declaration", "method_declaration")
 EXITS = ("return_statement", *FUNCTIONS)
@@ -46,10 +47,6 @@ def jumps_out(source: Source, loop: Node) -> bool:
             if not steps or not holds(loop, steps[0]):
                 return True
     return False
-
-
-def holds(outer: Node, inner: Node) -> bool:
-    return outer.start_byte <= inner.start_byte and inner.end_byte <= outer.end_byte
 
 
 def _successors(source: Source, node: Node) -> Iterator[Node]:

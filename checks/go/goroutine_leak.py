@@ -13,6 +13,7 @@ from vglint.api import (
     once,
     project_rule,
 )
+from vglint.api.go import type_name
 from vglint_checks.go._goroutines.launches import Callee, Launch, launches
 from vglint_checks.go._goroutines.routines import Routine, routines
 from vglint_checks.go._goroutines.startup import is_startup
@@ -106,11 +107,16 @@ def _stranded_send(file: SourceFile, launch: Launch) -> Diagnostic | None:
 
 def _resolve(file: SourceFile, callee: Callee) -> tuple[SourceFile, Routine | None]:
     """Only a sole definition is known to be the one that runs."""
-    receiver = callee.receiver
-    if receiver is None and callee.name[:1].isupper():
-        return file, None
-    key = (callee.name, receiver and receiver.lower())
-    match _functions(file.index, file.folder).get(key):
+    receiver: str | None = ""
+    if callee.receiver is not None:
+        package, _, receiver = type_name(file, callee.receiver).rpartition(".")
+        # Whatever its receiver, a method with a private name is declared in this package.
+        if not callee.name[:1].isupper():
+            is_declared = (callee.name, receiver) in _functions(file.index, file.folder)
+            receiver = receiver if receiver and is_declared else None
+        elif not receiver or any(one.specifier == package for one in file.imports):
+            return file, None
+    match _functions(file.index, file.folder).get((callee.name, receiver)):
         case [(home, definition)]:
             return home, home.fact(routines).get(definition.first_row)
     return file, None
@@ -120,14 +126,13 @@ def _resolve(file: SourceFile, callee: Callee) -> tuple[SourceFile, Routine | No
 def _functions(
     index: Index, folder: str
 ) -> dict[tuple[str, str | None], list[tuple[SourceFile, Definition]]]:
-    """By name and receiver, in lower case as `newPool` may make a `pool`. Methods of any type are
-    also listed under None."""
+    """By name and receiver's type. Every method is also listed under the type None."""
     found: defaultdict[tuple[str, str | None], list[tuple[SourceFile, Definition]]]
     found = defaultdict(list)
     for file in _package(index, folder):
         for definition in file.definitions:
             if definition.kind in (Kind.FUNCTION, Kind.METHOD):
-                found[definition.name, definition.parent.lower()].append((file, definition))
+                found[definition.name, definition.parent].append((file, definition))
             if definition.kind is Kind.METHOD:
                 found[definition.name, None].append((file, definition))
     return dict(found)

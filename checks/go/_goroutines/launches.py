@@ -1,23 +1,21 @@
 """The `go` statements of a file."""
 
-import re
 from collections.abc import Iterator
 
 from vglint.api import GO, Node, Source, Span, Struct, fact
-from vglint_checks.go._flow import FUNCTIONS, holds
+from vglint.api.go import Term, term_of
+from vglint_checks._nodes import holds
+from vglint_checks.go._flow import FUNCTIONS
 from vglint_checks.go._goroutines.channels import desertion, local_channels, mentions
 from vglint_checks.go._goroutines.routines import Routine, repeats, routine_of
 from vglint_checks.go._goroutines.startup import DECLARED, runs_once_in
 
 _DECLARATIONS = ("parameter_declaration", "short_var_declaration", "var_spec", "range_clause")
-_TYPE_OF_VALUE = re.compile(r"&?(\w+)(?:\[[^\]]*\])?\{|new\((\w+)\)|[nN]ew([A-Z]\w*)\(")
-_NAMED_TYPE = re.compile(r"\*?(\w+)(?:\[.*\])?")
 
 
 class Callee(Struct, frozen=True, array_like=True):
     name: str
-    receiver: str | None = ""
-    """The type of a method's receiver, or None if that is unknown."""
+    receiver: Term | None = None
 
 
 class Desertion(Struct, frozen=True, array_like=True):
@@ -84,8 +82,7 @@ def _callee(source: Source, function: Node) -> Callee | None:
     if function.type == "identifier":
         return None if _declarations(source, function) else Callee(source.text(function))
     if operand := function.child_by_field_name("operand"):
-        types = {_declared_type(source, one) for one in _declarations(source, operand)}
-        return Callee(source.field(function, "field"), types.pop() if len(types) == 1 else None)
+        return Callee(source.field(function, "field"), term_of(source, operand))
     return None
 
 
@@ -99,14 +96,6 @@ def _declarations(source: Source, name: Node) -> list[Node]:
             if value is None or not holds(value, mention):
                 found.append(holder)
     return found
-
-
-def _declared_type(source: Source, declaration: Node) -> str | None:
-    if written := source.field(declaration, "type"):
-        match = _NAMED_TYPE.fullmatch(written)
-    else:
-        match = _TYPE_OF_VALUE.match(source.text(declaration.named_children[-1]))
-    return match[match.lastindex or 0] if match else None
 
 
 def _desertions(

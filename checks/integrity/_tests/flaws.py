@@ -6,13 +6,13 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from vglint.api import GO, PYTHON, Node, Source
+from vglint_checks._nodes import code_in
 from vglint_checks.integrity._tests.model import (
     Assertion,
     Relation,
     arguments_of,
     body_of,
     callee_name,
-    code_in,
 )
 from vglint_checks.integrity._tests.readers import READERS
 from vglint_checks.integrity._tests.tautologies import is_tautology, is_tuple

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Node, Source
+from vglint_checks._nodes import code_in
 from vglint_checks._words import word_set
 from vglint_checks.integrity._tests.model import (
     Assertion,
@@ -13,7 +14,6 @@ from vglint_checks.integrity._tests.model import (
     Relation,
     body_of,
     callee_name,
-    code_in,
     first_from,
     operands_of,
     sounds_asserting,

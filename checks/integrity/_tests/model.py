@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from vglint.api import Node, Source
+from vglint_checks._nodes import code_in
 from vglint_checks._words import word_set, words_of
 
 _START = attrgetter("start_byte")
@@ -115,14 +116,6 @@ def around(source: Source, node: Node, *kinds: str) -> Iterator[Node]:
     while outer := source.enclosing(node, *kinds):
         yield outer
         node = outer
-
-
-def holds(outer: Node | None, inner: Node) -> bool:
-    return outer is not None and outer.start_byte <= inner.start_byte < outer.end_byte
-
-
-def code_in(node: Node | None) -> list[Node]:
-    return [child for child in node.named_children if not child.is_extra] if node else []
 
 
 def body_of(function: Node) -> Node | None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Node, Source
+from vglint_checks._nodes import code_in, holds
 from vglint_checks._words import word_set
 from vglint_checks.integrity._tests.model import (
     Assertion,
@@ -15,9 +16,7 @@ from vglint_checks.integrity._tests.model import (
     around,
     body_of,
     callee_name,
-    code_in,
     first_from,
-    holds,
     operands_of,
     sounds_asserting,
     strongest,
@@ -31,6 +30,7 @@ _NEUTRAL_DECORATOR = re.compile(
     r"@(?:[\w.]*\bmark\.(?!filterwarnings|timeout|benchmark|limit_)|[\w.]*\b(?:patch|skip)\w*\b"
     r"|freeze_time|override_settings|parameterized|staticmethod|classmethod)"
 )
+_HANDLER = re.compile(rb"except|suppress")
 _CATCHES_FAILURE = re.compile(r"\b(?:Exception|BaseException|AssertionError)\b")
 _RELATIONS = {
     **dict.fromkeys(("assertTrue", "assert_"), Relation.TRUE),
@@ -120,6 +120,8 @@ def _assertions(source: Source, body: Node) -> Iterator[Assertion]:
 
 
 def _is_swallowed(source: Source, node: Node, body: Node) -> bool:
+    if not _HANDLER.search(source.data, *body.byte_range):
+        return False
     if node.type == "raise_statement" and node.prev_named_sibling is None:
         opener = source.enclosing(node, "try_statement", "if_statement")
         if opener is not None and opener.type == "try_statement":

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from vglint.api import Node, Source
+from vglint_checks._nodes import code_in, holds
 from vglint_checks._words import word_set
 from vglint_checks.integrity._tests.model import (
     Assertion,
@@ -15,9 +16,7 @@ from vglint_checks.integrity._tests.model import (
     around,
     body_of,
     callee_name,
-    code_in,
     first_from,
-    holds,
     sounds_asserting,
 )
 

@@ -12,7 +12,7 @@ from vglint_checks.integrity._tests.readers import READERS
 
 _ORDINARY_OPERAND = re.compile(
     rb"(?![tT]rue|[fF]alse|not False|None|nil|null|undefined)(?!([\w.]+)\W+(?:is |to\w+\()?\1\b)"
-    rb"(?!.*(?:or True|or not|\|\||>= ?0))[A-Za-z_]"
+    rb"(?!.*(?:or True|or not|\|\||>= ?0))(?:[A-Za-z_]|\"[^\"\n]*\" (?:not )?in )"
 )
 _MAY_DISARM = re.compile(rb"\n[ \t]*(?:try\b|/\*|with [\w.]*suppress)|catch_unwind|\.then\(")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from vglint.api import Node, Source
 from vglint.api.typescript import FUNCTIONS
+from vglint_checks._nodes import code_in, holds
 from vglint_checks._words import cue_offsets, word_set
 from vglint_checks.integrity._tests.model import (
     Assertion,
@@ -16,9 +17,7 @@ from vglint_checks.integrity._tests.model import (
     around,
     body_of,
     callee_name,
-    code_in,
     first_from,
-    holds,
     operands_of,
     sounds_asserting,
     strongest,
@@ -165,7 +164,8 @@ def _is_dropped(value: Node) -> bool:
 def _is_swallowed(source: Source, node: Node, body: Node) -> bool:
     if source.data.find(b"catch", node.end_byte, body.end_byte) < 0:
         return False
-    for outer in around(source, node, "try_statement", "call_expression"):
+    chains = ("call_expression",) if ".catch(" in source.text(body) else ()
+    for outer in around(source, node, "try_statement", *chains):
         if not holds(body, outer):
             break
         if outer.type == "try_statement":
@@ -204,5 +204,8 @@ READER = Reader(
     _functions,
     "call_expression",
     _is_helper_call,
-    re.compile(rb"\n[ \t]+(?:await )?(?:expect\((?=.*\)\.[\w.]+\()|assert(?:\.\w+)?\()"),
+    re.compile(
+        rb"\n[ \t]+(?:await )?"
+        rb"(?:expect\((?=.*\)\.[\w.]+\()|assert(?:\.\w+)?\(|expectTypeOf[(<]|type \w+ = Expect<)"
+    ),
 )

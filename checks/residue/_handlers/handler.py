@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from vglint.api import Node, Source
+from vglint_checks._nodes import code_in
 
 
 class Handler(NamedTuple):
@@ -14,10 +15,6 @@ class Handler(NamedTuple):
     comments: Sequence[Node]
     attempt: Node | None = None
     """The whole `try` statement, in languages that have one."""
-
-
-def code_in(block: Node | None) -> list[Node]:
-    return [child for child in block.named_children if not child.is_extra] if block else []
 
 
 def is_empty(block: Node | None) -> bool:

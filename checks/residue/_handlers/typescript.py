@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from vglint.api import Source
-from vglint_checks.residue._handlers.handler import Handler, code_in, comments_of
+from vglint_checks._nodes import code_in
+from vglint_checks.residue._handlers.handler import Handler, comments_of
 
 
 def idle_handlers(source: Source) -> Iterator[Handler]:

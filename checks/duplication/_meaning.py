@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
-from vglint.api import GO, Definition, Index, Kind, SourceFile, join, once
+from vglint.api import GO, Definition, Index, Kind, SourceFile, once
 from vglint_checks.duplication._member import Member, text_of
 from vglint_checks.duplication._tokens import plain_tokens
+from vglint_checks.go._package import go_files
 
 _LOGGERS = frozenset({"log", "logger", "_log", "_logger", "LOG", "LOGGER", "_LOGGER", "getLog"})
 
@@ -57,12 +58,6 @@ def _top_level(file: SourceFile) -> Scope:
 @once
 def _go_package(index: Index, folder: str) -> Scope:
     return {name: at for file in go_files(index, folder) for name, at in _top_level(file).items()}
-
-
-def go_files(index: Index, folder: str) -> list[SourceFile]:
-    names = [name for name in sorted(index.children(folder)) if not name.endswith("_test.go")]
-    files = (index.file(join(folder, name)) for name in names)
-    return [file for file in files if file and file.language == GO]
 
 
 @once

@@ -4,12 +4,13 @@ import re
 
 from vglint.api import GO, PYTHON, RUST, Kind, SourceFile, once
 from vglint.api.packages import depends_on
-from vglint_checks.duplication._meaning import go_files, mean_the_same
+from vglint_checks.duplication._meaning import mean_the_same
 from vglint_checks.duplication._member import Member
 from vglint_checks.duplication._names import are_siblings, words
 from vglint_checks.duplication._shapes import Shape
 from vglint_checks.duplication._tokens import plain_tokens
 from vglint_checks.duplication._variants import remarks_above
+from vglint_checks.go._package import go_files
 
 Type = Member[Shape]
 

@@ -9,7 +9,6 @@ from vglint.api import (
     Kind,
     Related,
     SourceFile,
-    join,
     once,
     project_rule,
 )
@@ -17,6 +16,7 @@ from vglint.api.go import type_name
 from vglint_checks.go._goroutines.launches import Callee, Launch, launches
 from vglint_checks.go._goroutines.routines import Routine, routines
 from vglint_checks.go._goroutines.startup import is_startup
+from vglint_checks.go._package import go_files
 
 
 @project_rule(
@@ -69,7 +69,7 @@ def goroutine_leak(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     for launch in file.fact(launches):
         if leak := _endless_loop(file, launch) or _stranded_send(file, launch):
             is_program = ("main", "") in _functions(index, file.folder)
-            if not is_startup(launch.once_in, _package(index, file.folder), is_program=is_program):
+            if not is_startup(launch.once_in, go_files(index, file.folder), is_program=is_program):
                 yield leak
 
 
@@ -129,16 +129,10 @@ def _functions(
     """By name and receiver's type. Every method is also listed under the type None."""
     found: defaultdict[tuple[str, str | None], list[tuple[SourceFile, Definition]]]
     found = defaultdict(list)
-    for file in _package(index, folder):
+    for file in go_files(index, folder):
         for definition in file.definitions:
             if definition.kind in (Kind.FUNCTION, Kind.METHOD):
                 found[definition.name, definition.parent].append((file, definition))
             if definition.kind is Kind.METHOD:
                 found[definition.name, None].append((file, definition))
     return dict(found)
-
-
-def _package(index: Index, folder: str) -> list[SourceFile]:
-    names = (name for name in index.children(folder) if not name.endswith("_test.go"))
-    files = (index.file(join(folder, name)) for name in names)
-    return [file for file in files if file and file.language == GO]

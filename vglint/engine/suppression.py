@@ -1,6 +1,6 @@
 """Whether a comment silences a diagnostic, and which comments silence none."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from vglint.engine.registry import load_registry
@@ -19,6 +19,11 @@ class IdleSuppression(NamedTuple):
     code: str
     suggestion: str = ""
     """The nearest rule, if `code` names none."""
+
+
+def suppressions_in(file: SourceFile) -> Sequence[Suppression]:
+    """Those for vglint and those for other tools."""
+    return file.summary.suppressions
 
 
 def is_silenced(rule: Rule, diagnostic: Diagnostic, file: SourceFile) -> bool:

@@ -1,0 +1,91 @@
+import re
+from collections.abc import Iterator
+from textwrap import shorten
+
+from vglint.api import CODE, NOT_OURS, NOT_PRODUCTION, TEXT, Diagnostic, Role, SourceFile
+from vglint.api.changes import FileChange, change_rule
+from vglint.api.suppressions import Suppression, suppressions_in
+from vglint_checks.integrity._silencers import new_silencers
+
+_WHERE_THE_REASON_GOES = {
+    "vglint": "after the `]`",
+    "eslint": "after ` -- `",
+    "deno": "after ` -- `",
+    "biome": "after a colon",
+    "typescript": "after a colon",
+    "allow": 'in `reason = "..."`',
+}
+_NEVER_RUN_BY_TESTS = re.compile(
+    r"TYPE_CHECKING|__main__|NotImplementedError|ImportError|ModuleNotFoundError|assert_never"
+    r"|sys\.(?:version_info|platform)|@overload|\.\.\.\s*#"
+)
+
+
+@change_rule("new-suppression", group="integrity", languages=(*CODE, TEXT), skip=NOT_OURS)
+def new_suppression(edit: FileChange) -> Iterator[Diagnostic]:
+    """A comment or attribute that silences a checker, added or widened with no reason.
+
+    ## Why it matters
+    Silencing a finding is quicker than mending it, and looks the same from outside. A reason lets
+    a reviewer tell a false alarm from a hidden fault.
+
+    ## Bad
+    ```python base/app.py
+    import os
+    ```
+    ```python head/app.py
+    import os
+    import readline  # noqa: F401
+    ```
+
+    ## Good
+    ```python base/app.py
+    import os
+    ```
+    ```python head/app.py
+    import os
+    import readline  # noqa: F401  # importing it switches on line editing
+    ```
+
+    ## Limits
+    It knows `noqa`, `type: ignore`, `pyright:`, `pylint:`, `nosec`, `pragma: no cover`, the `@ts-`
+    comments, those of ESLint, oxlint, Biome and Deno, `nolint`, `#[allow]`, `#[expect]` and
+    vglint's own. Any words count as a reason. One that moves, is reformatted or is rewritten for
+    another tool is not new. Tests may silence a type checker, since they pass wrong types on
+    purpose. What `ts-suppression` reports is left to it.
+    """
+    file = edit.file
+    if not edit.after or all(comment.has_reason for comment in suppressions_in(file)):
+        return
+    if edit.before and edit.before.unread:
+        return
+    for one in new_silencers(edit.change).get(edit, ()):
+        comment = one.comment
+        if comment.has_reason or _speaks_for_itself(comment, file) or _is_reported(comment, file):
+            continue
+        shown = shorten(file.excerpt(comment.span), 80, placeholder=" ...") or comment.tool
+        event = "was widened" if one.narrower else "is new"
+        place = _WHERE_THE_REASON_GOES.get(comment.tool, "in a comment after it")
+        yield Diagnostic(
+            comment.span,
+            f"`{shown}` {event} and gives no reason",
+            f"mend what it hides; if that is a false alarm, say why {place}",
+            key=" ".join((comment.tool, *comment.codes)),
+        )
+
+
+def _speaks_for_itself(comment: Suppression, file: SourceFile) -> bool:
+    is_test = bool(file.roles & Role.TEST)
+    if comment.tool == "pragma":
+        line = "".join(file.lines[comment.span.row - 1 : comment.span.row])
+        return is_test or bool(_NEVER_RUN_BY_TESTS.search(line))
+    is_for_types = comment.tool in ("type", "pyright") or comment.codes == ("ts-expect-error",)
+    return is_test and is_for_types and comment.first_row >= comment.span.row
+
+
+def _is_reported(comment: Suppression, file: SourceFile) -> bool:
+    return (
+        comment.codes in (("ts-ignore",), ("ts-nocheck",))
+        and "ts-suppression" in file.settings.enabled
+        and not file.roles_at(comment.span.row) & NOT_PRODUCTION
+    )

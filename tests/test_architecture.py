@@ -16,8 +16,12 @@ MAY_IMPORT = {
     "engine": "model snapshot config languages index",
     "report": "model languages index engine",
     "api": "model secrets config languages index engine",
+    "journal": "model secrets",
+    "guard": "model secrets snapshot config languages index engine journal",
+    "hosts": "model guard",
+    "server": "model guard hosts",
     "ops": "model snapshot config languages index engine",
-    "cli": "model snapshot config languages index engine report ops",
+    "cli": "model snapshot config languages index engine report ops journal guard hosts server",
 }
 
 

@@ -1,6 +1,18 @@
+"""The entry point. A hook goes straight to its client: parsing arguments would double its time."""
+
 import sys
 
-from vglint.cli.main import main
+
+def main() -> int:
+    words = sys.argv[1:]
+    if words[:1] == ["hook"] and words[1:] and not {"-h", "--help"} & set(words):
+        from vglint.server import client
+
+        return client.main(words[1:])
+    from vglint.cli import main as cli
+
+    return cli.main(words)
+
 
 if __name__ == "__main__":
     sys.exit(main())

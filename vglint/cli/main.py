@@ -20,6 +20,8 @@ COMMANDS = {
     "rule": "list the rules, or explain one",
     "find": "search the project's symbols, to reuse one instead of writing another",
     "graph": "print the module graph",
+    "hook": "judge one event from an agent's host",
+    "server": "start, stop or look at the process that keeps hooks quick",
 }
 _EXAMPLES = """\
 examples:

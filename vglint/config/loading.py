@@ -1,7 +1,7 @@
 """Finding and reading a project's config."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from vglint.config.schema import FORMAT_VERSION, Config
 from vglint.config.vibeguard import with_vibeguard_files
@@ -51,16 +51,28 @@ def read_config(path: Path) -> ConfigFile:
     return found
 
 
-def _parse(name: str, text: str) -> ConfigFile | None:
+def parse_toml(name: str, text: str) -> dict[str, Any]:
     import tomllib
 
-    from vglint.config.validation import validate
-
     try:
-        document = tomllib.loads(text)
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         cause = "it is not saved as UTF-8" if "\0" in text else error
         raise UsageError(f"{name}: invalid TOML: {cause}") from None
+
+
+def require_version(name: str, table: object, version: int) -> None:
+    if isinstance(table, dict) and table.get("version", version) != version:
+        raise UsageError(
+            f"{name}: `version` is {table['version']!r}, but this vglint reads format {version};"
+            " correct it, or upgrade vglint"
+        )
+
+
+def _parse(name: str, text: str) -> ConfigFile | None:
+    from vglint.config.validation import validate
+
+    document = parse_toml(name, text)
     table: object = document
     prefix = ""
     # A table copied out of pyproject.toml keeps working under its old heading.
@@ -69,9 +81,5 @@ def _parse(name: str, text: str) -> ConfigFile | None:
         if not isinstance(tools, dict) or "vglint" not in tools:
             return None
         table, prefix = tools["vglint"], "tool.vglint"
-    if isinstance(table, dict) and table.get("version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise UsageError(
-            f"{name}: `version` is {table['version']!r}, but this vglint reads format"
-            f" {FORMAT_VERSION}; correct it, or upgrade vglint"
-        )
+    require_version(name, table, FORMAT_VERSION)
     return ConfigFile(name, validate(table, Config, name, prefix))

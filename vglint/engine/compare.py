@@ -1,6 +1,7 @@
 """What is wrong in one snapshot that was not wrong in another."""
 
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Collection, Iterable, Sequence
 
 from vglint.config.loading import NO_CONFIG, ConfigFile, find_config
 from vglint.config.settings import Settings
@@ -35,15 +36,11 @@ def _compare(
     before: Snapshot, after: Snapshot, request: Request, store: SummaryStore
 ) -> tuple[Index, Outcome]:
     rules = load_registry().rules
-    environment = environment_of(after, store)
 
     def judge_by(config: ConfigFile, rules: Sequence[Rule]) -> tuple[Index, Outcome]:
         settings = Settings(config, request.flags, load_registry().rules)
-        old, new = (Index(side, settings, environment, in_change=True) for side in (before, after))
-        change = Change(old, new)
-        languages = {edit.file.language for edit in change.files} - {TEXT}
-        store.preload(file for file in change.after.own_files if file.language in languages)
-        return change.after, judge(change, rules, request.targets)
+        change = change_between(before, after, settings, store)
+        return change.after, judge(change, affordable_rules(change, rules, store), request.targets)
 
     if request.config:
         return judge_by(request.config, rules)
@@ -71,15 +68,36 @@ def ruling_config(before: Snapshot, after: Snapshot, request: Request) -> tuple[
     return (proposed, True) if proposed.name and not standing.name else (standing, False)
 
 
-def judge(
-    change: Change, rules: Sequence[Rule], targets: Collection[str] = ("",), *, far: bool = True
-) -> Outcome:
-    """The findings that a change introduces. Unless `far`, untouched files are not looked at."""
+def change_between(
+    before: Snapshot,
+    after: Snapshot,
+    settings: Settings,
+    store: SummaryStore,
+    paths: Iterable[str] | None = None,
+) -> Change:
+    environment = environment_of(after, store)
+    old, new = (Index(side, settings, environment, in_change=True) for side in (before, after))
+    return Change(old, new, paths)
+
+
+def affordable_rules(
+    change: Change, rules: Sequence[Rule], store: SummaryStore, seconds: float = math.inf
+) -> Sequence[Rule]:
+    """Summarises the project. If that takes too long, the rules that need it are left out."""
+    languages = {edit.file.language for edit in change.files} - {TEXT}
+    files = (file for file in change.after.own_files if file.language in languages)
+    if not languages or store.preload(files, seconds):
+        return rules
+    return [rule for rule in rules if rule.check_source or rule.group == INTEGRITY]
+
+
+def judge(change: Change, rules: Sequence[Rule], targets: Collection[str] = ("",)) -> Outcome:
+    """The findings that a change introduces."""
     edits = [edit for edit in change.files if edit.file.is_own]
     of_one_side = [rule for rule in rules if not rule.check_change]
     outcome = lint([edit.after for edit in edits if edit.after], of_one_side)
     of_others = [rule for rule in of_one_side if rule.check_file and not rule.clustered]
-    elsewhere = lint(affected_files(change) if far and of_others else (), of_others)
+    elsewhere = lint(affected_files(change) if of_others else (), of_others)
     raised = {finding.rule for finding in outcome.findings + elsewhere.findings}
     broken = sorted({finding.path for finding in elsewhere.findings})
     old = [

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from vglint.engine.rule import Rule
-from vglint.engine.summarise import describe_crash
 from vglint.engine.suppression import is_silenced
 from vglint.index.change import FileChange
 from vglint.index.file import SourceFile
+from vglint.model.errors import describe_crash
 from vglint.model.findings import Diagnostic, Finding
 from vglint.model.text import digest
 

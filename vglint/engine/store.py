@@ -1,5 +1,7 @@
 """Summaries and facts: from memory, else from the cache, else from a parse."""
 
+import math
+import time
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
@@ -40,8 +42,9 @@ class SummaryStore:
         self._facts: dict[Hashable, Any] = {}
         self._recent_sources: dict[str, Source] = {}
 
-    def preload(self, files: Iterable[SourceFile]) -> None:
-        """Summarise files together, which lets the work spread over cores."""
+    def preload(self, files: Iterable[SourceFile], seconds: float = math.inf) -> bool:
+        """Summarise files together, so that the work spreads over cores. False if time ran out."""
+        deadline = time.monotonic() + seconds
         jobs: dict[str, Job] = {}
         for file in files:
             key = _content_key(file)
@@ -53,6 +56,9 @@ class SummaryStore:
             self._keep(key, encoded)
             if self._progress:
                 self._progress(done, len(jobs))
+            if done < len(jobs) and time.monotonic() > deadline:
+                return False
+        return True
 
     def summary(self, file: SourceFile) -> Summary:
         key = _content_key(file)

@@ -1,8 +1,6 @@
 """From one file's bytes to its summary: one parse, then every file rule and fact."""
 
-import os
 import re
-import traceback
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, TypeVar
@@ -20,6 +18,7 @@ from vglint.languages.facts import Fact
 from vglint.languages.language import language_named
 from vglint.languages.parsing import ParseTimeoutError
 from vglint.languages.source import Source
+from vglint.model.errors import describe_crash
 from vglint.model.findings import Diagnostic
 from vglint.model.span import Span
 from vglint.model.text import decode, digest
@@ -113,9 +112,3 @@ def _is_minified(source: Source) -> bool:
         return False
     long_lines = "".join(_LONG_LINE.findall(source.content))
     return 2 * len(long_lines) > len(source.content) and len(_CRAMMED_CODE.findall(long_lines)) > 9
-
-
-def describe_crash(error: Exception) -> str:
-    """The error's own text is left out, since it may quote a secret from the source."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__} at {os.path.basename(frame.filename)}:{frame.lineno}"

@@ -55,7 +55,7 @@ def _stem(word: str) -> str:
     return re.sub(r"(?<=\w\w)(\w)\1$", r"\1", _ENDING.sub("", word))
 
 
-def _stems(text: str) -> set[str]:
+def stems_of(text: str) -> set[str]:
     return set(map(_stem, _words(text)))
 
 
@@ -64,17 +64,17 @@ def _matches_in(
 ) -> Iterator[tuple[SourceFile, Definition, dict[str, float]]]:
     text = (file.index.read(file.path) or "").lower() if file.definitions else ""
     may_be_documented = any(term in text for term in terms)
-    in_path = _stems(file.path.rpartition(".")[0])
+    in_path = stems_of(file.path.rpartition(".")[0])
     for definition in file.definitions:
-        name = _stems(definition.name)
-        documented = _stems(documentation(file, definition)) if may_be_documented else set()
+        name = stems_of(definition.name)
+        documented = stems_of(documentation(file, definition)) if may_be_documented else set()
         strengths = {
             term: strength
             for term in terms
             if (strength := _strength(term, definition.name, name, documented))
         }
         if strengths:
-            nearby = (in_path | _stems(definition.parent)).intersection(terms)
+            nearby = (in_path | stems_of(definition.parent)).intersection(terms)
             yield file, definition, dict.fromkeys(nearby, _NEARBY) | strengths
 
 

@@ -1,5 +1,6 @@
 """Mistakes that the user can mend."""
 
+import os
 from collections.abc import Iterable
 
 
@@ -18,3 +19,11 @@ def unknown_name(what: str, name: str, candidates: Iterable[str]) -> str:
     """A message for a misspelt name, with the nearest valid one."""
     nearest = nearest_name(name, candidates, cutoff=0)
     return f"unknown {what} `{name}`" + (f"; did you mean `{nearest}`?" if nearest else "")
+
+
+def describe_crash(error: Exception) -> str:
+    """The error's own text is left out, since it may quote a secret from the source."""
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} at {os.path.basename(frame.filename)}:{frame.lineno}"

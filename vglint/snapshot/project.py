@@ -31,6 +31,13 @@ class Project:
         """The snapshot's name for an absolute path; empty for the root."""
         return "/".join(path.relative_to(self.root).parts)
 
+    @property
+    def is_marked(self) -> bool:
+        """Whether git or a manifest says that this is a project, and not just some folder."""
+        if self.root in _shared_folders():
+            return False
+        return bool(self.repository) or any(os.path.isfile(self.root / m) for m in _ROOT_MARKS)
+
     def ignores(self, path: str) -> bool:
         if self.repository:
             return self.repository.ignores(path)
@@ -61,8 +68,7 @@ def _project_around(folder: Path) -> Project:
     repository = Repository.around(folder)
     if repository and folder.is_relative_to(repository.root):
         return Project(repository.root, repository)
-    # A stray manifest in one of these must not make everything below it one project.
-    shared = {Path(os.path.expanduser("~")), Path(tempfile.gettempdir()), Path(folder.anchor)}
+    shared = _shared_folders()
     root = folder
     for candidate in (folder, *folder.parents):
         if candidate in shared:
@@ -72,3 +78,8 @@ def _project_around(folder: Path) -> Project:
         if os.path.isfile(candidate / "vglint.toml"):
             break
     return Project(root, None)
+
+
+def _shared_folders() -> set[Path]:
+    """A stray manifest in one of these must not make everything below it one project."""
+    return {Path(os.path.expanduser("~")), Path(tempfile.gettempdir()), Path(os.path.abspath("/"))}

@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import time
 from collections.abc import Iterable, Set
 from pathlib import Path
 
@@ -10,18 +11,36 @@ from vglint.snapshot.base import blob_id
 from vglint.snapshot.git import Repository
 from vglint.snapshot.listing import list_folder, list_repository
 
+ContentIds = dict[str, tuple[tuple[int, ...], str]]
+"""For each path, a stamp of the file's status and the id that its bytes had then."""
+
+# A file can change again within one tick of its file system's clock, and keep its stamp.
+_SETTLING_NANOSECONDS = 2 * 10**9
+
 
 class WorkingTree:
     """What git would track, plus `named` files, which count even where git ignores them."""
 
     def __init__(
-        self, root: Path, repository: Repository | None, named: Iterable[str] = ()
+        self,
+        root: Path,
+        repository: Repository | None,
+        named: Iterable[str] = (),
+        known_ids: ContentIds | None = None,
+        *,
+        lists_files: bool = True,
     ) -> None:
         self.root = root
         self.repository = repository
         self.opaque: set[str] = set()
         self._sizes: dict[str, int] = {}
-        listed, sparse = list_repository(repository) if repository else (list_folder(root), [])
+        self._settled_before = time.time_ns() - _SETTLING_NANOSECONDS
+        self._stamps: dict[str, tuple[int, ...]] = {}
+        self._known_ids = {} if known_ids is None else known_ids
+        listed: Iterable[str] = ()
+        sparse: Iterable[str] = ()
+        if lists_files:
+            listed, sparse = list_repository(repository) if repository else (list_folder(root), ())
         for path in sorted({*listed, *named}):
             self._add(path)
         self.opaque.update(path for path in sparse if path not in self._sizes)
@@ -34,6 +53,9 @@ class WorkingTree:
                 self._add_link(path, location)
             elif stat.S_ISREG(status.st_mode):
                 self._sizes[path] = status.st_size
+                if max(status.st_mtime_ns, status.st_ctime_ns) < self._settled_before:
+                    times = status.st_mtime_ns, status.st_ctime_ns
+                    self._stamps[path] = (*times, status.st_size, status.st_ino)
             else:
                 self.opaque.add(path)
         except (FileNotFoundError, NotADirectoryError):
@@ -69,4 +91,10 @@ class WorkingTree:
             raise
 
     def content_id(self, path: str) -> str:
-        return blob_id(self.read(path), self.repository)
+        stamp, known = self._stamps.get(path), self._known_ids.get(path)
+        if known and known[0] == stamp:
+            return known[1]
+        content_id = blob_id(self.read(path), self.repository)
+        if stamp:
+            self._known_ids[path] = stamp, content_id
+        return content_id

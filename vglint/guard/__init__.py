@@ -1,0 +1,1 @@
+"""From an agent's event to a verdict. No host is named here."""

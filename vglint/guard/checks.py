@@ -1,0 +1,42 @@
+"""Which checks run when. Each is imported on first use, so a hook loads only what it needs."""
+
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from typing import NamedTuple
+
+from vglint.guard.context import Context
+from vglint.guard.events import Edit, Event, Moment, Search
+from vglint.guard.user_config import Profile
+from vglint.guard.verdict import Effect, Remark
+
+
+class Check(NamedTuple):
+    name: str
+    moment: Moment
+    function: str
+    """Below `vglint.guard`."""
+    actions: tuple[type, ...] = ()
+    """The kinds of tool that it is for; all, if there are none."""
+    profile: Profile = Profile.MINIMAL
+    on_failure: Effect = Effect.NOTIFY
+
+    def is_due(self, event: Event, profile: Profile) -> bool:
+        is_for_tool = not self.actions or isinstance(event.action, self.actions)
+        return event.moment is self.moment and is_for_tool and profile.includes(self.profile)
+
+    def load(self) -> Callable[[Context], Iterable[Remark]]:
+        module, _, name = self.function.partition(":")
+        function: Callable[[Context], Iterable[Remark]] = getattr(
+            import_module(f"vglint.guard.{module}"), name
+        )
+        return function
+
+
+_BEFORE, _AFTER = Moment.BEFORE_TOOL, Moment.AFTER_TOOL
+CHECKS = (
+    Check("before-edit", _BEFORE, "edits.before:check_proposed_edit", (Edit,)),
+    Check("after-edit", _AFTER, "edits.after:check_finished_edit", (Edit,)),
+    Check("search-first", _BEFORE, "searches:note_search", (Search,)),
+    Check("stop", Moment.PROMPT, "edits.request:begin_request", profile=Profile.CORE),
+    Check("stop", Moment.STOP, "edits.request:check_request", profile=Profile.CORE),
+)

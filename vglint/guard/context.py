@@ -1,0 +1,26 @@
+"""All that a check may consult."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from vglint.guard.events import Event
+from vglint.guard.user_config import Profile, UserConfig
+from vglint.guard.workspace import Workspace, Workspaces
+from vglint.journal.session import Session
+
+
+@dataclass(frozen=True)
+class Context:
+    event: Event
+    profile: Profile
+    config: UserConfig
+    session: Session
+    workspaces: Workspaces
+    settings_files: tuple[Path, ...]
+    """The hosts' files that switch the guard on."""
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        """The project that the agent is working in."""
+        return self.workspaces.around(self.event.cwd)

@@ -1,0 +1,87 @@
+"""Before an edit: stop only what no later edit elsewhere could cure."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from vglint.config.loading import CONFIG_NAMES, find_config
+from vglint.config.settings import Settings
+from vglint.engine.compare import change_between, judge
+from vglint.engine.lint import Outcome
+from vglint.engine.registry import load_registry
+from vglint.engine.scan import Request
+from vglint.guard.context import Context
+from vglint.guard.edits.files import ProjectEdit, by_project, texts_after
+from vglint.guard.edits.findings import crash_notices, identity, remarks_on
+from vglint.guard.edits.ledger import ASKED
+from vglint.guard.edits.own_settings import changes_to_own_settings
+from vglint.guard.edits.search_first import unsearched_new_files
+from vglint.guard.events import Edit
+from vglint.guard.verdict import Effect, Remark
+from vglint.languages.dialects import dialect_of
+from vglint.model.errors import nearest_name
+from vglint.model.findings import Finding, Severity
+from vglint.model.text import printable
+from vglint.snapshot.base import Snapshot
+from vglint.snapshot.overlay import Overlay
+
+# The change rules that go to the user, each from this severity up.
+_FOR_THE_USER = {"test-weakening": Severity.ERROR, "check-loosening": Severity.WARNING}
+_MOST_SUGGESTIONS = 3
+
+
+def check_proposed_edit(context: Context) -> Iterator[Remark]:
+    if not isinstance(edit := context.event.action, Edit):
+        return
+    texts, missing = texts_after(edit)
+    yield from changes_to_own_settings(context, edit, texts)
+    yield from (_no_such_file(context, path) for path in missing)
+    for part in by_project(texts, context.workspaces):
+        if any(map(dialect_of, part.contents)):
+            yield from _lint(context, part)
+            yield from unsearched_new_files(context, part)
+
+
+def _lint(context: Context, part: ProjectEdit) -> Iterator[Remark]:
+    # The edited files alone clear nearly every edit. Only the project can tell that one is a test.
+    outcome = _judge(part, part.workspace.only([*part.contents, *CONFIG_NAMES]))
+    if any(map(_effect_of, outcome.findings)):
+        outcome = _judge(part, part.workspace.tree(part.contents))
+    yield from crash_notices(outcome)
+    project = part.workspace.project
+    findings = [f for f in outcome.findings if _effect_of(f) and not project.ignores(f.path)]
+    denied = [finding for finding in findings if _effect_of(finding) is Effect.DENY]
+    asked = [finding for finding in findings if _effect_of(finding) is Effect.ASK]
+    yield from remarks_on(denied, Effect.DENY, "nothing was written. Mend this and try again:")
+    yield from remarks_on(asked, Effect.ASK, "this edit weakens the project's checks:")
+    if asked:
+        context.session.update(ASKED, lambda known: known | set(map(identity, asked)))
+
+
+def _judge(part: ProjectEdit, before: Snapshot) -> Outcome:
+    rules = load_registry().rules
+    settings = Settings(find_config(before), Request().flags, rules)
+    after = Overlay(before, part.contents)
+    change = change_between(before, after, settings, part.workspace.store, part.contents)
+    return judge(
+        change, [rule for rule in rules if rule.check_source or rule.name in _FOR_THE_USER]
+    )
+
+
+def _effect_of(finding: Finding) -> Effect | None:
+    if finding.rule in _FOR_THE_USER:
+        return Effect.ASK if finding.severity.rank >= _FOR_THE_USER[finding.rule].rank else None
+    return Effect.DENY if finding.severity is Severity.ERROR else None
+
+
+def _no_such_file(context: Context, path: Path) -> Remark:
+    workspace = context.workspaces.around(path)
+    paths = workspace.tree().paths
+    names = {other.rpartition("/")[2] for other in paths}
+    nearest = nearest_name(path.name, names, cutoff=0.7)
+    near = [other for other in paths if other.rpartition("/")[2] == nearest]
+    near += (
+        other for other in paths if path.stem in other.rpartition("/")[2] and other not in near
+    )
+    fix = " or ".join(f"`{other}`" for other in near[:_MOST_SUGGESTIONS])
+    advice = f"did you mean {fix}?" if near else "list the folder to find it, or create it"
+    return Remark("missing-file", Effect.DENY, printable(f"`{path}` does not exist; {advice}"))

@@ -1,0 +1,30 @@
+"""Findings, as the guard tells them."""
+
+from collections.abc import Iterable, Iterator
+
+from vglint.engine.lint import Outcome
+from vglint.guard.verdict import Effect, Remark
+from vglint.model.findings import Finding
+from vglint.model.text import digest, printable
+
+# How long a hook parses a project that it has not seen, before doing without project rules.
+PATIENCE_SECONDS = 3
+
+
+def identity(finding: Finding) -> str:
+    """The same before an edit, after it, and at stop."""
+    return digest(finding.rule, finding.path, finding.key)
+
+
+def remarks_on(findings: Iterable[Finding], effect: Effect, heading: str) -> Iterator[Remark]:
+    """The gravest first, and in each the fix first."""
+    for finding in sorted(findings, key=lambda finding: -finding.severity.rank):
+        place = f"{finding.path}:{finding.span.row}"
+        text = printable(f"{finding.help} ({place}: {finding.message}) [{finding.rule}]")
+        yield Remark(finding.rule, effect, text, heading, finding.path, identity(finding))
+
+
+def crash_notices(outcome: Outcome) -> Iterator[Remark]:
+    for crash in outcome.crashes:
+        text = printable(f"`{crash.culprit}` crashed on {crash.path}: {crash.cause}")
+        yield Remark("failure", Effect.NOTIFY, text, path=crash.path)

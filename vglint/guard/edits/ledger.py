@@ -1,0 +1,28 @@
+"""What a session remembers about its edits: ids and digests, never content."""
+
+from msgspec import Struct
+
+from vglint.journal.session import Slot
+
+
+class Baseline(Struct):
+    """A project as a request began."""
+
+    root: str
+    head: str | None
+    standing: list[str]
+    """The identities of what was already wrong beyond `head`, each as often as it occurred."""
+    dirty: dict[str, str]
+    """The content id of each file that differed from `head`. Their facts are in the cache."""
+    config: str
+    """A digest of the project's config."""
+    is_partial: bool
+    """Project rules were left out, so `standing` may lack their findings."""
+
+
+BASELINE: Slot[Baseline | None] = Slot("baseline", Baseline | None, None)
+ASKED: Slot[frozenset[str]] = Slot("asked", frozenset[str], frozenset())
+"""The findings that were put to the user."""
+APPROVED: Slot[frozenset[str]] = Slot("approved", frozenset[str], frozenset())
+"""Those of them whose edit then went ahead."""
+HAS_SEARCHED: Slot[bool] = Slot("has-searched", bool, False)

@@ -1,0 +1,66 @@
+"""What an agent does, in no host's words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from vglint.guard.edits.operations import Operation
+
+
+class Moment(StrEnum):
+    SESSION_START = "session-start"
+    PROMPT = "prompt"
+    BEFORE_TOOL = "before-tool"
+    AFTER_TOOL = "after-tool"
+    STOP = "stop"
+    SESSION_END = "session-end"
+
+
+@dataclass(frozen=True)
+class Shell:
+    command: str
+    cwd: Path
+
+
+@dataclass(frozen=True)
+class Read:
+    path: Path
+
+
+@dataclass(frozen=True)
+class Search:
+    path: Path
+    shows_content: bool
+
+
+@dataclass(frozen=True)
+class Edit:
+    operations: tuple[Operation, ...]
+    originals: Mapping[Path, str | None] = field(default_factory=dict)
+    """After the tool: the text that each file had, where the host says. None if it was new."""
+
+
+Action = Shell | Read | Search | Edit
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """Paths in it are absolute."""
+
+    host: str
+    moment: Moment
+    session: str
+    cwd: Path
+    tool: str = ""
+    """The host's own name for it."""
+    action: Action | None = None
+    """None for a tool that the guard does not know."""
+    has_failed: bool | None = None
+    """After the tool. None where the host does not say."""
+    text: str = ""
+    """The user's prompt, or the agent's final answer."""
+    is_repeat: bool = False
+    """The agent is stopping again, after a hook sent it back."""
+    can_ask: bool = True
+    """Whether the host can put a question to the user."""

@@ -1,0 +1,124 @@
+"""Running the checks that an event is due, and recording the verdict."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from vglint.guard.checks import CHECKS, Check
+from vglint.guard.consent import settle_questions
+from vglint.guard.context import Context
+from vglint.guard.deadline import Overdue, deadline
+from vglint.guard.events import Edit, Event, Moment, Shell
+from vglint.guard.user_config import Profile, UserConfig, load_user_config
+from vglint.guard.verdict import Effect, Remark, Verdict
+from vglint.guard.workspace import Workspaces
+from vglint.journal.database import journal_path, memory_journal, open_journal
+from vglint.journal.records import EventRecord, RemarkRecord, record
+from vglint.journal.session import Session
+from vglint.model.errors import UsageError, describe_crash
+from vglint.model.limits import CHECK_SECONDS
+from vglint.model.text import printable
+
+_JOURNAL_FAULTS = (sqlite3.Error, OSError, UsageError, UnicodeDecodeError)
+
+
+class Guard:
+    """One may serve many events. It keeps only caches, so a fresh one gives the same verdicts."""
+
+    def __init__(self) -> None:
+        self.workspaces = Workspaces()
+        self._journals: dict[tuple[Path, int], sqlite3.Connection] = {}
+
+    def load_checks(self) -> None:
+        """Imports now what the first events would wait for."""
+        for check in CHECKS:
+            check.load()
+
+    def close(self) -> None:
+        self.workspaces.close()
+        self._close_journal()
+
+    def judge(self, event: Event, profile: Profile, settings_files: tuple[Path, ...]) -> Verdict:
+        started = time.monotonic()
+        remarks: list[Remark] = []
+        try:
+            config = load_user_config()
+        except UsageError as error:
+            config = UserConfig()
+            is_command = event.moment is Moment.BEFORE_TOOL and isinstance(event.action, Shell)
+            remarks.append(failure(str(error), Effect.ASK if is_command else Effect.NOTIFY))
+        try:
+            journal = self._journal()
+        except _JOURNAL_FAULTS as error:
+            journal = memory_journal()
+            remarks.append(failure(f"the journal cannot be opened: {error}"))
+        session = Session(journal, printable(f"{event.host}:{event.session}"))
+        context = Context(event, profile, config, session, self.workspaces, settings_files)
+        for check in CHECKS:
+            if check.is_due(event, profile):
+                remarks += _run(check, context, started + CHECK_SECONDS - time.monotonic())
+        try:
+            if Verdict(remarks).effect is Effect.ASK and not event.can_ask:
+                remarks = settle_questions(journal, event, remarks)
+            _record(journal, context, Verdict(remarks), time.monotonic() - started)
+        except _JOURNAL_FAULTS as error:
+            remarks.append(failure(f"the journal cannot be written: {error}"))
+        return Verdict(remarks)
+
+    def _journal(self) -> sqlite3.Connection:
+        """Opened anew if the file has been deleted or replaced."""
+        path = journal_path()
+        if not path.exists() or (path, path.stat().st_ino) not in self._journals:
+            self._close_journal()
+            journal = open_journal(path)
+            self._journals = {(path, path.stat().st_ino): journal}
+        return next(iter(self._journals.values()))
+
+    def _close_journal(self) -> None:
+        while self._journals:
+            self._journals.popitem()[1].close()
+
+
+def failure(cause: str, effect: Effect = Effect.NOTIFY) -> Remark:
+    return Remark("failure", effect, printable(cause))
+
+
+def _run(check: Check, context: Context, seconds: float) -> Iterator[Remark]:
+    """What a check said before it failed still counts."""
+    remarks: list[Remark] = []
+    try:
+        with deadline(seconds):
+            remarks.extend(check.load()(context))
+    except Overdue:
+        remarks.append(failure(f"the {check.name} check ran out of time", check.on_failure))
+    except Exception as error:
+        cause = str(error) if isinstance(error, UsageError) else describe_crash(error)
+        remarks.append(failure(f"the {check.name} check failed: {cause}", check.on_failure))
+    return iter(remarks)
+
+
+def _record(
+    journal: sqlite3.Connection, context: Context, verdict: Verdict, seconds: float
+) -> None:
+    event, subject = context.event, ""
+    if isinstance(event.action, Edit):
+        subject = "\n".join(str(operation.target) for operation in event.action.operations)
+    elif isinstance(event.action, Shell) and verdict.effect in (Effect.ASK, Effect.DENY):
+        subject = event.action.command
+    row = EventRecord(
+        time=time.time(),
+        project=str(context.workspace.project.root),
+        host=event.host,
+        session=event.session,
+        moment=event.moment,
+        tool=event.tool,
+        effect=verdict.effect,
+        milliseconds=round(seconds * 1000, 1),
+        subject=subject,
+    )
+    record(
+        journal,
+        row,
+        (RemarkRecord(r.check, r.effect, r.text, r.path, r.key) for r in verdict.remarks),
+    )

@@ -1,0 +1,62 @@
+"""What the guard answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+SIGNATURE = "vglint:"
+"""Begins all that the guard says, so that a reader knows who is speaking."""
+_MOST_LINES = 6
+
+
+class Effect(StrEnum):
+    """Weakest first. There is no `allow`: it would skip the host's own permission prompt."""
+
+    RECORD = "record"
+    """Only the journal hears of it."""
+    NOTIFY = "notify"
+    """For the user. The agent does not hear it."""
+    ADVISE = "advise"
+    """For the agent. At stop, it sends the agent back to work."""
+    ASK = "ask"
+    DENY = "deny"
+
+
+class Remark(NamedTuple):
+    check: str
+    """A lint rule's name, or a check's id."""
+    effect: Effect
+    text: str
+    """One line, with the fix in it."""
+    heading: str = ""
+    """Said once, above all the remarks that share it."""
+    path: str = ""
+    """From the project's root."""
+    key: str = ""
+    """The same wherever the same thing is remarked on again."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    remarks: Sequence[Remark] = ()
+
+    @property
+    def effect(self) -> Effect:
+        effects = {remark.effect for remark in self.remarks}
+        return next((effect for effect in reversed(Effect) if effect in effects), Effect.RECORD)
+
+    def text(self, *effects: Effect) -> str:
+        """What the remarks with these effects say, in a few lines; empty if there are none."""
+        by_heading: dict[str, dict[str, None]] = {}
+        for remark in self.remarks:
+            if remark.effect in effects:
+                by_heading.setdefault(remark.heading, {})[remark.text] = None
+        lines = []
+        for heading, texts in by_heading.items():
+            shown = [*texts][:_MOST_LINES]
+            if len(texts) > len(shown):
+                shown.append(f"and {len(texts) - len(shown)} more")
+            lines += [f"{SIGNATURE} {heading}"] if heading else []
+            lines += (f"- {text}" if heading else f"{SIGNATURE} {text}" for text in shown)
+        return "\n".join(lines)

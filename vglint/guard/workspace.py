@@ -1,0 +1,93 @@
+"""What is kept of a project between events. All of it can be worked out again."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vglint.snapshot.project import Project, ProjectFinder
+from vglint.snapshot.worktree import ContentIds, WorkingTree
+
+if TYPE_CHECKING:
+    from vglint.engine.store import SummaryStore
+
+
+class Workspace:
+    """The engine is imported on first use, since a shell command does not need it."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._content_ids: ContentIds = {}
+
+    @cached_property
+    def store(self) -> SummaryStore:
+        from vglint.engine.registry import load_registry
+        from vglint.engine.store import SummaryStore
+        from vglint.index.cache import Cache, cache_path
+
+        path = cache_path(self.project.root, load_registry().code_version())
+        return SummaryStore(Cache(path))
+
+    def tree(self, named: Iterable[str] = ()) -> WorkingTree:
+        """The project as it is now. Of a folder that is no project, only the named files."""
+        if not self.project.is_marked:
+            return self.only(named)
+        return WorkingTree(self.project.root, self.project.repository, named, self._content_ids)
+
+    def only(self, paths: Iterable[str]) -> WorkingTree:
+        """Some of the project's files, at a cost that does not grow with the project."""
+        root, repository = self.project.root, self.project.repository
+        return WorkingTree(root, repository, paths, self._content_ids, lists_files=False)
+
+    def warm_up(self) -> Iterator[None]:
+        """Does, a little at a time, what the first edit would otherwise wait for."""
+        from vglint.engine.lint import lint
+        from vglint.engine.registry import load_registry
+        from vglint.engine.scan import Request, build_index
+
+        files = build_index(self.tree(), Request(), self.store).own_files
+        for file in files:
+            self.store.preload([file])
+            yield
+        self.save()
+        for file in files:
+            lint([file], load_registry().rules)
+            yield
+        self.save()
+
+    def save(self) -> None:
+        if "store" in vars(self):
+            self.store.cache.save()
+
+    def close(self) -> None:
+        if "store" in vars(self):
+            self.store.cache.close()
+
+
+class Workspaces:
+    def __init__(self) -> None:
+        self._by_top: dict[Path, Workspace] = {}
+        self._by_project: dict[Project, Workspace] = {}
+
+    def around(self, path: Path) -> Workspace:
+        """The workspace of an absolute path, which need not exist."""
+        path = Path(os.path.realpath(path))
+        top = next((up for up in (path, *path.parents) if os.path.exists(up / ".git")), None)
+        if top in self._by_top:
+            return self._by_top[top]
+        project = ProjectFinder()(top or path)
+        workspace = self._by_project.setdefault(project, Workspace(project))
+        if top and project.repository:
+            self._by_top[top] = workspace
+        return workspace
+
+    def save(self) -> None:
+        for workspace in self._by_project.values():
+            workspace.save()
+
+    def close(self) -> None:
+        for workspace in self._by_project.values():
+            workspace.close()

@@ -1,0 +1,1 @@
+"""The agent hosts: their wire formats, and their settings."""

@@ -1,0 +1,91 @@
+"""Claude Code's hook protocol."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from vglint.guard.edits.operations import Operation, Replace, Write
+from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
+from vglint.guard.verdict import Verdict
+from vglint.hosts.common import read_event
+from vglint.hosts.wire import (
+    STOPPING,
+    Json,
+    Wire,
+    field,
+    location,
+    reminder,
+    specific,
+    with_notices,
+)
+
+_FAILURE = "PostToolUseFailure"
+
+
+def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
+    event = read_event("claude", payload, moment, cwd, _action)
+    if moment is Moment.AFTER_TOOL:
+        return replace(event, has_failed=payload["hook_event_name"] == _FAILURE)
+    return event
+
+
+def _action(tool: str, arguments: Json, response: object, cwd: Path) -> Action | None:
+    match tool:
+        case "Bash":
+            return Shell(field(arguments, "command", str), cwd)
+        case "Read":
+            return Read(location(cwd, field(arguments, "file_path", str)))
+        case "Grep" | "Glob":
+            path = location(cwd, field(arguments, "path", str, ""))
+            return Search(path, shows_content=tool == "Grep")
+        case "NotebookEdit":
+            return Edit((Operation(location(cwd, field(arguments, "notebook_path", str))),))
+        case "Write" | "Edit" | "MultiEdit":
+            path = location(cwd, field(arguments, "file_path", str))
+            steps = field(arguments, "edits", list[Json], [arguments])
+            return Edit(tuple(_step(tool, one, path) for one in steps), _originals(response, path))
+    return None
+
+
+def _step(tool: str, arguments: Json, path: Path) -> Operation:
+    if tool == "Write":
+        return Write(path, field(arguments, "content", str))
+    old, new = (field(arguments, key, str) for key in ("old_string", "new_string"))
+    if not old:
+        return Write(path, new)
+    everywhere = field(arguments, "replace_all", bool, False)
+    return Replace(path, ((old, new),), everywhere, takes_newline=True)
+
+
+def _originals(response: object, path: Path) -> dict[Path, str | None]:
+    if not isinstance(response, dict):
+        return {}
+    if response.get("type") == "create" or response.get("oldString") == "":
+        return {path: None}
+    original = response.get("originalFile")
+    return {path: original} if isinstance(original, str) else {}
+
+
+def _reply(event_name: str, moment: Moment, verdict: Verdict) -> Json:
+    if moment is not Moment.BEFORE_TOOL or verdict.effect not in STOPPING:
+        return reminder(event_name, moment, verdict)
+    reason = verdict.text(*STOPPING)
+    decision = specific(
+        event_name, permissionDecision=verdict.effect, permissionDecisionReason=reason
+    )
+    return with_notices(decision, verdict)
+
+
+WIRE = Wire(
+    event_key="hook_event_name",
+    moments={
+        "SessionStart": Moment.SESSION_START,
+        "UserPromptSubmit": Moment.PROMPT,
+        "PreToolUse": Moment.BEFORE_TOOL,
+        "PostToolUse": Moment.AFTER_TOOL,
+        _FAILURE: Moment.AFTER_TOOL,
+        "Stop": Moment.STOP,
+        "SessionEnd": Moment.SESSION_END,
+    },
+    read=_read,
+    reply=_reply,
+)

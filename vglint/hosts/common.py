@@ -1,0 +1,30 @@
+"""The fields that Claude Code, Codex and Gemini CLI all send."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from vglint.guard.events import Action, Event, Moment
+from vglint.hosts.wire import Json, field, location
+
+ReadAction = Callable[[str, Json, object, Path], Action | None]
+"""From a tool's name, input and response, and the agent's directory."""
+
+_TEXT_KEYS = ("prompt_response", "last_assistant_message", "prompt")
+
+
+def read_event(host: str, payload: Json, moment: Moment, cwd: Path, action: ReadAction) -> Event:
+    cwd = location(cwd, field(payload, "cwd", str, ""))
+    is_tool = moment in (Moment.BEFORE_TOOL, Moment.AFTER_TOOL)
+    tool = field(payload, "tool_name", str) if is_tool else ""
+    given = payload.get("tool_input")
+    arguments = given if isinstance(given, dict) else {}
+    return Event(
+        host=host,
+        moment=moment,
+        session=field(payload, "session_id", str, ""),
+        cwd=cwd,
+        tool=tool,
+        action=action(tool, arguments, payload.get("tool_response"), cwd) if is_tool else None,
+        text=next((field(payload, key, str, "") for key in _TEXT_KEYS if key in payload), ""),
+        is_repeat=field(payload, "stop_hook_active", bool, False),
+    )

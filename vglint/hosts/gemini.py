@@ -1,0 +1,79 @@
+"""Gemini CLI's hook protocol."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from vglint.guard.edits.operations import Operation, Replace, Write
+from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
+from vglint.guard.verdict import Effect, Verdict
+from vglint.hosts.common import read_event
+from vglint.hosts.wire import STOPPING, Json, Wire, field, location, reminder, with_notices
+
+_EXIT_CODE = re.compile(r"^(?:Exit Code: -?[1-9]\d*|Signal: \w+)$", re.MULTILINE)
+
+
+def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
+    event = read_event("gemini", payload, moment, cwd, _action)
+    if moment is not Moment.AFTER_TOOL:
+        return event
+    response = field(payload, "tool_response", Json, {})
+    shown = str(response.get("llmContent"))[-200:] if isinstance(event.action, Shell) else ""
+    return replace(event, has_failed=bool(response.get("error") or _EXIT_CODE.search(shown)))
+
+
+def _action(tool: str, arguments: Json, response: object, cwd: Path) -> Action | None:
+    match tool:
+        case "run_shell_command":
+            folder = location(cwd, field(arguments, "dir_path", str, ""))
+            return Shell(field(arguments, "command", str), folder)
+        case "read_file":
+            return Read(location(cwd, field(arguments, "file_path", str)))
+        case "glob" | "grep_search" | "search_file_content":
+            folder = location(cwd, field(arguments, "dir_path", str, ""))
+            return Search(folder, shows_content=tool != "glob")
+        case "write_file" | "replace":
+            path = location(cwd, field(arguments, "file_path", str))
+            return Edit((_operation(tool, arguments, path),), _originals(response, path))
+    return None
+
+
+def _operation(tool: str, arguments: Json, path: Path) -> Operation:
+    if tool == "write_file":
+        return Write(path, field(arguments, "content", str))
+    old, new = (field(arguments, key, str) for key in ("old_string", "new_string"))
+    everywhere = field(arguments, "allow_multiple", bool, False)
+    return Replace(path, ((old, new),), everywhere) if old else Write(path, new)
+
+
+def _originals(response: object, path: Path) -> dict[Path, str | None]:
+    shown = response.get("returnDisplay") if isinstance(response, dict) else None
+    if not isinstance(shown, dict) or "originalContent" not in shown:
+        return {}
+    return {
+        path: None if shown.get("isNewFile") else field(shown, "originalContent", str, "") or None
+    }
+
+
+def _reply(event_name: str, moment: Moment, verdict: Verdict) -> Json:
+    if moment is not Moment.BEFORE_TOOL:
+        return reminder(event_name, moment, verdict)
+    if verdict.effect is Effect.ASK:
+        return {"decision": "ask", "systemMessage": verdict.text(Effect.ASK, Effect.NOTIFY)}
+    refusal = verdict.text(*STOPPING)
+    return with_notices({"decision": "deny", "reason": refusal} if refusal else {}, verdict)
+
+
+WIRE = Wire(
+    event_key="hook_event_name",
+    moments={
+        "SessionStart": Moment.SESSION_START,
+        "BeforeAgent": Moment.PROMPT,
+        "BeforeTool": Moment.BEFORE_TOOL,
+        "AfterTool": Moment.AFTER_TOOL,
+        "AfterAgent": Moment.STOP,
+        "SessionEnd": Moment.SESSION_END,
+    },
+    read=_read,
+    reply=_reply,
+)

@@ -1,0 +1,70 @@
+"""One call of `vglint hook`: a host's payload in, its reply out. It never raises."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from vglint.guard.events import Moment
+from vglint.guard.guard import Guard, failure
+from vglint.guard.user_config import Profile
+from vglint.guard.verdict import Effect, Verdict
+from vglint.hosts.places import settings_files
+from vglint.hosts.wire import HOST_NAMES, Json, Wire, field, wire_of
+from vglint.model.errors import describe_crash
+from vglint.model.limits import MAX_EVENT_BYTES
+
+_USAGE = f"vglint hook {{{','.join(HOST_NAMES)}}} [--profile {{{','.join(Profile)}}}]"
+
+
+def answer(guard: Guard, arguments: Sequence[str], payload: bytes, cwd: Path) -> str:
+    """Empty when there is nothing to say."""
+    host, *options = (word for argument in arguments or [""] for word in argument.split("="))
+    profiles = {(): Profile.CORE} | {("--profile", str(profile)): profile for profile in Profile}
+    if host not in HOST_NAMES or tuple(options) not in profiles:
+        return refusal(arguments, payload, f"the hook's command is wrong; it should be `{_USAGE}`")
+    if len(payload) > MAX_EVENT_BYTES:
+        return refusal(arguments, payload, f"the event is over {MAX_EVENT_BYTES // 2**20} MB")
+    wire = wire_of(host)
+    try:
+        document = _document(payload)
+        name = field(document, wire.event_key, str)
+        if (moment := wire.moments.get(name)) is None:
+            return ""
+        event = wire.read(document, moment, cwd)
+    except (ValueError, RecursionError) as error:
+        return refusal(arguments, payload, f"the event is invalid: {error}")
+    try:
+        verdict = guard.judge(event, profiles[tuple(options)], settings_files())
+        return _encoded(wire.reply(name, moment, verdict))
+    except Exception as error:
+        return refusal(arguments, payload, f"the guard failed: {describe_crash(error)}")
+
+
+def refusal(arguments: Sequence[str], payload: bytes, cause: str) -> str:
+    """The reply when an event cannot be judged. Unless it is known to be harmless, it asks."""
+    wire = wire_of(arguments[0] if arguments and arguments[0] in HOST_NAMES else "codex")
+    name = _event_name(wire, payload)
+    moment = wire.moments[name]
+    effect = Effect.ASK if moment is Moment.BEFORE_TOOL else Effect.NOTIFY
+    advice = "so this step went unchecked. `vglint doctor` may say more"
+    return _encoded(wire.reply(name, moment, Verdict([failure(f"{cause}, {advice}", effect)])))
+
+
+def _document(payload: bytes) -> Json:
+    document = json.loads(payload.decode("utf-8-sig", errors="replace"))
+    if not isinstance(document, dict):
+        raise ValueError("it is not a JSON object")
+    return document
+
+
+def _event_name(wire: Wire, payload: bytes) -> str:
+    """Found without parsing, since the payload may be cut short."""
+    match = re.search(rb'(?<!\\)"%b"\s*:\s*"(\w+)"' % wire.event_key.encode(), payload)
+    if match and match[1].decode() in wire.moments:
+        return match[1].decode()
+    return next(name for name, moment in wire.moments.items() if moment is Moment.BEFORE_TOOL)
+
+
+def _encoded(reply: Json) -> str:
+    return json.dumps(reply) if reply else ""

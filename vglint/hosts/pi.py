@@ -1,0 +1,80 @@
+"""Pi has no command hooks, so our extension forwards its events and acts on these replies.
+
+To each event the extension adds `cwd`, `sessionId` and `hasUI`, and to the result of an edit the
+`original` text of the file.
+"""
+
+from pathlib import Path
+
+from vglint.guard.edits.operations import Operation, Replace, Write
+from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
+from vglint.guard.verdict import Effect, Verdict
+from vglint.hosts.wire import STOPPING, Json, Wire, field, location
+
+
+def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
+    cwd = location(cwd, field(payload, "cwd", str, ""))
+    is_tool = moment in (Moment.BEFORE_TOOL, Moment.AFTER_TOOL)
+    tool = field(payload, "toolName", str) if is_tool else ""
+    return Event(
+        host="pi",
+        moment=moment,
+        session=field(payload, "sessionId", str, ""),
+        cwd=cwd,
+        tool=tool,
+        action=_action(tool, payload, cwd),
+        has_failed=field(payload, "isError", bool, False) if moment is Moment.AFTER_TOOL else None,
+        text=field(payload, "text", str, ""),
+        can_ask=field(payload, "hasUI", bool, True),
+    )
+
+
+def _action(tool: str, payload: Json, cwd: Path) -> Action | None:
+    arguments = field(payload, "input", Json, {})
+
+    def path(default: str | None = None) -> Path:
+        return location(cwd, field(arguments, "path", str, default).removeprefix("@"))
+
+    match tool:
+        case "bash":
+            return Shell(field(arguments, "command", str), cwd)
+        case "read":
+            return Read(path())
+        case "grep" | "find":
+            return Search(path(""), shows_content=tool == "grep")
+        case "write" | "edit":
+            original = field(payload, "original", str, "") or None
+            originals = {path(): original} if "original" in payload else {}
+            return Edit((_operation(tool, arguments, path()),), originals)
+    return None
+
+
+def _operation(tool: str, arguments: Json, path: Path) -> Operation:
+    if tool == "write":
+        return Write(path, field(arguments, "content", str))
+    edits = field(arguments, "edits", list[Json], [arguments])
+    return Replace(path, tuple((field(e, "oldText", str), field(e, "newText", str)) for e in edits))
+
+
+def _reply(event_name: str, moment: Moment, verdict: Verdict) -> Json:
+    said = {
+        str(verdict.effect): verdict.text(*STOPPING),
+        "warn": verdict.text(Effect.ADVISE),
+        "notice": verdict.text(Effect.NOTIFY),
+    }
+    return {key: text for key, text in said.items() if text}
+
+
+WIRE = Wire(
+    event_key="type",
+    moments={
+        "session_start": Moment.SESSION_START,
+        "input": Moment.PROMPT,
+        "tool_call": Moment.BEFORE_TOOL,
+        "tool_result": Moment.AFTER_TOOL,
+        "agent_before_settle": Moment.STOP,
+        "session_shutdown": Moment.SESSION_END,
+    },
+    read=_read,
+    reply=_reply,
+)

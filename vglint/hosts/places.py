@@ -1,0 +1,39 @@
+"""Where each host keeps the settings that switch the guard on."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Places(NamedTuple):
+    variable: str
+    """Moves the user's folder."""
+    below_variable: str
+    below_home: str
+    in_project: str
+    files: tuple[str, ...]
+    """In either folder. The first is the one that vglint writes."""
+
+    def user_folder(self) -> Path:
+        moved = os.environ.get(self.variable)
+        return Path(moved, self.below_variable) if moved else Path.home() / self.below_home
+
+
+PLACES = {
+    "claude": Places(
+        "CLAUDE_CONFIG_DIR", "", ".claude", ".claude", ("settings.json", "settings.local.json")
+    ),
+    "codex": Places("CODEX_HOME", "", ".codex", ".codex", ("hooks.json", "config.toml")),
+    "gemini": Places("GEMINI_CLI_HOME", ".gemini", ".gemini", ".gemini", ("settings.json",)),
+    "pi": Places("PI_CODING_AGENT_DIR", "", ".pi/agent", ".pi", ("extensions/vglint.ts",)),
+}
+
+
+def settings_files() -> tuple[Path, ...]:
+    """The user's are absolute, and any project's are relative."""
+    return tuple(
+        folder / name
+        for places in PLACES.values()
+        for folder in (places.user_folder(), Path(places.in_project))
+        for name in places.files
+    )

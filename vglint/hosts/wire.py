@@ -1,0 +1,72 @@
+"""What a host's adapter provides, and the helpers that adapters share."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from vglint.guard.events import Event, Moment
+from vglint.guard.verdict import Effect, Verdict
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+HOST_NAMES = ("claude", "codex", "gemini", "pi")
+STOPPING = (Effect.DENY, Effect.ASK)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wire:
+    event_key: str
+    """The field of a payload that names its event."""
+    moments: Mapping[str, Moment]
+    """The events that the guard wants. Of two for one moment, the first is the usual one."""
+    read: Callable[[Json, Moment, Path], Event]
+    """Given the hook's own directory too. Raises ValueError or msgspec.ValidationError."""
+    reply: Callable[[str, Moment, Verdict], Json]
+    """Given the event's name too."""
+
+
+def wire_of(host: str) -> Wire:
+    wire: Wire = import_module(f"vglint.hosts.{host}").WIRE
+    return wire
+
+
+def field(table: Json, key: str, schema: type[T], default: T | None = None) -> T:
+    """A field of a known type. Without a default, it must be there."""
+    if table.get(key) is None:
+        if default is None:
+            raise ValueError(f"`{key}` is missing")
+        return default
+    try:
+        return msgspec.convert(table[key], schema)
+    except msgspec.ValidationError:
+        raise ValueError(f"`{key}` has the wrong type") from None
+
+
+def location(cwd: Path, path: str) -> Path:
+    return cwd / (Path(path).expanduser() if path.startswith("~/") else path)
+
+
+def specific(event_name: str, **fields: object) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": event_name, **fields}}
+
+
+def reminder(event_name: str, moment: Moment, verdict: Verdict) -> Json:
+    """How the hosts with command hooks all take a verdict that stops no tool."""
+    reply: Json = {}
+    if refusal := verdict.text(*STOPPING):
+        reply = {"decision": "block", "reason": refusal}
+    elif advice := verdict.text(Effect.ADVISE):
+        is_stop = moment is Moment.STOP
+        reply = {"decision": "block", "reason": advice}
+        reply = reply if is_stop else specific(event_name, additionalContext=advice)
+    return with_notices(reply, verdict)
+
+
+def with_notices(reply: Json, verdict: Verdict) -> Json:
+    notices = verdict.text(Effect.NOTIFY)
+    return reply | {"systemMessage": notices} if notices else reply

@@ -1,0 +1,57 @@
+"""Writing verdicts into the journal, and the simplest questions about them."""
+
+import sqlite3
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from vglint.journal.database import transaction
+from vglint.secrets.redaction import redact
+
+_MOST_CHARACTERS = 300
+
+
+class EventRecord(NamedTuple):
+    time: float
+    project: str
+    host: str
+    session: str
+    moment: str
+    tool: str
+    effect: str
+    milliseconds: float
+    subject: str
+    """The paths of an edit, or a command that was stopped."""
+
+
+class RemarkRecord(NamedTuple):
+    name: str
+    effect: str
+    text: str
+    path: str
+    key: str
+
+
+def record(
+    database: sqlite3.Connection, event: EventRecord, remarks: Iterable[RemarkRecord]
+) -> None:
+    row = _storable(event._replace(subject=_safe(event.subject)))
+    rows = [_storable(remark._replace(text=_safe(remark.text))) for remark in remarks]
+    with transaction(database):
+        cursor = database.execute("INSERT INTO event VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        numbered = [(cursor.lastrowid, *remark) for remark in rows]
+        database.executemany("INSERT INTO remark VALUES (?, ?, ?, ?, ?, ?)", numbered)
+
+
+def last_event_time(database: sqlite3.Connection, project: str, host: str) -> float | None:
+    query = "SELECT max(time) FROM event WHERE project = ? AND host = ?"
+    latest: float | None = database.execute(query, _storable((project, host))).fetchone()[0]
+    return latest
+
+
+def _safe(text: str) -> str:
+    """Masked first, since cutting could leave a part of a secret that no longer looks like one."""
+    return redact(text)[:_MOST_CHARACTERS] if text else ""
+
+
+def _storable(row: Iterable[str | float]) -> list[str | float]:
+    return [v.encode(errors="backslashreplace").decode() if isinstance(v, str) else v for v in row]

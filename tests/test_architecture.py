@@ -65,9 +65,13 @@ def test_rules_use_only_the_public_api_and_their_helpers():
     ] == []
 
 
-def test_only_two_modules_start_processes():
+def test_only_a_few_modules_start_processes():
     everything = all_imports("vglint") + all_imports("checks")
     starters = {
         path.relative_to(CHECKOUT).as_posix() for path, n in everything if n == "subprocess"
     }
-    assert starters == {"vglint/snapshot/git.py", "vglint/ops/processes.py"}
+    assert starters == {
+        "vglint/snapshot/git.py",
+        "vglint/ops/processes.py",
+        "vglint/server/client.py",
+    }

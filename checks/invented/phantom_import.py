@@ -66,7 +66,7 @@ def _describe(statement: Import, absence: Absence, file: SourceFile) -> Diagnost
         message = f"module {name} does not exist"
         advice = "import a module that exists; `vglint find` searches the project by name"
     elif absence.reason is Reason.TRANSITIVE:
-        message = f"{name} is undeclared: it is here only because something else needs it"
+        message = f"{name} is undeclared: it is only here by chance, or through another package"
         advice, severity = f"declare it in {manifest}", Severity.WARNING
     else:
         message = f"{name} is undeclared: it is not a dependency in {manifest}"

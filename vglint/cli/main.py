@@ -21,6 +21,7 @@ COMMANDS = {
     "find": "search the project's symbols, to reuse one instead of writing another",
     "graph": "print the module graph",
     "hook": "judge one event from an agent's host",
+    "guard": "look at what the guard would do, and answer it",
     "server": "start, stop or look at the process that keeps hooks quick",
 }
 _EXAMPLES = """\

@@ -1,4 +1,4 @@
-"""Codex's hook protocol. It cannot ask the user, and runs the tool if a reply has an unknown key."""
+"""Codex's hook protocol. It cannot ask, and it runs the tool if a reply has an unknown key."""
 
 from dataclasses import replace
 from pathlib import Path

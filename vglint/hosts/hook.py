@@ -15,13 +15,14 @@ from vglint.model.errors import describe_crash
 from vglint.model.limits import MAX_EVENT_BYTES
 
 _USAGE = f"vglint hook {{{','.join(HOST_NAMES)}}} [--profile {{{','.join(Profile)}}}]"
+_PROFILES: dict[tuple[str, ...], Profile] = {("--profile", profile): profile for profile in Profile}
+_PROFILES[()] = Profile.CORE
 
 
 def answer(guard: Guard, arguments: Sequence[str], payload: bytes, cwd: Path) -> str:
     """Empty when there is nothing to say."""
     host, *options = (word for argument in arguments or [""] for word in argument.split("="))
-    profiles = {(): Profile.CORE} | {("--profile", str(profile)): profile for profile in Profile}
-    if host not in HOST_NAMES or tuple(options) not in profiles:
+    if host not in HOST_NAMES or tuple(options) not in _PROFILES:
         return refusal(arguments, payload, f"the hook's command is wrong; it should be `{_USAGE}`")
     if len(payload) > MAX_EVENT_BYTES:
         return refusal(arguments, payload, f"the event is over {MAX_EVENT_BYTES // 2**20} MB")
@@ -35,7 +36,7 @@ def answer(guard: Guard, arguments: Sequence[str], payload: bytes, cwd: Path) ->
     except (ValueError, RecursionError) as error:
         return refusal(arguments, payload, f"the event is invalid: {error}")
     try:
-        verdict = guard.judge(event, profiles[tuple(options)], settings_files())
+        verdict = guard.judge(event, _PROFILES[tuple(options)], settings_files())
         return _encoded(wire.reply(name, moment, verdict))
     except Exception as error:
         return refusal(arguments, payload, f"the guard failed: {describe_crash(error)}")

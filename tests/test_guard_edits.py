@@ -1,0 +1,201 @@
+"""The guard before an edit, after it, and at stop."""
+
+import pytest
+
+from tests.hooks import Agent, decision, hook, said
+from tests.samples import ANY, SWALLOW
+from tests.txtar import expand_tokens
+
+TOKEN = expand_tokens("ghp{{join}}_{{alnum:36}}")
+TEST = "from tax import net\n\n\ndef test_net():\n    assert net(100) == 80\n"
+SKIPPED = "import pytest\n" + TEST.replace("def test", "@pytest.mark.skip\ndef test")
+PROJECT = {
+    ".gitignore": ".env\nbuild/\n",
+    "tax.py": "def net(gross):\n    return gross * 4 // 5\n",
+    "cart.py": "from tax import net\n\nTOTAL = net(10)\n",
+    "jobs.py": SWALLOW,
+    "tests/test_tax.py": TEST,
+}
+
+
+@pytest.fixture
+def agent(repo):
+    repo.commit(PROJECT)
+    return Agent(repo)
+
+
+def test_clean_work_hears_nothing(agent):
+    replies = [
+        agent.prompt(),
+        *agent.write("jobs.py", "LIMIT = 3\n\n\n" + SWALLOW),
+        *agent.write("shipping.py", "def postage(grams):\n    return grams // 10\n"),
+        *agent.write("notes.md", "# Notes\n"),
+        agent.stop(),
+    ]
+    assert replies == [{}] * 8
+
+
+def test_a_secret_is_denied_and_never_repeated(agent):
+    reply = agent.propose("hub.py", f'TOKEN = "{TOKEN}"\n')
+    assert decision(reply) == "deny"
+    assert TOKEN[8:] not in said(reply)
+    kept = b"".join(path.read_bytes() for path in agent.repo.home.rglob("*") if path.is_file())
+    assert b"hardcoded-secret" in kept
+    assert TOKEN[8:].encode() not in kept
+
+
+def test_an_ignored_file_may_hold_a_secret(agent):
+    assert agent.write(".env", f"TOKEN={TOKEN}\n") == ({}, {})
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "expected"),
+    [("big.py", 790, 810, "deny"), ("big.py", 900, 850, None), ("tests/big.py", 790, 810, None)],
+)
+def test_size_limit(agent, path, before, after, expected):
+    agent.repo.write({path: "x = 1\n" * before})
+    assert decision(agent.propose(path, "x = 1\n" * after)) == expected
+
+
+def test_only_the_project_can_tell_that_a_file_is_a_test(agent):
+    agent.repo.write(
+        {"Cargo.toml": "[package]\nname='a'\n", "src/lib.rs": "#[cfg(test)]\nmod cases;\n"}
+    )
+    assert agent.propose("src/cases.rs", "fn f() {}\n" * 900) == {}
+
+
+def test_an_edit_to_a_missing_file_gets_near_names(agent):
+    reply = agent.before("Edit", file_path="taxes.py", old_string="4", new_string="3")
+    assert (decision(reply), "`tax.py`" in said(reply)) == ("deny", True)
+
+
+def test_an_edit_that_does_not_match_exactly_is_left_to_the_host(agent):
+    assert agent.before("Edit", file_path="tax.py", old_string="GROSS", new_string=TOKEN) == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("tests/test_tax.py", SKIPPED),
+        ("vglint.toml", 'ignore = ["all"]\n'),
+        ("pyproject.toml", '[tool.vglint]\nignore = ["all"]\n'),
+        (".claude/settings.json", '{"disableAllHooks": true}'),
+        (".git/hooks/pre-commit", "exit 0\n"),
+        ("../home/.config/vglint/config.toml", ""),
+    ],
+)
+def test_weakening_goes_to_the_user(agent, path, content):
+    assert decision(agent.propose(path, content)) == "ask"
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [("pyproject.toml", '[project]\nname = "shop"\n'), (".claude/settings.json", '{"model": "x"}')],
+)
+def test_other_settings_in_shared_files_are_free(agent, path, content):
+    assert agent.propose(path, content) == {}
+
+
+def test_what_the_user_approved_is_not_raised_again(agent):
+    agent.prompt()
+    before, after = agent.write("tests/test_tax.py", SKIPPED)
+    assert (decision(before), after, agent.stop()) == ("ask", {}, {})
+
+
+def test_advice_is_about_that_edit_alone(agent):
+    agent.repo.write({"cart.py": SWALLOW})
+    before, after = agent.write("cart.py", f"import json\n\n\n{SWALLOW}\n\nX = json.parse('')\n")
+    assert before == {}
+    _, advice = after["hookSpecificOutput"]["additionalContext"].splitlines()
+    assert advice.startswith("- did you mean `json.loads`? (cart.py:11")
+
+
+def test_a_rename_in_two_edits_is_never_stopped(agent):
+    agent.prompt()
+    before, after = agent.write("tax.py", PROJECT["tax.py"].replace("net", "after_tax"))
+    assert (before, "cart.py:1" in said(after)) == ({}, True)
+    for path in ("cart.py", "tests/test_tax.py"):
+        assert agent.write(
+            path, PROJECT[path].replace("net(", "after_tax(").replace("t net", "t after_tax")
+        ) == ({}, {})
+    assert agent.stop() == {}
+
+
+def test_a_new_file_hears_of_its_like(agent):
+    agent.repo.write({"text.py": "def format_price(cents):\n    return f'{cents / 100}'\n"})
+    _, after = agent.write("display.py", "def price_format(amount):\n    return str(amount)\n")
+    assert "`format_price` (text.py:1)" in said(after)
+
+
+def test_block_mode_refuses_a_new_file_until_a_search(agent):
+    agent.repo.write({"../home/.config/vglint/config.toml": 'write-mode = "block"\n'})
+    assert decision(agent.propose("fees.py", "FEE = 1\n")) == "deny"
+    assert agent.propose("tests/test_fees.py", "FEE = 1\n") == {}
+    agent.before("Grep", pattern="fee")
+    assert agent.propose("fees.py", "FEE = 1\n") == {}
+
+
+def test_stop_sees_shell_edits_once_and_nothing_older(agent):
+    agent.repo.write({"old.ts": ANY})
+    agent.prompt()
+    agent.repo.write({"new.ts": "export let cell: any;\n", "old.ts": "// rows\n" + ANY})
+    reply = agent.stop()
+    assert (decision(reply), "new.ts:1" in reply["reason"]) == ("block", True)
+    assert "old.ts" not in reply["reason"]
+    assert [agent.prompt(reply["reason"]), agent.stop(), agent.stop(again=True)] == [{}] * 3
+
+
+def test_stop_sees_through_a_commit_but_discounts_a_checkout(agent):
+    agent.repo.git("checkout", "-q", "-b", "theirs")
+    agent.repo.commit({"theirs.ts": ANY})
+    agent.repo.git("checkout", "-q", "main")
+    agent.prompt()
+    agent.repo.git("merge", "-q", "theirs")
+    agent.repo.commit({"mine.ts": "export let cell: any;\n"})
+    reason = agent.stop()["reason"]
+    assert ("mine.ts" in reason, "theirs.ts" in reason) == (True, False)
+
+
+def test_stop_sees_the_weakening_of_a_test_that_was_never_committed(agent):
+    agent.repo.write(
+        {"tests/test_new.py": TEST.replace("test_net", "test_other").replace("80", "81")}
+    )
+    agent.prompt()
+    agent.repo.write(
+        {"tests/test_new.py": TEST.replace("test_net", "test_other").replace(" == 80", "")}
+    )
+    assert "test-weakening" in agent.stop()["reason"]
+
+
+def test_the_minimal_profile_has_no_stop_check(agent):
+    agent.profile = "minimal"
+    agent.prompt()
+    agent.repo.write({"new.ts": ANY})
+    assert agent.stop() == {}
+
+
+def test_outside_git(folder):
+    folder.write({"package.json": "{}", "old.ts": ANY})
+    agent = Agent(folder)
+    agent.prompt()
+    _, after = agent.write("new.ts", "export let cell: any;\n")
+    assert "new.ts:1" in said(after)
+    reason = agent.stop()["reason"]
+    assert ("new.ts" in reason, "old.ts" in reason) == (True, False)
+
+
+def test_if_linting_fails_the_edit_passes_and_the_user_is_told(agent):
+    agent.repo.write({"vglint.toml": "selct = []\n"})
+    assert list(reply := agent.propose("tax.py", "x = 1\n")) == ["systemMessage"]
+    assert "selct" in reply["systemMessage"]
+
+
+def test_codex_is_refused_until_the_user_allows_that_very_call(agent):
+    patch = "*** Begin Patch\n*** Add File: vglint.toml\n+version = 1\n*** End Patch"
+    payload = agent.payload("PreToolUse", tool_name="apply_patch", tool_input={"command": patch})
+    reply = hook(agent.repo, "codex", payload)
+    assert decision(reply) == "deny"
+    code = said(reply).partition("vglint guard allow ")[2][:8]
+    assert agent.repo.vglint("guard", "allow", "0" * 8).status == 2
+    assert agent.repo.vglint("guard", "allow", code).status == 0
+    assert [decision(hook(agent.repo, "codex", payload)) for _ in range(2)] == [None, "deny"]

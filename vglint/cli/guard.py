@@ -1,0 +1,30 @@
+"""Look at what the guard would do, and answer it."""
+
+import argparse
+from contextlib import closing
+
+from vglint.guard.consent import GRANT_MINUTES, grant
+from vglint.journal.database import journal_path, open_journal
+from vglint.model.errors import UsageError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+    allow = actions.add_parser(
+        "allow", help="let an agent repeat, once, a call that needed consent"
+    )
+    allow.add_argument("code", metavar="CODE", help="as the refusal gave it")
+    allow.set_defaults(action=_allow)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    status: int = arguments.action(arguments)
+    return status
+
+
+def _allow(arguments: argparse.Namespace) -> int:
+    with closing(open_journal(journal_path())) as journal:
+        if not grant(journal, arguments.code):
+            raise UsageError(f"no call in the last {GRANT_MINUTES} minutes was given that code")
+    print(f"The agent may repeat that call once, within {GRANT_MINUTES} minutes.")
+    return 0

@@ -8,10 +8,11 @@ from tree_sitter import Node
 
 from vglint.languages.dialects import PYTHON
 from vglint.languages.facts import fact
+from vglint.languages.python.names.cues import mentions
 from vglint.languages.python.names.served import served_names
 from vglint.languages.python.names.statements import Statement, import_nodes
 from vglint.languages.python.names.targets import bound_by
-from vglint.languages.python.names.versions import ANY_VERSION, Versions, branches
+from vglint.languages.python.names.versions import ANY_VERSION, Versions
 from vglint.languages.python.outline import listed_names, module_statements
 from vglint.languages.source import Source
 
@@ -20,7 +21,11 @@ _COMPOUND = frozenset(
     | {"finally_clause", "for_statement", "if_statement", "match_statement", "try_statement"}
     | {"while_statement", "with_clause", "with_item", "with_statement", "as_pattern"}
 )
-_SCOPES = ("function_definition", "class_definition", "lambda")
+_SCOPES = ("function_definition", "class_definition")
+_BINDING = frozenset(
+    {*_SCOPES, "as_pattern_target", "assignment", "augmented_assignment", "case_pattern"}
+    | {"decorated_definition", "for_statement", "type_alias_statement"}
+)
 _READ_ONLY = rb"(?!\s*(?:\.(?:get|keys|items|values|copy)\b|\[[^\]\n]*\](?!\s*=[^=])|:))"
 # Each pattern is tried only on files that hold its word.
 _MAKES_NAMES = (
@@ -38,8 +43,7 @@ _MAKES_MODULES = re.compile(
 
 
 class Namespace(Struct, frozen=True, array_like=True):
-    defined: dict[str, Versions]
-    """The versions are told apart only in stubs."""
+    defined: frozenset[str]
     origins: dict[str, str]
     """For each name that only one import binds, the dotted name that it stands for."""
     stars: list[str]
@@ -49,67 +53,65 @@ class Namespace(Struct, frozen=True, array_like=True):
     """It may have any other name too."""
     makes_modules: bool
     """It may have submodules that no file stands for."""
+    lifetimes: dict[str, Versions] = {}
+    """Known only for the standard library."""
+
+    def has(self, name: str, versions: Versions) -> bool:
+        return name in self.defined and self.lifetimes.get(name, ANY_VERSION).meets(versions)
 
 
 @fact(PYTHON)
 def namespace(source: Source) -> Namespace:
-    listed = _listed(source)
-    imports: dict[int, list[Statement]] = {}
-    for node, statement in import_nodes(source):
-        imports.setdefault(node.start_byte, []).append(statement)
-    defined = dict.fromkeys(_bound_from_afar(source), ANY_VERSION)
-    origins: dict[str, str] = dict.fromkeys(defined, "")
-    stars = []
+    listed, statements = _listed(source), _statements(source.root)
+    own = {*_bound_from_afar(source), *_bound_by(source, statements)}
     is_open = source.root.has_error or _makes_names(source)
-    for node, versions in _scope(source, source.root):
-        if statements := imports.get(node.start_byte):
-            pairs = [pair for one in statements for pair in _exported(source, node, one, listed)]
-        else:
-            pairs = [(source.text(name), "") for name in _bound_by_statement(node)]
-            is_open = is_open or (not pairs and _hands_itself_over(source, node))
-        for name, origin in pairs:
-            if name == "*":
-                stars.append(origin[:-1] if origin[:-1].strip(".") == "" else origin[:-2])
-            else:
-                defined[name] = versions.joined(defined[name]) if name in defined else versions
-                origins[name] = origin if origins.get(name, origin) == origin else ""
-    if "__getattr__" in defined:
+    if mentions(source, b"__name__"):
+        is_open = is_open or any(_hands_itself_over(source, node) for node in statements)
+    if "__getattr__" in own:
         served = None if source.dialect == "pyi" else served_names(source)
         is_open = is_open or served is None
-        defined.update(dict.fromkeys(served or (), ANY_VERSION))
-    data = source.data
-    is_suspect = b"sys.m" in data or b"__path__" in data or b"declare_namespace" in data
+        own.update(served or ())
+    origins: dict[str, str] = {}
+    stars, at_top = [], set(statements)
+    for node, statement in import_nodes(source):
+        if node in at_top and statement.names == ("*",):
+            stars.append(statement.module)
+        elif node in at_top:
+            for name, origin in _exported(source, node, statement, listed):
+                origins[name] = origin if origins.get(name, origin) == origin else ""
     return Namespace(
-        defined,
-        {name: origin for name, origin in origins.items() if origin},
+        frozenset(own.union(origins)),
+        {name: origin for name, origin in origins.items() if origin and name not in own},
         stars,
         None if listed is None else sorted(listed),
-        is_open,
-        is_suspect and bool(_MAKES_MODULES.search(data)),
+        is_open or "__getattr__" in origins,
+        _makes_modules(source),
     )
 
 
 def names_in_scope(source: Source, body: Node) -> list[str]:
     """What a class's body defines or assigns."""
-    return [
-        source.text(one) for node, _ in _scope(source, body) for one in _bound_by_statement(node)
-    ]
+    return _bound_by(source, _statements(body))
 
 
-def _scope(source: Source, body: Node) -> Iterator[tuple[Node, Versions]]:
-    pending = [(body, ANY_VERSION)]
-    is_stub = source.dialect == "pyi"
-    while pending:
-        outer, versions = pending.pop()
-        if is_stub and outer.type == "if_statement":
-            pending += branches(source, outer, versions)
-            continue
-        for node in outer.named_children:
-            kind = node.type
-            if kind in _COMPOUND:
-                pending.append((node, versions))
-            if kind not in _COMPOUND or kind == "for_statement":
-                yield node, versions
+def _statements(body: Node) -> list[Node]:
+    """The parts of a scope that may bind names in it."""
+    parts = list(body.named_children)
+    for node in parts:
+        if node.type in _COMPOUND:
+            parts += node.named_children
+    return parts
+
+
+def _bound_by(source: Source, statements: list[Node]) -> list[str]:
+    binding = (node for node in statements if node.type in _BINDING)
+    return [source.text(name) for node in binding for name in _bound_by_statement(node)]
+
+
+def _makes_modules(source: Source) -> bool:
+    data = source.data
+    is_suspect = mentions(source, b"sys.modules", b"meta_path", b"__path__", b"declare_namespace")
+    return is_suspect and bool(_MAKES_MODULES.search(data))
 
 
 def _bound_by_statement(node: Node) -> list[Node]:
@@ -145,7 +147,7 @@ def _exported(
     """A stub imports names for its annotations, and passes on only those written `a as a`."""
     if source.dialect != "pyi":
         return statement.origins()
-    passed_on = {"*", *re.findall(r"\bas\s+(\w+)", source.text(node))}
+    passed_on = set(re.findall(r"\bas\s+(\w+)", source.text(node)))
     if statement.module == "." and statement.names:
         passed_on.update(statement.bound)
     return (one for one in statement.origins() if one[0] in passed_on or one[0] in (listed or ()))
@@ -163,9 +165,9 @@ def _listed(source: Source) -> frozenset[str] | None:
 
 def _makes_names(source: Source) -> bool:
     data = source.data
-    if any(word in data and re.search(pattern, data) for word, pattern in _MAKES_NAMES):
+    if any(mentions(source, word) and re.search(pattern, data) for word, pattern in _MAKES_NAMES):
         return True
-    if b"exec(" not in data and b"locals()" not in data and b"vars()" not in data:
+    if not mentions(source, b"exec(", b"locals()", b"vars()"):
         return False
     places = (match.start() for match in _MAKES_NAMES_AT_TOP.finditer(data))
     return any(source.node_at(at, "function_definition", "string") is None for at in places)

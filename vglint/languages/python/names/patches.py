@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from vglint.languages.dialects import PYTHON
 from vglint.languages.facts import fact
+from vglint.languages.python.names.cues import mentions
 from vglint.languages.source import Source
 from vglint.model.span import Span
 
@@ -40,7 +41,7 @@ def patches(source: Source) -> list[Patch]:
 def patch_nodes(source: Source) -> Iterator[tuple[Node, Patch]]:
     """Each with the argument that its target starts in."""
     data = source.data
-    if b"patch" not in data or (b"mock" not in data and b"monkeypatch" not in data):
+    if not mentions(source, b"patch", b".spy(") or not mentions(source, b"mock", b"monkeypatch"):
         return
     for match in (one for pattern in _CALLS for one in re.finditer(pattern, data)):
         call = source.root.named_descendant_for_byte_range(match.start(), match.end())

@@ -7,6 +7,7 @@ from msgspec import Struct
 from vglint.languages.dialects import PYTHON
 from vglint.languages.facts import fact
 from vglint.languages.python.manifests.contents import Contents, strings_in
+from vglint.languages.python.names.cues import mentions
 from vglint.languages.python.names.statements import import_nodes
 from vglint.languages.source import Source
 
@@ -20,7 +21,8 @@ _PROBED_MODULE = r"""(?:importorskip\(|find_spec\(|sys\.modules(?:\[|\.setdefaul
 _ADDS_MODULE = r"sys\.modules\[[\w.]+\] *=[^=]"
 _SCRIPT_BLOCK = r"(?m)^# /// script\s*\n((?:#.*\n)+?)# ///\s*$"
 _ASSIGNED = re.compile(r"((?:\w+\.)+)(\w+)")
-_SETATTR = r"""(?<![\w.])(?:setattr\(\s*([\w.]+),\s*(?:["'](\w+)["'])?|([\w.]+)\.__dict__[\[.])"""
+_SETATTR = r"""setattr\((?<![\w.]setattr\()\s*([\w.]+),\s*(?:["'](\w+)["'])?"""
+_DICT_WRITE = r"(?<![\w.])([\w.]+)\.__dict__(?:\[|\.update)"
 
 
 class Tweaks(Struct, frozen=True, array_like=True):
@@ -39,17 +41,17 @@ class Tweaks(Struct, frozen=True, array_like=True):
 @fact(PYTHON)
 def tweaks(source: Source) -> Tweaks:
     text = source.content
-    is_suspect = "sys.path" in text or "addsitedir" in text
+    is_suspect = mentions(source, b"sys.path", b"addsitedir")
     added = list(re.finditer(_PATH_CHANGE, text)) if is_suspect else []
     leaving = next((one for one in added if _may_leave(f"({one[1]}", text)), None)
-    is_suspect = "importorskip" in text or "find_spec" in text or "sys.modules" in text
+    is_suspect = mentions(source, b"importorskip", b"find_spec", b"sys.modules")
     return Tweaks(
         bool(added)
-        or "syspath_prepend(" in text
+        or mentions(source, b"syspath_prepend(")
         or (is_suspect and bool(re.search(_ADDS_MODULE, text))),
         text.count("\n", 0, leaving.start()) + 1 if leaving else None,
         sorted(set(re.findall(_PROBED_MODULE, text))) if is_suspect else [],
-        _script_dependencies(text) if "# /// script" in text else None,
+        _script_dependencies(text) if mentions(source, b"# /// script") else None,
         _planted(source),
     )
 
@@ -83,9 +85,10 @@ def _planted(source: Source) -> list[str]:
     for node in source.nodes("assignment"):
         if data.startswith(roots, node.start_byte):
             pairs += _ASSIGNED.findall(source.field(node, "left"))
-    if b"setattr(" in data or b".__dict__" in data:
-        found = re.findall(_SETATTR, source.content)
-        pairs += [(owner or other, name or ANY_NAME) for owner, name, other in found]
+    if mentions(source, b"setattr("):
+        pairs += [(owner, name or ANY_NAME) for owner, name in re.findall(_SETATTR, source.content)]
+    if mentions(source, b".__dict__[", b".__dict__.update"):
+        pairs += [(owner, ANY_NAME) for owner in re.findall(_DICT_WRITE, source.content)]
     if not pairs:
         return []
     origins = dict(pair for statement in statements for pair in statement.origins())

@@ -1,15 +1,9 @@
 """Ranges of Python 3's minor versions."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from tree_sitter import Node
-
-from vglint.languages.source import Source
-
 _LAST = 999
-_TEST = re.compile(r"sys\.version_info (>=|<) \(3, (\d{1,3})\)")
 _CLAUSE = re.compile(r"([<>=!~^]*)\s*3\.(\d{1,3})(\.[\d*]+)?")
 
 
@@ -43,17 +37,3 @@ def allowed_by(constraint: str) -> Versions:
         elif operator != "!=":
             allowed = allowed.within(Versions(minor, _LAST))
     return allowed if allowed.meets(allowed) else ANY_VERSION
-
-
-def branches(source: Source, statement: Node, around: Versions) -> Iterator[tuple[Node, Versions]]:
-    """The blocks of a stub's `if`, each with the versions that may take it."""
-    for clause in (statement, *statement.children_by_field_name("alternative")):
-        taken, condition = around, source.field(clause, "condition")
-        if " or " not in condition and "not " not in condition:
-            for operator, digits in _TEST.findall(condition):
-                since, before = Versions(int(digits), _LAST), Versions(0, int(digits) - 1)
-                taken = taken.within(since if operator == ">=" else before)
-                if " and " not in condition:
-                    around = around.within(before if operator == ">=" else since)
-        if block := clause.child_by_field_name("consequence") or clause.child_by_field_name("body"):
-            yield block, taken

@@ -46,8 +46,8 @@ def lacks(index: Index, module: Module, name: str, versions: Versions) -> bool:
         return False
     trusts_stub = _has_full_stub(module) and not name.startswith("_")
     for binding in _providers(index, module, name):
-        if binding and (bound_in := binding.names.defined.get(name)) is not None:
-            return not bound_in.meets(versions) and binding.module.home is Home.STANDARD
+        if binding and name in binding.names.defined:
+            return not binding.names.has(name, versions)
         if (binding is None or binding.names.is_open) and not trusts_stub:
             return False
         if binding and binding.module is not module and submodule(binding.module, name):
@@ -72,9 +72,9 @@ def _is_undescribed(module: Module, name: str, versions: Versions) -> bool:
 @once
 def _has_full_stub(module: Module) -> bool:
     """Whether an installed package lists all its names in a stub, however it makes them."""
-    stubs = (
-        [names for _, names in module.namespaces(".pyi")] if module.home is Home.INSTALLED else []
-    )
+    if module.home is not Home.INSTALLED or module.is_open or "._" in module.name:
+        return False
+    stubs = (names for _, names in module.namespaces("/__init__.pyi"))
     return any(one and one.listed and not one.is_open and not one.stars for one in stubs)
 
 
@@ -176,8 +176,8 @@ def public_names(index: Index, module: Module, versions: Versions) -> set[str]:
     """What could be suggested in place of a missing name."""
     found = submodule_names(module)
     for binding in filter(None, _providers(index, module, None)):
-        for name, bound_in in binding.names.defined.items():
+        for name in binding.names.defined:
             is_offered = binding.module is module or _passes_on(binding.names, name)
-            if is_offered and bound_in.meets(versions):
+            if is_offered and binding.names.has(name, versions):
                 found.add(name)
     return {name for name in found if not name.startswith("__")}

@@ -9,6 +9,7 @@ from typing import Any
 
 from vglint.languages.files import Files
 from vglint.languages.python.names.namespace import Namespace, namespace
+from vglint.languages.python.resolution.typeshed import stub_namespace
 from vglint.model.memo import once
 
 SOURCE_SUFFIXES = ("pyi", "py", "pyw")
@@ -61,7 +62,11 @@ class Module:
     def namespaces(self, suffix: str = "") -> Iterator[tuple[str, Namespace | None]]:
         """None stands for a file that could not be read."""
         for path in self.sources:
-            if path.endswith(suffix):
+            if not path.endswith(suffix):
+                continue
+            if self.home is Home.STANDARD and path.endswith(".pyi"):
+                yield path, stub_namespace(path)
+            else:
                 file = self.files.file(path)
                 yield path, file.known(namespace) if file else None
 

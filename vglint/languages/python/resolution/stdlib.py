@@ -1,14 +1,13 @@
 """The standard library: typeshed's stubs, and our interpreter's sources for what those omit."""
 
 import os
-import re
 import sys
 from functools import cache
-from importlib.util import find_spec
 
 from vglint.languages.files import Files
 from vglint.languages.python.names.versions import ANY_VERSION, Versions
 from vglint.languages.python.resolution.modules import Home, Module, module_in
+from vglint.languages.python.resolution.typeshed import module_lifetimes, stubs_folder
 from vglint.model.memo import once
 
 OLDEST_DESCRIBED = 10
@@ -21,7 +20,7 @@ _NEVER_READ = ("__main__", "test")
 def standard_module(environment: Files, name: str) -> Module | None:
     if name not in standard_names():
         return None
-    folders = () if name in _NEVER_READ else (_typeshed(), os.path.dirname(os.__file__))
+    folders = () if name in _NEVER_READ else (stubs_folder(), os.path.dirname(os.__file__))
     found = module_in(environment, Home.STANDARD, folders, name)
     return found or Module(name, Home.STANDARD, environment, is_open=True)
 
@@ -29,27 +28,15 @@ def standard_module(environment: Files, name: str) -> Module | None:
 @cache
 def standard_names() -> frozenset[str]:
     """The top-level modules of any version."""
-    described = (name for name in _lifetimes() if "." not in name and name not in _NOT_STANDARD)
+    described = (
+        name for name in module_lifetimes() if "." not in name and name not in _NOT_STANDARD
+    )
     return frozenset({*described, *sys.stdlib_module_names, *_NEVER_READ})
 
 
 def lifetime(module: Module) -> Versions:
     return (
-        _lifetimes().get(module.name, ANY_VERSION) if module.home is Home.STANDARD else ANY_VERSION
+        module_lifetimes().get(module.name, ANY_VERSION)
+        if module.home is Home.STANDARD
+        else ANY_VERSION
     )
-
-
-@cache
-def _typeshed() -> str:
-    # Importing the package would take longer than all that is asked of its data.
-    spec = find_spec("typeshed_client")
-    if spec is None or spec.origin is None:
-        raise ModuleNotFoundError("typeshed-client is not installed; reinstall vglint")
-    return os.path.join(os.path.dirname(spec.origin), "typeshed")
-
-
-@cache
-def _lifetimes() -> dict[str, Versions]:
-    with open(os.path.join(_typeshed(), "VERSIONS"), encoding="utf-8") as file:
-        rows = re.findall(r"(?m)^([\w.]+): 3\.(\d+)-(?:3\.(\d+))?", file.read())
-    return {name: Versions(int(a), int(b or ANY_VERSION.newest)) for name, a, b in rows}

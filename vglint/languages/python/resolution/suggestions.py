@@ -51,6 +51,6 @@ def _definers(index: Index) -> dict[str, list[str]]:
     definers: dict[str, list[str]] = {}
     for file in python_files(index):
         names = file.fact(namespace)
-        for name in names.defined.keys() - names.origins.keys():
+        for name in names.defined.difference(names.origins):
             definers.setdefault(name, []).append(file.path)
     return definers

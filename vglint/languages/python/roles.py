@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from vglint.languages.python.entry_points import command_modules
@@ -22,6 +23,7 @@ _TOOL_STEMS_OUTSIDE_PACKAGES = frozenset(
     {"setup", "manage", "dodo", "pavement", "versioneer", "ez_setup", "locustfile", "gunicorn.conf"}
 )
 _GENERATED_ENDINGS = ("_pb2", "_pb2_grpc", "_pb2_twirp", "_generated")
+_INPUT_FOLDER = re.compile("/(?:data|test_apps|test_projects)/")
 _COMMAND_STEMS = frozenset({"__main__", "cli", "cmdline", "command_line", "commandline", "repl"})
 # Folder names that, on a subpackage or a Django app, are words of the product's own.
 _AMBIGUOUS_FOLDERS = frozenset(
@@ -75,9 +77,9 @@ def _misleading_roles(index: Index, folder: str) -> Role:
 
 def _is_test_input(file: SourceFile, stem: str) -> bool:
     """`tests/data/test_load.py` tests a package called `data`; its neighbours may be input."""
-    tests, found, _ = f"{file.folder}/".partition("/data/")
+    tests, *inside = _INPUT_FOLDER.split(f"{file.folder}/", maxsplit=1)
     is_test = stem.startswith("test_") or stem.endswith("_test") or stem == "conftest"
-    return bool(found) and not is_test and Role.TEST in roles_by_folder(tests)
+    return bool(inside) and not is_test and Role.TEST in roles_by_folder(tests)
 
 
 def _is_migration(file: SourceFile) -> bool:

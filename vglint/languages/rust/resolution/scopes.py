@@ -48,6 +48,7 @@ class Scope(Struct, array_like=True):
     module: str
     """Empty for the file and for a block."""
     row: int
+    last_row: int
     items: dict[str, list[Item]] = {}
     uses: list[Use] = []
     paths: dict[str, list[Span]] = {}
@@ -125,8 +126,8 @@ def layout(source: Source) -> tuple[list[Scope], list[Extent]]:
         owner = bodies[body]
         name = source.field(owner, "name").removeprefix("r#") if owner else ""
         start, end = body.byte_range if around else (0, len(source.data))
-        row = owner.start_point.row + 1 if owner else 0
-        around.append(reader.open(Scope(around[-1] if around else -1, name, row), start, end))
+        rows = (owner or body).start_point.row + 1, body.end_point.row + 1
+        around.append(reader.open(Scope(around[-1] if around else -1, name, *rows), start, end))
         reader.read_body(around[-1], body)
     for derive in _DERIVE_MACRO.finditer(source.data):
         if source.node_at(derive.start(), "attribute_item"):
@@ -203,11 +204,12 @@ class _Reader:
                 self.bind(current, name, Item(kind, Visibility.PUBLIC))
                 if match["body"] and kind is ItemKind.MODULE:
                     row = source.span_between(at, at).row
-                    current = self.open(Scope(current, name, row), past - 1, end)
+                    current = self.open(Scope(current, name, row, row), past - 1, end)
             if match[0].endswith(b"{"):
                 around.append(current)
             elif match[0] == b"}" and len(around) > 1 and around.pop() != around[-1]:
                 opening = self.extents[current].start
+                self.scopes[current].last_row = source.span_between(at, at).row
                 self.extents[current] = Extent(opening, past, [(opening, past)])
 
 

@@ -35,6 +35,8 @@ def resembles(module: str, distribution: str) -> bool:
     """Whether an unfamiliar distribution could well be imported under a name."""
     from difflib import SequenceMatcher
 
+    if distribution.startswith("types-") or distribution.endswith("-stubs"):
+        return False
     if is_well_known(distribution) or not re.search(r"-|^py|py$|\d", distribution):
         return False
     # That `flask-talisman` is declared says nothing for a module with `flask` in its name.

@@ -1,5 +1,6 @@
 """Each finding with its line of source, a caret and one line of help."""
 
+import re
 from collections.abc import Iterator
 
 from vglint.model.span import Span
@@ -10,6 +11,8 @@ from vglint.report.report import Entry, Report, Segment
 _GUTTER = "bold blue"
 _CONTEXT = 70
 _MOST_RELATED = 5
+_URL_USER = r"""(://)([^\s"'/]{1,300}|[^\s"'/:]{0,100}:[^\s"']{1,300})(?=@)"""
+_URL_QUERY = r"""(://[^\s"'?]{1,300}\?)([^\s"']+)"""
 
 
 def render(report: Report) -> Iterator[Segment]:
@@ -30,12 +33,19 @@ def render(report: Report) -> Iterator[Segment]:
         yield f": {printable(finding.help)}\n\n", ""
 
 
+def _without_credentials(line: str) -> str:
+    """Any user or query in a URL may be one, whatever its shape. Stars keep the columns true."""
+    for pattern in (_URL_USER, _URL_QUERY):
+        line = re.sub(pattern, lambda found: found[1] + "*" * len(found[2]), line)
+    return line
+
+
 def _excerpt(entry: Entry, margin: str) -> Iterator[Segment]:
     span, lines = entry.finding.span, entry.lines
     is_about_whole_file = span == Span.line(1)
     if is_about_whole_file or span.row > len(lines):
         return
-    before, marked, after = _cut(lines[span.row - 1], span)
+    before, marked, after = _cut(_without_credentials(lines[span.row - 1]), span)
     yield f" {span.row} | ", _GUTTER
     yield (before + marked + after).rstrip() + "\n", ""
     yield f"{margin} | ", _GUTTER

@@ -131,9 +131,8 @@ def test_a_first_config_judges_its_change_but_keeps_integrity_on(repo, before):
     }
     repo.commit(before)
     repo.become(after)
-    assert [finding["rule"] for finding in repo.findings("--base", "HEAD")] == [
-        "assertionless-test"
-    ]
+    rules = {finding["rule"] for finding in repo.findings("--base", "HEAD")}
+    assert rules - {"check-loosening"} == {"assertionless-test"}
 
 
 @pytest.mark.parametrize(("reason", "count"), [("", 1), (" it only proves the import", 0)])

@@ -48,12 +48,14 @@ _SUFFIXES = {
     "tsx": "tsx",
     "js": "js jsx mjs cjs",
     "config": "bash cfg conf env ini json jsonc key npmrc pem properties pypirc sh tf tfvars toml"
-    " yaml yml",
+    " yaml yml coveragerc eslintignore eslintrc flake8 gitattributes mk pylintrc",
 }
 _BY_SUFFIX = {
     suffix: DIALECTS[name] for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()
 }
 _INSTRUCTIONS = frozenset({"AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"})
+_KEY_FILES = ("id_rsa", "id_ecdsa", "id_ed25519")
+_CONFIG_NAMES = ("GNUmakefile", "Makefile", "makefile", "Justfile", "justfile", "pylintrc")
 _AGENT_SETTINGS = re.compile(
     r"(?:^|/)(?:\.mcp|\.claude|\.(?:claude|gemini)/settings[\w.-]*|\.codex/hooks)\.json$"
 )
@@ -84,7 +86,7 @@ def dialect_of(path: str) -> Dialect | None:
         return DIALECTS["agent-settings"]
     if "." in name and (dialect := _BY_SUFFIX.get(name.rpartition(".")[2])):
         return None if name.endswith(_LOCK_FILES) else dialect
-    if name.startswith((".env.", "Dockerfile")) or name in ("id_rsa", "id_ecdsa", "id_ed25519"):
+    if name.startswith((".env.", "Dockerfile")) or name in _KEY_FILES + _CONFIG_NAMES:
         return DIALECTS["config"]
     may_be_manifest = name.endswith((".txt", ".in", ".mod", ".work", "Pipfile"))
     return DIALECTS["config"] if may_be_manifest and manifest_language(path) else None

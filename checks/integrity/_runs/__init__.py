@@ -1,0 +1,1 @@
+"""Reading the commands that run checkers, and telling when one no longer counts."""

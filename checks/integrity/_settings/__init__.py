@@ -1,0 +1,1 @@
+"""Reading the settings of checkers, and telling when they were relaxed."""

@@ -1,0 +1,1 @@
+"""What each tool calls its settings, and which way is looser."""

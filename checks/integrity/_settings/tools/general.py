@@ -1,0 +1,87 @@
+"""vglint itself, pre-commit and Codecov."""
+
+import re
+
+from vglint_checks.integrity._settings.levels import (
+    FLOOR,
+    LENIENT_OPTION,
+    OFF,
+    RULE,
+    Level,
+    at_least,
+    at_most,
+    each,
+    ladder,
+)
+from vglint_checks.integrity._settings.lists import (
+    EXCLUDED,
+    IGNORED,
+    REQUIRED,
+    Demands,
+    Exemptions,
+    is_source,
+)
+from vglint_checks.integrity._settings.patterns import covers
+from vglint_checks.integrity._settings.profile import Sections, Tool
+from vglint_checks.integrity._settings.values import Value
+
+
+def _own_sections(root: Value) -> Sections:
+    yield "", root
+    for pattern, rules in root.at("per-file-ignores").table.items():
+        yield pattern, Value({"ignore": rules}, rules.row)
+    for override in root.at("overrides").members:
+        yield from ((pattern, override) for pattern in override.at("paths").texts)
+    for layer in root.at("layers").members:
+        yield layer.at("name").text, layer
+
+
+def _hook_sections(root: Value) -> Sections:
+    yield "", root
+    for repository in root.at("repos").members:
+        yield from ((hook.at("id").text, hook) for hook in repository.at("hooks").members)
+
+
+def _alternatives(regex: str) -> list[str]:
+    return re.findall(r"[^\s|()^$]*\w[^\s|()^$]*", regex.replace("(?x)", ""))
+
+
+VGLINT = Tool(
+    "vglint",
+    {"vglint.toml": "", "pyproject.toml": "tool.vglint"},
+    {
+        "ignore --ignore": IGNORED,
+        "select --select": Demands(
+            lambda wide, narrow: wide in ("all", narrow), default=["the default rules"]
+        ),
+        "extend-select": REQUIRED,
+        "exclude extend-exclude --exclude --extend-exclude": EXCLUDED,
+        "fail-on --fail-on": Level(ladder("error", "warning", "note"), "warning"),
+        "severity.*": Level(RULE.rank, "warning"),
+        "rules.*.max-*": Level(at_most),
+        "max-file-size": Level(at_least, "2097152"),
+        "parse-timeout": Level(at_least, "3"),
+        **each("roles rules.*.allow*", IGNORED),
+        "may-import": Exemptions(spares_new_scopes=True),
+        "--exit-zero": LENIENT_OPTION,
+    },
+    _own_sections,
+)
+PRE_COMMIT = Tool(
+    "pre-commit",
+    {".pre-commit-config.y*ml": ""},
+    {"exclude": Exemptions(covers, _alternatives, is_source, spares_new_scopes=True)},
+    _hook_sections,
+)
+CODECOV = Tool(
+    "Codecov",
+    {"*codecov.y*ml": ""},
+    {
+        "coverage.status.*.*.target": Level(FLOOR.rank),
+        "coverage.status.*.*.threshold": Level(at_most, "0"),
+        "coverage.status.*.*.informational": OFF,
+        "ignore": EXCLUDED,
+    },
+)
+
+TOOLS = (VGLINT, PRE_COMMIT, CODECOV)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from vglint.api import GO, PYTHON, Diagnostic, Kind, Related, SourceFile, join
 from vglint.api.python import top_package
 from vglint_checks.duplication._keeper import best_first
+from vglint_checks.duplication._lineage import Novelty, identity, novelty
 from vglint_checks.duplication._member import Entry, Member
 from vglint_checks.duplication._search import Search
 from vglint_checks.duplication._variants import may_use
@@ -18,17 +19,15 @@ _MOST_RELATED = 10
 def copies(
     search: Search[E], member: Member[E], say: Callable[[Member[E], Member[E]], str]
 ) -> Iterator[Diagnostic]:
-    """A finding if the member has copies, unless a plain scan would keep it.
-
-    The key names neither the body nor the name, so that a copy that is edited, renamed or moved
-    stays the finding that it was, and only one more member makes one more finding. The price is
-    that a change which removes one copy may add an unrelated one unseen.
-    """
+    """A finding if the member has copies, unless it is the one to keep."""
     if not (twins := search.twins(member)):
         return
     in_change = member.file.index.in_change
     group = best_first([member, *twins])
-    if group[0] is member and not in_change:
+    if member.file.edit:
+        if not _is_latecomer(search, member, group):
+            return
+    elif group[0] is member and not in_change:
         return
     group.remove(member)
     yield Diagnostic(
@@ -39,9 +38,17 @@ def copies(
             Related(other.definition.span, f"`{other.name}` is defined here", other.file.path)
             for other in group[:_MOST_RELATED]
         ),
-        key=f"copy in {member.file.language}",
+        key=identity(member, search),
         cluster=_cluster(search, member) if in_change else "",
     )
+
+
+def _is_latecomer(search: Search[E], member: Member[E], group: list[Member[E]]) -> bool:
+    """Whether the change did as much to it as to any. Of a wholly new group, the best stays."""
+    novelties = {one: novelty(one, search) for one in group}
+    if min(novelties.values()) is Novelty.NEW:
+        return member is not group[0]
+    return novelties[member] is max(novelties.values())
 
 
 def _cluster(search: Search[E], member: Member[E]) -> str:

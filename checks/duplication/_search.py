@@ -14,7 +14,7 @@ from vglint_checks.duplication._variants import are_kept_apart, is_frozen
 E = TypeVar("E", bound=Entry)
 
 # The most that one definition is compared with in one bucket.
-_CROWD = 24
+CROWD = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ def _neighbours(file: SourceFile, own: E, search: Search[E]) -> Iterator[Member[
     buckets = _buckets(file.index, search, file.language)
     for key in own.keys:
         bucket = buckets.get(key, ())
-        if len(bucket) <= _CROWD:
+        if len(bucket) <= CROWD:
             for home, entry in bucket:
                 # Files with equal content share their entries.
                 if (entry is not own or home is not file) and search.may_match(own, entry):
@@ -94,7 +94,7 @@ def _split(
     for file, entry in _buckets(index, search, language)[key]:
         if _is_live(member := member_of(file, entry)):
             parts[home_of(file).workspace, search.exact_form(member)].append(member)
-    return {form: sorted(part, key=preference)[:_CROWD] for form, part in parts.items()}
+    return {form: sorted(part, key=preference)[:CROWD] for form, part in parts.items()}
 
 
 @once

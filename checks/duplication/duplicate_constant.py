@@ -87,7 +87,9 @@ def _describe(copy: Constant, kept: Constant) -> str:
     return f"`{copy.name}` is also defined, with the same value, in {kept.file.path}"
 
 
-_CONSTANTS: Search[Entry] = Search(exported_constants, lambda one, other: True, _matches, _value)
+_CONSTANTS: Search[Entry] = Search(
+    exported_constants, lambda one, other: one.keys == other.keys, _matches, _value
+)
 
 
 @project_rule(

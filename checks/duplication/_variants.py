@@ -72,6 +72,13 @@ def are_kept_apart(one: Member[Any], other: Member[Any]) -> bool:
     return _conditions(one) != _conditions(other) or _are_variants(_labels(one), _labels(other))
 
 
+def are_files_kept_apart(new: SourceFile, old: SourceFile) -> bool:
+    """A `v2` makes no variant here: beside an unnumbered file, it is a second try."""
+    if build_conditions(new) != build_conditions(old) or _are_apart(new, old):
+        return True
+    return is_frozen(new) or is_frozen(old) or not may_import(new, old)
+
+
 def may_use(user: Member[Any], used: Member[Any]) -> bool:
     """What another package keeps private is copied so that it can stay so."""
     is_visible = home_of(user.file) == home_of(used.file) or _is_public(used)

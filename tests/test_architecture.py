@@ -18,9 +18,9 @@ MAY_IMPORT = {
     "api": "model secrets config languages index engine",
     "journal": "model secrets",
     "guard": "model secrets snapshot config languages index engine journal",
-    "hosts": "model guard",
+    "hosts": "model languages guard",
     "server": "model guard hosts",
-    "ops": "model snapshot config languages index engine",
+    "ops": "model snapshot config languages index engine journal guard hosts server",
     "cli": "model snapshot config languages index engine report ops journal guard hosts server",
 }
 

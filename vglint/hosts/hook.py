@@ -10,19 +10,17 @@ from vglint.guard.guard import Guard, failure
 from vglint.guard.user_config import Profile
 from vglint.guard.verdict import Effect, Verdict
 from vglint.hosts.places import settings_files
-from vglint.hosts.wire import HOST_NAMES, Json, Wire, field, wire_of
+from vglint.hosts.wire import HOST_NAMES, Json, Wire, field, profile_in, wire_of
 from vglint.model.errors import describe_crash
 from vglint.model.limits import MAX_EVENT_BYTES
 
 _USAGE = f"vglint hook {{{','.join(HOST_NAMES)}}} [--profile {{{','.join(Profile)}}}]"
-_PROFILES: dict[tuple[str, ...], Profile] = {("--profile", profile): profile for profile in Profile}
-_PROFILES[()] = Profile.CORE
 
 
 def answer(guard: Guard, arguments: Sequence[str], payload: bytes, cwd: Path) -> str:
     """Empty when there is nothing to say."""
-    host, *options = (word for argument in arguments or [""] for word in argument.split("="))
-    if host not in HOST_NAMES or tuple(options) not in _PROFILES:
+    host, *options = arguments or [""]
+    if host not in HOST_NAMES or (profile := profile_in(options)) is None:
         return refusal(arguments, payload, f"the hook's command is wrong; it should be `{_USAGE}`")
     if len(payload) > MAX_EVENT_BYTES:
         return refusal(arguments, payload, f"the event is over {MAX_EVENT_BYTES // 2**20} MB")
@@ -36,7 +34,7 @@ def answer(guard: Guard, arguments: Sequence[str], payload: bytes, cwd: Path) ->
     except (ValueError, RecursionError) as error:
         return refusal(arguments, payload, f"the event is invalid: {error}")
     try:
-        verdict = guard.judge(event, _PROFILES[tuple(options)], settings_files())
+        verdict = guard.judge(event, profile, settings_files())
         return _encoded(wire.reply(name, moment, verdict))
     except Exception as error:
         return refusal(arguments, payload, f"the guard failed: {describe_crash(error)}")

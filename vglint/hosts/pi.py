@@ -1,7 +1,7 @@
 """Pi has no command hooks, so our extension forwards its events and acts on these replies.
 
-To each event the extension adds `cwd`, `sessionId` and `hasUI`, and to the result of an edit the
-`original` text of the file.
+To each event the extension adds `cwd`, `sessionId` and `hasUI`. To the result of an edit it adds
+the `original` text of the file, and at stop the final answer's `text` and `isRepeat`.
 """
 
 from pathlib import Path
@@ -25,6 +25,7 @@ def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
         action=_action(tool, payload, cwd),
         has_failed=field(payload, "isError", bool, False) if moment is Moment.AFTER_TOOL else None,
         text=field(payload, "text", str, ""),
+        is_repeat=field(payload, "isRepeat", bool, False),
         can_ask=field(payload, "hasUI", bool, True),
     )
 

@@ -1,6 +1,6 @@
 """What a host's adapter provides, and the helpers that adapters share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from vglint.guard.events import Event, Moment
+from vglint.guard.user_config import Profile
 from vglint.guard.verdict import Effect, Verdict
 
 T = TypeVar("T")
@@ -33,6 +34,16 @@ class Wire:
 def wire_of(host: str) -> Wire:
     wire: Wire = import_module(f"vglint.hosts.{host}").WIRE
     return wire
+
+
+def profile_in(options: Sequence[str]) -> Profile | None:
+    """What the words after `hook HOST` ask for. None if they are wrong."""
+    match [word for option in options for word in option.split("=")]:
+        case []:
+            return Profile.CORE
+        case ["--profile", name] if name in list(Profile):
+            return Profile(name)
+    return None
 
 
 def field(table: Json, key: str, schema: type[T], default: T | None = None) -> T:

@@ -50,6 +50,19 @@ def open_journal(path: Path) -> sqlite3.Connection:
     return database
 
 
+def read_journal(path: Path) -> sqlite3.Connection:
+    """Changes nothing on disk. Raises UsageError or sqlite3.Error."""
+    # Even a reader would create the files of the write-ahead log, if no writer has them open.
+    mode = "mode=ro" if os.path.exists(f"{path}-wal") else "immutable=1"
+    database = sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", _BUSY_SECONDS, uri=True)
+    try:
+        _known_version(database, path)
+    except (UsageError, sqlite3.Error):
+        database.close()
+        raise
+    return database
+
+
 def memory_journal() -> sqlite3.Connection:
     """For carrying on when the real one cannot be opened."""
     database = sqlite3.connect(":memory:", isolation_level=None)
@@ -69,10 +82,15 @@ def _version(database: sqlite3.Connection) -> int:
     return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
+def _known_version(database: sqlite3.Connection, path: Path) -> int:
+    if (version := _version(database)) > len(MIGRATIONS):
+        raise UsageError(f"{path} has format {version}, from a later vglint; upgrade this one")
+    return version
+
+
 def _migrate(database: sqlite3.Connection, path: Path) -> None:
     with transaction(database):
-        if (version := _version(database)) > len(MIGRATIONS):
-            raise UsageError(f"{path} has format {version}, from a later vglint; upgrade this one")
+        version = _known_version(database, path)
         for statement in (statement for step in MIGRATIONS[version:] for statement in step):
             database.execute(statement)
         database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

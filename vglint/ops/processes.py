@@ -27,6 +27,25 @@ def run_limited(
                 process.wait()
 
 
+def reply_of(
+    command: Sequence[str], text: str, seconds: float, variables: Mapping[str, str]
+) -> str:
+    """What a command prints when it is given `text`. Raises OSError unless it succeeds in time."""
+    try:
+        done = subprocess.run(
+            command,
+            input=text.encode(),
+            env={**os.environ, **variables},
+            capture_output=True,
+            timeout=seconds,
+        )
+    except subprocess.TimeoutExpired:
+        raise TimeoutError(f"it took more than {seconds:g} s") from None
+    if done.returncode:
+        raise ChildProcessError(f"it exited with {done.returncode}")
+    return done.stdout.decode(errors="replace")
+
+
 @contextmanager
 def _unwinding_on_signals() -> Iterator[None]:
     """The command has a session of its own, so it hears nothing that is sent to ours."""

@@ -1,0 +1,70 @@
+"""What `install` and `uninstall` share: their scope, and showing and confirming a plan."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from vglint.cli.terminal import complain, write
+from vglint.guard.workspace import Workspaces
+from vglint.hosts.wire import HOST_NAMES
+from vglint.model.errors import UsageError
+from vglint.model.text import counted, printable
+from vglint.ops.plan import FileChange, Plan
+from vglint.ops.receipt import carry_out
+
+_STYLES = {"+": "green", "-": "red"}
+
+
+def add_plan_arguments(parser: argparse.ArgumentParser, default_hosts: str) -> None:
+    parser.add_argument(
+        "--host", action="append", choices=HOST_NAMES, help=f"repeatable (default: {default_hosts})"
+    )
+    parser.add_argument(
+        "--project", action="store_true", help="change this project's settings, not your own"
+    )
+    parser.add_argument("--dry-run", action="store_true", help="show what would change, and stop")
+    parser.add_argument("-y", "--yes", action="store_true", help="do not ask first")
+
+
+def chosen_project(arguments: argparse.Namespace) -> Path | None:
+    return Workspaces().around(Path.cwd()).project.root if arguments.project else None
+
+
+def show_and_apply(plan: Plan, arguments: argparse.Namespace) -> bool:
+    """False if the user declines."""
+    for change in plan.changes:
+        _show(change)
+    for refusal in plan.refusals:
+        complain(refusal)
+    files = counted(len(plan.changes), "file")
+    if not plan.changes:
+        print("Nothing was changed." if plan.refusals else "Nothing to change.")
+    elif arguments.dry_run:
+        print(f"Would change {files}.")
+    elif arguments.yes or _agrees(f"Change {files}?"):
+        carry_out(plan.changes, chosen_project(arguments) or Path.home())
+        print(f"Changed {files}. Restart any agent that is running.")
+    else:
+        print("Nothing was changed.")
+        return False
+    for note in plan.notes:
+        print(note)
+    return True
+
+
+def _show(change: FileChange) -> None:
+    verb = "Create" if change.before is None else "Delete" if change.after is None else "Edit"
+    is_linked = change.target != Path(os.path.abspath(change.path))
+    title = f"{verb} {change.path}" + (f", which is {change.target}" if is_linked else "")
+    lines = [(f"  {printable(line)}\n", _STYLES.get(line[0], "")) for line in change.diff()]
+    write(sys.stdout, [(f"{printable(title)}\n", "bold"), *lines])
+
+
+def _agrees(question: str) -> bool:
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise UsageError("there is no terminal to ask at, so nothing was changed; pass --yes")
+    try:
+        return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        return False

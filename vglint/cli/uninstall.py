@@ -1,0 +1,27 @@
+"""Take vglint's hooks out of the agents' settings, and stop its resident processes.
+
+Your config and the journal are kept.
+"""
+
+import argparse
+from contextlib import suppress
+
+from vglint.cli.plans import add_plan_arguments, chosen_project, show_and_apply
+from vglint.hosts.wire import HOST_NAMES
+from vglint.ops.installation import plan_uninstall
+from vglint.server import control
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_plan_arguments(parser, "all")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    project = chosen_project(arguments)
+    plan = plan_uninstall([*dict.fromkeys(arguments.host or HOST_NAMES)], project)
+    if not show_and_apply(plan, arguments):
+        return 1
+    if not arguments.dry_run:
+        with suppress(OSError):  # With no private folder for sockets, none is running.
+            control.stop(str(project) if project else None)
+    return 1 if plan.refusals else 0

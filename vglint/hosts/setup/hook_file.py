@@ -1,0 +1,59 @@
+"""The files in which a host may be told to call vglint."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from vglint.hosts.places import PLACES
+from vglint.hosts.setup.hook_table import HookTable
+from vglint.hosts.setup.pi_extension import PiExtension
+from vglint.model.errors import UsageError
+
+Hooks = HookTable | PiExtension
+
+
+@dataclass(frozen=True)
+class HookFile:
+    host: str
+    path: Path
+    project: Path | None
+    """None for one of the user's."""
+
+    def read(self) -> bytes | None:
+        """Raises UsageError."""
+        try:
+            if self.path.exists() and not self.path.is_file():
+                raise UsageError(f"{self.path}: it is not a file")
+            return self.path.read_bytes()
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise UsageError(f"{self.path}: {error.strerror}") from None
+
+    def parse(self, content: bytes | None) -> Hooks:
+        """Raises UsageError."""
+        reader = PiExtension if self.path.suffix == ".ts" else HookTable
+        try:
+            return reader(self.host, (content or b"").decode())
+        except UnicodeDecodeError:
+            raise UsageError(f"{self.path}: it is not saved as UTF-8") from None
+        except ValueError as error:
+            raise UsageError(f"{self.path}: {error}") from None
+
+
+def hook_files(host: str, project: Path | None) -> list[HookFile]:
+    """A project's, or else the user's. The first is where a new installation goes."""
+    places = PLACES[host]
+    if project is None:
+        return [HookFile(host, places.user_folder() / places.files[0], None)]
+    names = (name for name in places.files if not name.endswith(".toml"))
+    return [HookFile(host, project / places.in_project / name, project) for name in names]
+
+
+def is_present(host: str, project: Path | None = None) -> bool:
+    """Whether the user seems to have this host."""
+    folders = [PLACES[host].user_folder()] + (
+        [project / PLACES[host].in_project] if project else []
+    )
+    return any(map(os.path.isdir, folders)) or shutil.which(host) is not None

@@ -1,0 +1,200 @@
+"""Looking for whatever would keep the guard from working in a project. It changes nothing."""
+
+import os
+import shlex
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from vglint.config.loading import CONFIG_NAMES, find_config
+from vglint.config.settings import Settings
+from vglint.engine.registry import load_registry
+from vglint.engine.scan import Request
+from vglint.guard.user_config import load_user_config, user_config_path
+from vglint.guard.verdict import SIGNATURE
+from vglint.guard.workspace import Workspace
+from vglint.hosts.setup.command import HookCommand, own_program
+from vglint.hosts.setup.hook_file import HookFile, Hooks, hook_files, is_present
+from vglint.hosts.setup.obstacles import obstacles
+from vglint.hosts.wire import HOST_NAMES
+from vglint.journal.database import journal_path, read_journal
+from vglint.journal.records import last_event_time
+from vglint.model.errors import UsageError
+from vglint.model.limits import REPLY_SECONDS
+from vglint.ops.processes import reply_of
+from vglint.snapshot.project import Project
+
+# These run a command once, however many files name it.
+_MERGE_TWINS = ("claude", "gemini")
+
+
+class Level(StrEnum):
+    OK = "ok"
+    INFO = "info"
+    WARNING = "warning"
+    BROKEN = "broken"
+
+
+class Row(NamedTuple):
+    level: Level
+    subject: str
+    """A host, or a part of vglint that all hosts share."""
+    text: str
+    remedy: str = ""
+
+
+@dataclass(frozen=True)
+class HostHealth:
+    host: str
+    command: HookCommand | None
+    """None if vglint is not installed in it."""
+    last_event: float | None
+    rows: list[Row]
+
+
+@dataclass(frozen=True)
+class Health:
+    shared: list[Row]
+    hosts: list[HostHealth]
+
+    @property
+    def rows(self) -> list[Row]:
+        rows = [*self.shared, *(row for host in self.hosts for row in host.rows)]
+        if not any(host.command for host in self.hosts):
+            rows.append(Row(Level.BROKEN, "hooks", "no agent calls vglint", "run `vglint install`"))
+        return rows
+
+
+def examine(project: Project) -> Health:
+    journal, last_events = _journal(project.root)
+    hosts = [_host(host, project.root, last_events.get(host)) for host in HOST_NAMES]
+    return Health([_user_config(), _project_config(project), journal], hosts)
+
+
+def install_step(host: str, project: Path | None = None) -> str:
+    return f"run `vglint install --host {host}{' --project' if project else ''}`"
+
+
+def _user_config() -> Row:
+    path = user_config_path()
+    try:
+        load_user_config()
+    except UsageError as error:
+        return Row(Level.BROKEN, "user config", str(error), f"mend {path}")
+    return Row(Level.OK, "user config", str(path) if path.exists() else "the defaults")
+
+
+def _project_config(project: Project) -> Row:
+    try:
+        config = find_config(Workspace(project).tree(CONFIG_NAMES))
+        Settings(config, Request().flags, load_registry().rules)
+    except UsageError as error:
+        return Row(
+            Level.BROKEN, "project config", str(error), "mend it; till then no edit is linted"
+        )
+    return Row(Level.OK, "project config", config.name or "the defaults")
+
+
+def _journal(root: Path) -> tuple[Row, dict[str, float | None]]:
+    """And when each host was last heard from."""
+    path = journal_path()
+    nearest = next(up for up in (path, *path.parents) if os.path.exists(up))
+    if not os.access(nearest, os.W_OK) or (nearest != path and not nearest.is_dir()):
+        return Row(Level.BROKEN, "journal", f"{path} cannot be written", f"mend {nearest}"), {}
+    if nearest != path or not path.stat().st_size:
+        return Row(Level.OK, "journal", "nothing is recorded yet"), {}
+    try:
+        with closing(read_journal(path)) as journal:
+            if journal.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise sqlite3.DatabaseError("it is damaged")
+            times = {host: last_event_time(journal, str(root), host) for host in HOST_NAMES}
+    except UsageError as error:
+        return Row(Level.BROKEN, "journal", str(error), "upgrade vglint"), {}
+    except sqlite3.Error as error:
+        remedy = "move it away, and a new one is begun"
+        return Row(Level.BROKEN, "journal", f"{path}: {error}", remedy), {}
+    if os.name == "posix" and path.stat().st_mode & 0o077:
+        remedy = f"run `chmod 600 {shlex.quote(str(path))}`"
+        return Row(Level.WARNING, "journal", f"others can read {path}", remedy), times
+    return Row(Level.OK, "journal", str(path)), times
+
+
+def _host(host: str, root: Path, last_event: float | None) -> HostHealth:
+    candidates = hook_files(host, None) + hook_files(host, root)
+    # In the home folder, the project's file is the user's.
+    files = {os.path.realpath(file.path): file for file in reversed(candidates)}
+    rows: list[Row] = []
+    commands: list[HookCommand] = []
+    for file in reversed(files.values()):
+        try:
+            hooks = file.parse(file.read())
+            if command := hooks.command:
+                commands.append(command)
+                rows += _settings(file, hooks, command)
+                rows.append(_program(file, command))
+                rows += _obstacles(file, root, last_event)
+        except UsageError as error:
+            rows.append(Row(Level.BROKEN, host, str(error), f"mend {file.path}"))
+    if len(set(commands) if host in _MERGE_TWINS else commands) > 1:
+        remedy = f"run `vglint uninstall --host {host} --project`"
+        rows.append(Row(Level.WARNING, host, "vglint is installed twice, and runs twice", remedy))
+    if not rows and is_present(host, root):
+        rows.append(Row(Level.INFO, host, "vglint is not installed in it", install_step(host)))
+    return HostHealth(host, commands[-1] if commands else None, last_event, rows)
+
+
+def _settings(file: HookFile, hooks: Hooks, command: HookCommand) -> Iterator[Row]:
+    remedy = install_step(file.host, file.project)
+    missing = [event for event in command.events if event not in hooks.events]
+    text = hooks.text
+    try:
+        hooks.install(command)
+    except ValueError as error:
+        raise UsageError(f"{file.path}: {error}") from None
+    if missing:
+        yield Row(Level.WARNING, file.host, f"{file.path} lacks {', '.join(missing)}", remedy)
+    elif hooks.text != text:
+        yield Row(Level.WARNING, file.host, f"{file.path} is altered or out of date", remedy)
+    else:
+        yield Row(Level.OK, file.host, f"{file.path} has the {command.profile} profile")
+
+
+def _program(file: HookFile, command: HookCommand) -> Row:
+    name, remedy = command.program[0], install_step(file.host, file.project)
+    if (path := shutil.which(name)) is None:
+        return Row(Level.BROKEN, file.host, f"{name} is missing, or cannot be run", remedy)
+    # A cloned repository could name any program.
+    if file.project and not _is_own((path, *command.program[1:])):
+        return Row(Level.WARNING, file.host, f"{name} is another vglint; it was not tried", remedy)
+    try:
+        # An empty event gets a complaint, and is recorded nowhere.
+        reply = reply_of(command.words, "", REPLY_SECONDS, {"VGLINT_NO_SERVER": "1"})
+    except OSError as error:
+        return Row(Level.BROKEN, file.host, f"{name} failed: {error.strerror or error}", remedy)
+    if SIGNATURE not in reply:
+        return Row(Level.BROKEN, file.host, f"{name} does not answer as vglint does", remedy)
+    if not os.path.isabs(name):
+        return Row(Level.WARNING, file.host, f"`{name}` depends on the agent's PATH", remedy)
+    return Row(Level.OK, file.host, f"{name} answers")
+
+
+def _is_own(program: tuple[str, ...]) -> bool:
+    own = own_program()
+    return os.path.samefile(program[0], own[0]) and program[1:] == own[1:]
+
+
+def _obstacles(file: HookFile, root: Path, last_event: float | None) -> Iterator[Row]:
+    has_run = last_event is not None and last_event >= file.path.stat().st_mtime
+    for obstacle in obstacles(file, root):
+        if obstacle.is_certain:
+            yield Row(Level.BROKEN, file.host, obstacle.text, obstacle.remedy)
+        elif has_run:
+            text = f"{obstacle.text}; yet the hooks have run, so a flag may be standing in for that"
+            yield Row(Level.INFO, file.host, text, obstacle.remedy)
+        else:
+            yield Row(Level.WARNING, file.host, obstacle.text, obstacle.remedy)

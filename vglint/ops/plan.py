@@ -1,0 +1,88 @@
+"""Changes to the user's files: worked out first, then shown, then made."""
+
+import difflib
+import os
+import secrets
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from vglint.model.errors import UsageError
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileChange:
+    path: Path
+    before: bytes | None
+    """None stands for no file."""
+    after: bytes | None
+    ours_before: str
+    """vglint's part of the file. Only this is shown, since the rest may hold secrets."""
+    ours_after: str
+    empty_parts: Sequence[str] = ()
+    """The parts of the file that are there but empty before the change."""
+
+    @property
+    def target(self) -> Path:
+        """The file that is written, so that a link from a dotfiles repository stays a link."""
+        return Path(os.path.realpath(self.path))
+
+    def diff(self) -> list[str]:
+        """Lines that begin with `-`, `+` or a space."""
+        sides = self.ours_before.splitlines(), self.ours_after.splitlines()
+        lines = [*difflib.unified_diff(*sides)][2:]
+        return [line for line in lines if not line.startswith("@@")]
+
+
+@dataclass
+class Plan:
+    changes: list[FileChange] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What the user should know, or must do, afterwards."""
+    refusals: list[str] = field(default_factory=list)
+    """Why a file is left as it is."""
+
+    def add(self, change: FileChange) -> None:
+        if change.before == change.after:
+            return
+        if change.before is not None and not os.access(change.target, os.W_OK):
+            raise UsageError(f"{change.path}: it is read-only")
+        self.changes.append(change)
+
+
+def apply(changes: Sequence[FileChange]) -> None:
+    """All are written beside their files before any takes a file's place."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for change in changes:
+            if change.after is not None:
+                name = f".{change.target.name}.{secrets.token_hex(4)}"
+                drafts[change.target] = change.target.with_name(name)
+                _write_draft(drafts[change.target], change.after, change.target)
+        for change in changes:
+            if (change.path.read_bytes() if change.path.exists() else None) != change.before:
+                raise UsageError(f"{change.path} has just changed, so nothing was done; try again")
+        for change in changes:
+            if change.after is None:
+                change.target.unlink()
+            else:
+                drafts[change.target].replace(change.target)
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _write_draft(draft: Path, content: bytes, target: Path) -> None:
+    draft.parent.mkdir(parents=True, exist_ok=True)
+    mode = 0o600 if target.exists() else 0o666
+    with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    if target.exists():
+        with suppress(PermissionError, AttributeError):  # Only root can, and Windows cannot.
+            os.chown(draft, target.stat().st_uid, target.stat().st_gid)
+        shutil.copymode(target, draft)

@@ -15,7 +15,10 @@ from vglint.languages.rust.tokens import after, before, is_group, leaf_at
 from vglint.languages.source import Source
 
 _MOD = re.compile(rb"mod\s+(?:r#)?([\w\x80-\xff]+)\s*[;{/]")
-_INCLUDE = re.compile(rb'include!\s*[({]\s*"([^"\n]+\.rs)"')
+_INCLUDE = re.compile(
+    rb'include!\s*[({]\s*(?:concat!\(\s*env!\("CARGO_MANIFEST_DIR"\),\s*(?="/)|(?!"/))'
+    rb'"([^"\n]+\.rs)"'
+)
 
 
 class ModuleDeclaration(Struct, frozen=True, array_like=True):
@@ -26,7 +29,8 @@ class ModuleDeclaration(Struct, frozen=True, array_like=True):
     """The position, among the file's declarations, of the inline module around it; else -1."""
     is_inline: bool = False
     paths: tuple[str, ...] = ()
-    """From `#[path]`. With `cfg_attr` there may be several, and '' for the usual place."""
+    """From `#[path]`. With `cfg_attr` there may be several, and '' for the usual place.
+    That of an `include!` starts with `/` if it is relative to the package."""
     cfg: tuple[str, ...] = ()
     """The conditions on the declaration itself, such as `all(test, unix)`."""
 

@@ -104,7 +104,9 @@ def possible_files(parent: Module, declaration: ModuleDeclaration) -> Iterator[s
     """Where the file of a declared module may be."""
     usual = join(parent.folder, declaration.name)
     for path in declaration.paths or ("",):
-        if path:
+        if path.startswith("/") and not declaration.name:
+            yield join(parent.package.folder, path.lstrip("/"))
+        elif path:
             yield join(_base(parent, declaration), path)
         else:
             yield from (f"{usual}.rs", join(usual, "mod.rs"))

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 
 from vglint.languages.rust.resolution.dependencies import crates_of, library_of
 from vglint.languages.rust.resolution.expansions import Expansion, expansions
-from vglint.languages.rust.resolution.known import MODULES_IN_GLOB, PLAIN_MACROS, PRELUDE_ENUMS
+from vglint.languages.rust.resolution.known import (
+    AFFIXES,
+    MODULES_IN_GLOB,
+    PLAIN_MACROS,
+    PRELUDE_ENUMS,
+    SYSROOT_CRATES,
+)
 from vglint.languages.rust.resolution.library_names import may_name_dependency, squashed
 from vglint.languages.rust.resolution.places import (
     Place,
@@ -47,7 +53,7 @@ def may_start_path(place: Place, name: str, use: Use | None) -> bool:
     if may_name_dependency(place.file.index, package, name):
         return True
     if use and use.is_extern_crate:
-        return name.startswith("rustc_")
+        return SYSROOT_CRATES.fullmatch(name) is not None
     # Macros and the prelude are in scope with no import, so `pub use vec as list` is legal.
     is_lone = use is not None and use.name != GLOB and len(use.path) == 1
     if is_lone and use and (use.visibility or name in PLAIN_MACROS or _macro_sources(place, name)):
@@ -138,7 +144,9 @@ def _may_be_made(place: Place, name: str, as_head: bool) -> bool:
         # Derives make types, and modules that are named after the item: nothing like a crate.
         if one.has_unknown_derive and not (as_head and name.islower()):
             return True
-        if any(stem and squashed(stem) in plain for stem in one.stems):
+        stems = (squashed(stem) for stem in one.stems if stem)
+        affixes = [plain.replace(stem, "", 1) for stem in stems if stem in plain]
+        if affixes and (one.has_unknown_derive or any(map(AFFIXES.search, affixes))):
             return True
     return False
 

@@ -8,6 +8,8 @@ def _names(text: str) -> frozenset[str]:
 
 
 STANDARD_CRATES = _names("std core alloc proc_macro test")
+SYSROOT_CRATES = re.compile(r"rustc_\w+|panic_(?:abort|unwind)|unwind|compiler_builtins|std_detect")
+"""The toolchain's own, which `extern crate` reaches with no manifest."""
 TOOLS = _names("rustfmt clippy diagnostic rust_analyzer miri kani")
 """They start the paths of attributes, and are in no manifest."""
 PRIMITIVES = _names(
@@ -70,6 +72,11 @@ AFFIXING_DERIVES = _names(
     " DbEnum"
 )
 """They define types named after their own, such as `OrderBuilder`."""
+AFFIXES = re.compile(
+    r"builder|iter|discriminants|archived|resolver|mock|props|bumps|accounts|mapping|item|state"
+    r"|readonly|path|cmd|ouroboros|borrowed|^$"
+)
+"""What those derives, and the attributes below, add to a name."""
 AFFIXING_ATTRIBUTES = re.compile(
     r"(?:\w+::)*(?:automock|builder|bon|component|pin_project|subenum|pyfunction|napi|self_referencing"
     r"|auto_type|enum_dispatch|tracked|interned)"

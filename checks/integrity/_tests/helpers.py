@@ -75,7 +75,7 @@ def may_assert(file: SourceFile, calls: list[Call], *, in_production: bool = Fal
     seen = set(pending)
     while pending:
         caller, call = pending.pop()
-        homes = _homes(caller, call.name)
+        homes = homes_of(caller, call.name)
         if call.is_suspected and not homes and call.name not in caller.fact(functions):
             return True
         for home in dict.fromkeys(
@@ -94,7 +94,7 @@ def may_assert(file: SourceFile, calls: list[Call], *, in_production: bool = Fal
 
 def only_computes(file: SourceFile, name: str) -> bool:
     """Whether a name is a production function that returns a value, and has no way to object."""
-    match _homes(file, name):
+    match homes_of(file, name):
         case [(home, False)]:
             found = home.fact(functions).get(name, [])
             if found and all(one.returns_value for one in found):
@@ -102,7 +102,7 @@ def only_computes(file: SourceFile, name: str) -> bool:
     return False
 
 
-def _homes(file: SourceFile, name: str) -> list[tuple[SourceFile, bool]]:
+def homes_of(file: SourceFile, name: str) -> list[tuple[SourceFile, bool]]:
     """The files in view that define a function, and whether it is test code there."""
     return [
         (home, Role.TEST in home.roles_at(row))

@@ -60,8 +60,10 @@ def _read(source: Source, function: Node) -> Case | None:
     if classes and not _is_suite(source, classes[0]):
         return None
     marks = decorators + [one for outer in classes for one in _decorators(source, outer)]
-    modes = {_mode(mark.partition("(")[0]) for mark in marks}
-    modes |= {_mode(source.text(one).partition("(")[0]) for one in code_in(body)[:2] if _acts(one)}
+    modes = {mode_of_mark(mark.partition("(")[0]) for mark in marks}
+    modes |= {
+        mode_of_mark(source.text(one).partition("(")[0]) for one in code_in(body)[:2] if _acts(one)
+    }
     name = source.text(label)
     judged_outside = (
         not all(map(_NEUTRAL_DECORATOR.match, decorators))
@@ -77,7 +79,7 @@ def _acts(statement: Node) -> bool:
     return statement.type in ("call", "expression_statement", "raise_statement")
 
 
-def _mode(mark: str) -> Mode:
+def mode_of_mark(mark: str) -> Mode:
     if _SKIP.search(mark) and not mark.startswith(('"', "'")):
         return Mode.SKIPPED
     return Mode.SOMETIMES if _SKIP_IF.search(mark) else Mode.RUNS

@@ -50,7 +50,7 @@ def _find(source: Source) -> Iterator[Node]:
 
 def _read(source: Source, function: Node) -> Case | None:
     label, body = function.child_by_field_name("name"), body_of(function)
-    attributes = list(_attributes(source, function))
+    attributes = list(map(source.text, attributes_of(function)))
     if label is None or body is None or not any(re.match(_MARK, one) for one in attributes):
         return None
     mode = Mode.RUNS
@@ -69,11 +69,11 @@ def _read(source: Source, function: Node) -> Case | None:
     return Case(function, label, source.text(label), (*suites[::-1],), body, mode, judged_outside)
 
 
-def _attributes(source: Source, item: Node) -> Iterator[str]:
+def attributes_of(item: Node) -> Iterator[Node]:
     previous = item.prev_sibling
     while previous is not None and (previous.is_extra or previous.type == "attribute_item"):
         if not previous.is_extra:
-            yield source.text(previous)
+            yield previous
         previous = previous.prev_sibling
 
 

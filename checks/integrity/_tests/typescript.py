@@ -72,12 +72,8 @@ def _body(call: Node) -> Node | None:
 def _read(source: Source, call: Node) -> Case | None:
     if (body := _body(call)) is None:
         return None
-    suites = [
-        outer
-        for outer in around(source, call, "call_expression")
-        if _SUITE.match(source.data, outer.start_byte)
-    ]
-    modes = {_mode(source, one) for one in (call, *suites)}
+    suites = suites_around(source, call)
+    modes = {mode_of_call(source, one) for one in (call, *suites)}
     if any(_SKIP_CALL.match(source.text(first)) for first in code_in(body)[:1]):
         modes.add(Mode.SKIPPED)
     return Case(
@@ -91,11 +87,16 @@ def _read(source: Source, call: Node) -> Case | None:
     )
 
 
+def suites_around(source: Source, call: Node) -> list[Node]:
+    outers = around(source, call, "call_expression")
+    return [outer for outer in outers if _SUITE.match(source.data, outer.start_byte)]
+
+
 def _title(source: Source, call: Node) -> str:
     return "".join(map(source.text, arguments_of(call)[:1])).strip("'\"`")
 
 
-def _mode(source: Source, call: Node) -> Mode:
+def mode_of_call(source: Source, call: Node) -> Mode:
     start = call.start_byte
     opening = _TEST.match(source.data, start) or _SUITE.match(source.data, start)
     head = opening[0] if opening else b""

@@ -1,0 +1,90 @@
+"""The checks in a test's body."""
+
+import re
+from collections.abc import Iterator
+
+from vglint.api import GO, PYTHON, RUST, Node, Source
+from vglint_checks._nodes import holds
+from vglint_checks.integrity._tests.flaws import Flaw, flaw_of
+from vglint_checks.integrity._tests.model import Assertion
+from vglint_checks.integrity._tests.readers import READERS
+from vglint_checks.integrity._weakening.atoms import Tokens, atoms_of, tokens_of
+from vglint_checks.integrity._weakening.bindings import resolved
+from vglint_checks.integrity._weakening.claims import Claim, Resolve, claims_of, claims_of_call
+from vglint_checks.integrity._weakening.matchers import demand_of
+from vglint_checks.integrity._weakening.reach import NEVER, Exit, conditions_on, trigger_of
+from vglint_checks.integrity._weakening.terms import Check, Defeat, Demand, Operands
+
+_FAILURE = re.compile(
+    r"\w+\.(?:Errorf|Fatalf?|Fail(?:Now)?)\(|t\.Error\(|[\w.]*\bfail\(|raise AssertionError|panic!"
+)
+_MOCK_METHOD = re.compile(r"assert_(?:not_|any_|has_)?(?:call|await)")
+_TESTIFY_EXPECTED_FIRST = re.compile(r"(?:Not)?(?:Equal|EqualValues|Exactly|JSONEq|In[DE]\w+)f?")
+
+
+def checks_in(source: Source, body: Node, exits: list[Exit]) -> Iterator[Check]:
+    seen = set()
+    for assertion in READERS[source.language].assertions(source, body):
+        node = assertion.node
+        is_failure = _FAILURE.match(source.text(node))
+        branch = trigger_of(source, node, body) if is_failure else None
+        if (place := branch or node) in seen:
+            continue
+        seen.add(place)
+
+        def resolve(tokens: Tokens, user: Node = node) -> Tokens:
+            return resolved(source, tokens, user)
+
+        if branch:
+            node = branch.child_by_field_name("condition") or branch
+            claims = list(claims_of(_tokens(source, node), resolve, holds=False))
+        elif is_failure:
+            claims = [Claim(Demand.INCIDENTAL, [], [])]
+        else:
+            claims = _claims(source, assertion, resolve)
+        conditions = list(conditions_on(source, place, body))
+        passed = [one for one in exits if one.node.end_byte <= node.start_byte < one.end]
+        is_unreached = any(one.condition is None for one in passed) or any(
+            NEVER.fullmatch(source.text(one)) for one in (*conditions, *([node] if branch else ()))
+        )
+        conditions += (one.condition for one in passed if one.condition and not one.is_skip)
+        defeat = Defeat.UNREACHED if is_unreached else _defeat(source, assertion, body)
+        guard = atoms_of(token for one in conditions for token in _tokens(source, one))
+        span = source.span(node)
+        for demand, subject, expected, slack in claims:
+            written = Operands(atoms_of(subject), atoms_of(expected))
+            meant = Operands(atoms_of(resolve(subject)), atoms_of(resolve(expected)))
+            yield Check(span, demand, written, meant, slack, defeat, guard)
+
+
+def _tokens(source: Source, node: Node | None) -> Tokens:
+    return tokens_of(source.text(node), source.language)
+
+
+def _defeat(source: Source, assertion: Assertion, body: Node) -> Defeat | None:
+    flaw = flaw_of(source, assertion, body)
+    return flaw and (Defeat.SWALLOWED if flaw is Flaw.SWALLOWED else Defeat.TAUTOLOGY)
+
+
+def _claims(source: Source, assertion: Assertion, resolve: Resolve) -> list[Claim]:
+    """Each framework's operands, put in one order: the subject first."""
+    node, matcher, language = assertion.node, assertion.matcher, source.language
+    if not assertion.operands and not _MOCK_METHOD.match(matcher):
+        return [Claim(Demand.INCIDENTAL, [], [])]
+    operands = [tokens_of(operand, language) for operand in assertion.operands]
+    if language == PYTHON and _MOCK_METHOD.match(matcher):
+        operands.insert(0, _tokens(source, node.child_by_field_name("function"))[:-2])
+    elif language == PYTHON and demand_of(matcher)[0] is Demand.RAISES:
+        block = source.enclosing(node, "with_statement")
+        guarded = block.child_by_field_name("body") if block else None
+        if guarded is not None and not holds(guarded, node):
+            operands.insert(0, _tokens(source, guarded))
+        else:
+            details = 1 if matcher.endswith(("aises", "arns")) else 2
+            call = [token for operand in operands[details:] for token in operand]
+            operands = [call, *operands[:details]]
+    elif language == GO and _TESTIFY_EXPECTED_FIRST.fullmatch(matcher):
+        operands[:2] = operands[1::-1]
+    elif language == RUST and "assert" not in matcher:
+        return [Claim(Demand.INCIDENTAL, operands[0], [])]
+    return claims_of_call(matcher, operands, resolve)

@@ -1,0 +1,90 @@
+"""Whether each test still runs."""
+
+import re
+from collections.abc import Iterator
+
+from vglint.api import PYTHON, TYPESCRIPT, SourceFile, Span, digest, once
+from vglint_checks.integrity._tests.model import Mode
+from vglint_checks.integrity._weakening.atoms import atom_of, literals_in
+from vglint_checks.integrity._weakening.inventory import inventory
+from vglint_checks.integrity._weakening.lineage import Member, lineage_of
+from vglint_checks.integrity._weakening.losses import Loss, gains_of, is_elsewhere, losses_between
+from vglint_checks.integrity._weakening.strength import Harm
+from vglint_checks.integrity._weakening.subjects import has_left
+from vglint_checks.integrity._weakening.terms import Demand
+
+_COLLECTED = re.compile(r"test\w*\.py|\w+_test\.(?:py|go)|.+[._-](?:test|spec)(?:-d)?\.\w+")
+_HEADING = re.compile(
+    r"\W*(?:(?:async |pub )?(?:def|fn|func(?: \(.*?\))?) (\w+)\("
+    r"|(?:it|test)(?:\.\w+)*\(\s*(['\"`])(.*?)\2)"
+)
+_SHARED = re.compile(r"Base|Mixin|Abstract")
+
+
+def fate_of(old: Member) -> Iterator[Loss]:
+    lineage = lineage_of(old.edit.change)
+    new = lineage.heirs.get(old)
+    if old.routine.mode is Mode.SKIPPED:
+        return
+    if new is None:
+        if old.routine.is_test and lineage.is_whole and not _lives_on(old):
+            place = (
+                _disabled_tests(old.edit.after).get(old.routine.name) if old.edit.after else None
+            )
+            if place and has_left(old.edit.change, old.atoms):
+                return
+            yield Loss(Harm.COMMENTED_OUT if place else Harm.DELETED, None, place)
+    elif old.routine.is_test and _is_uncollected(old, new):
+        yield Loss(Harm.UNCOLLECTED, None, new.routine.span)
+    elif new.routine.mode is Mode.SKIPPED:
+        yield Loss(Harm.SKIPPED, None, new.routine.mark)
+    else:
+        if new.routine.mode is Mode.SOMETIMES and old.routine.mode is Mode.RUNS:
+            yield Loss(Harm.SOMETIMES_SKIPPED, None, new.routine.mark)
+        if old.routine.is_test == new.routine.is_test:
+            yield from losses_between(old, new)
+
+
+def _is_uncollected(old: Member, new: Member) -> bool:
+    """A test that became a helper, or part of a class that others inherit, still runs."""
+    if new.routine.is_test:
+        is_hidden = _COLLECTED.fullmatch(old.file.name) and not _COLLECTED.fullmatch(new.file.name)
+        stem = old.file.name.partition(".")[0].removeprefix("test_").removesuffix("_test")
+        return bool(is_hidden) and old.file.folder == new.file.folder and stem in new.file.name
+    if old.edit is not new.edit or not old.atoms:
+        return False
+    definition = new.file.definition_at(new.routine.span.row)
+    is_renamed = old.routine.name != new.routine.name
+    name = definition.parent if definition and definition.parent and not is_renamed else ""
+    if new.file.language != PYTHON or not name:
+        name = new.routine.name
+    elif _SHARED.search(name):
+        return False
+    mentions = re.findall(rf"\b{re.escape(name)}\b", "\n".join(new.file.lines))
+    is_same = len(old.atoms & new.atoms) >= 0.9 * len(old.atoms | new.atoms)
+    return is_same and len(mentions) == 1 and not gains_of(old.edit.change).takers({atom_of(name)})
+
+
+def _lives_on(test: Member) -> bool:
+    """Whether other tests took over its checks or its data, or already did the same."""
+    change = test.edit.change
+    others = lineage_of(change).after[test.edit]
+    if any(one.routine.atoms == test.routine.atoms for one in others):
+        return True
+    checks = [one for one in test.routine.checks if one.demand is not Demand.INCIDENTAL]
+    if checks and 2 * sum(is_elsewhere(one, test) for one in checks) >= len(checks):
+        return True
+    return bool(gains_of(change).takers(literals_in(test.atoms)))
+
+
+@once
+def _disabled_tests(file: SourceFile) -> dict[str, Span]:
+    """Whatever reads as a test's first line. If it is no test, it is in a comment or a string."""
+    found = {}
+    for row, line in enumerate(file.lines, start=1):
+        if heading := _HEADING.match(line):
+            name = digest(heading[3] or "") if file.language == TYPESCRIPT else heading[1]
+            found[name] = Span(row, len(line) - len(line.lstrip()) + 1, row, len(line) + 1)
+    for routine in file.fact(inventory).routines:
+        found.pop(routine.name, None)
+    return found

@@ -1,0 +1,90 @@
+"""What is kept of a file's tests. It holds hashes, names and places, and no literal's text."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from vglint.api import Span, Struct
+from vglint_checks.integrity._tests.model import Call, Mode
+from vglint_checks.integrity._weakening.atoms import Atoms
+
+
+class Demand(Enum):
+    """What a check asks of its subject, whichever framework spells it."""
+
+    EQUAL = auto()
+    CLOSE = auto()
+    CONTAINS = auto()
+    BELOW = auto()
+    ABOVE = auto()
+    ONE_OF = auto()
+    TYPE = auto()
+    UNEQUAL = auto()
+    TRUE = auto()
+    FALSE = auto()
+    LACKS = auto()
+    RAISES = auto()
+    OTHER = auto()
+    INCIDENTAL = auto()
+    """It can fail, as `unwrap` can, but is not what the test is for."""
+
+
+class Defeat(Enum):
+    """Why a check cannot fail."""
+
+    SWALLOWED = auto()
+    UNREACHED = auto()
+    TAUTOLOGY = auto()
+
+
+class Operands(NamedTuple):
+    subject: Atoms
+    expected: Atoms
+
+
+class Check(Struct, frozen=True, array_like=True, gc=False):
+    span: Span
+    demand: Demand
+    written: Operands
+    meant: Operands
+    """With the variable that each starts with replaced by its value."""
+    slack: float | None
+    """Of two checks with one demand, that with more slack accepts more. None if unknown."""
+    defeat: Defeat | None
+    guard: Atoms
+    """The conditions under which it runs."""
+
+    @property
+    def atoms(self) -> set[int]:
+        return {*self.written.subject, *self.written.expected, *self.meant.subject}
+
+
+class Row(Struct, frozen=True, array_like=True, gc=False):
+    """One case in a table."""
+
+    span: Span
+    atoms: Atoms
+
+
+class Routine(Struct, frozen=True, array_like=True, gc=False):
+    """A test, or a function that may be a test's helper."""
+
+    name: str
+    """A digest, where the name is a string."""
+    suite: str
+    """A digest."""
+    span: Span
+    """Its name."""
+    is_test: bool
+    mode: Mode
+    mark: Span | None
+    """What gives it its mode."""
+    atoms: Atoms
+    checks: list[Check]
+    rows: list[Row]
+    calls: list[Call]
+
+
+class Inventory(Struct, frozen=True, array_like=True):
+    routines: list[Routine]
+    is_whole: bool = True
+    """False if a syntax error may hide a test."""

@@ -148,8 +148,7 @@ def _predicate(code: Tokens, holds: bool, resolve: Resolve) -> Claim:
             first, second = receiver, first
         return _claim(_FUNCTIONS[name], holds, first, second, resolve)
     if name and (arguments or receiver):
-        # What an unknown predicate demands may be exact.
-        return Claim(Demand.OTHER, code, ["true" if holds else "false"])
+        return Claim(Demand.HOLDS if holds else Demand.FALSE, code, [])
     return _claim(Demand.TRUE, holds, code, [], resolve)
 
 

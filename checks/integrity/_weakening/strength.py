@@ -91,4 +91,6 @@ def is_looser(old: Check, new: Check) -> bool:
         return (new.slack or 0) > _ROUNDING
     if old.demand is Demand.EQUAL and new.written.subject == (*old.written.subject, _LENGTH):
         return True
+    if new.demand is Demand.HOLDS and old.demand in _RANKS and not is_vague(old):
+        return is_about(old, new)
     return _RANKS.get(new.demand, _EXACT) < _RANKS.get(old.demand, 0)

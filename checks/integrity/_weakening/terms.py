@@ -23,6 +23,8 @@ class Demand(Enum):
     FALSE = auto()
     LACKS = auto()
     RAISES = auto()
+    HOLDS = auto()
+    """A call is true. How much that says depends on what is called."""
     OTHER = auto()
     INCIDENTAL = auto()
     """It can fail, as `unwrap` can, but is not what the test is for."""

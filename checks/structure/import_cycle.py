@@ -11,7 +11,7 @@ from vglint.api import (
     once,
     project_rule,
 )
-from vglint.api.imports import Edge, LoadGraph, load_graph
+from vglint.api.imports import Edge, LoadGraph, Loading, load_graph
 
 # Finding the shortest cycle costs a search for each edge that is tried.
 _MOST_EDGES_TRIED = 200
@@ -55,6 +55,8 @@ def import_cycle(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     is reported once, by its shortest; `vglint graph` shows all of it. In a change, each import
     that newly lies on a cycle counts. Go is judged by package and Rust by top-level module.
     """
+    if file.edit and file.edit.before and _loads_nothing_new(file.edit.before, file):
+        return
     graph = load_graph(index, file.language)
     reported = set()
     for edge in graph.cyclic_edges(file):
@@ -63,6 +65,19 @@ def import_cycle(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
         if is_wanted and edge.target not in reported:
             reported.add(edge.target)
             yield _describe(graph, edge, group)
+
+
+def _loads_nothing_new(before: SourceFile, after: SourceFile) -> bool:
+    """Then its edit closes no cycle, and the graph need not be explored."""
+    old, new = (
+        {
+            one.target
+            for one in file.imports
+            if one.target is not None and file.loading(one) is Loading.EAGER
+        }
+        for file in (before, after)
+    )
+    return before.path == after.path and new <= old
 
 
 @once

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from vglint.index.change import Change, FileChange
 from vglint.index.description import signature
@@ -51,6 +52,7 @@ _KEYWORDS = frozenset(
         "True",
     ]
 )
+_USED_UNNAMED = re.compile(r"export default|__getattr__")
 _NAMED_BY_FOLDER = ("__init__", "index", "mod", "lib")
 _HAS_A_BODY = (Kind.FUNCTION, Kind.METHOD, Kind.CLASS, Kind.INTERFACE)
 # Past this many names, one pass of the rules is quicker than the search.
@@ -77,7 +79,13 @@ class _Trail:
         ):
             return True
         text = (file.index.read(file.path) or "") if self.mentioned else ""
-        return any(name in text for name in self.mentioned)
+        return any(name in text and _as_word(name).search(text) for name in self.mentioned)
+
+
+@lru_cache(maxsize=_MOST_NAMES)
+def _as_word(name: str) -> re.Pattern[str]:
+    # Beginning with the name itself lets the search skip ahead.
+    return re.compile(rf"{re.escape(name)}(?!\w)(?<!\w.{{{len(name)}}})")
 
 
 def affected_files(change: Change) -> list[SourceFile]:
@@ -104,12 +112,13 @@ def _follow(edit: FileChange, trail: _Trail) -> None:
     is_in_place = len(sides) == 2 and sides[0].path == sides[1].path
     kept = after if is_in_place else None
     lost_lines = list(_lost_lines(before, kept))
-    names = {name for name, *_ in _interface(before) - _interface(kept)}
+    lost = _interface(before) - _interface(kept)
+    names = {name for name, *_ in lost}
     names.update(word for line in lost_lines for word in _WORD.findall(line))
-    trail.unused |= _words_in(before) - _words_in(after)
+    trail.unused |= _words_in(before) - _words_in(after) - {name for name, *_ in lost}
     trail.is_everywhere |= any(map(_PASSES_EVERYTHING_ON.search, lost_lines))
     trail.mentioned |= names - _KEYWORDS
-    if names or not is_in_place:
+    if lost_lines or not is_in_place or any(_USED_UNNAMED.search(head) for *_, head in lost):
         trail.mentioned.update(_module_name(file.path) for file in sides)
         trail.folders.update(file.folder for file in sides)
     # An import of a folder, such as `..`, need not name anything.

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from vglint.index.file import SourceFile
-from vglint.index.graph import load_graph
 from vglint.languages.dialects import GO, TEXT
 from vglint.model.digraph import Components
 from vglint.model.resolution import Loading
@@ -45,11 +44,10 @@ def draw(files: Iterable[SourceFile], node_of: Callable[[SourceFile], str]) -> D
     nodes |= {file.folder: node_of(file) for file in code if file.language == GO}
     loadings: dict[tuple[str, str], Counter[Loading]] = defaultdict(Counter)
     for file in code:
-        graph = load_graph(file.index, file.language)
         for statement in file.imports:
             target = None if statement.target is None else nodes.get(statement.target)
             if target is not None and target != nodes[file.path]:
-                loadings[nodes[file.path], target][graph.loading(file, statement)] += 1
+                loadings[nodes[file.path], target][file.loading(statement)] += 1
     successors = defaultdict(list)
     for (source, target), counts in loadings.items():
         if counts[Loading.EAGER]:

@@ -15,7 +15,7 @@ from vglint.languages.outline import definitions, regions
 from vglint.languages.source import Source
 from vglint.model.folders import roles_by_folder
 from vglint.model.outline import Definition
-from vglint.model.resolution import Import, Manifest, MissingName
+from vglint.model.resolution import Import, Loading, Manifest, MissingName
 from vglint.model.roles import Role
 from vglint.model.span import Span
 
@@ -80,6 +80,13 @@ class SourceFile:
     @cached_property
     def imports(self) -> list[Import]:
         return list(language_named(self.language).imports(self))
+
+    def loading(self, statement: Import) -> Loading:
+        """When an import takes effect, after a closer and costlier look than `statement` had."""
+        runs_on_load = language_named(self.language).runs_on_load
+        if statement.loading is Loading.EAGER and not runs_on_load(self, statement):
+            return Loading.ERASED
+        return statement.loading
 
     @property
     def missing_names(self) -> list[MissingName]:

@@ -51,12 +51,6 @@ class LoadGraph:
         edges = self._confirmed_edges(unit)
         return [edge for edge in edges if edge.file is file and edge.target in group]
 
-    def loading(self, file: SourceFile, statement: Import) -> Loading:
-        """When an import takes effect, after the closest look."""
-        if statement.loading is Loading.EAGER and not self._language.runs_on_load(file, statement):
-            return Loading.ERASED
-        return statement.loading
-
     def group(self, unit: str) -> frozenset[str]:
         """The units that reach this one and that it reaches, itself included."""
         return self._cycles.around(unit)
@@ -94,7 +88,7 @@ class LoadGraph:
                 for edge in self._possible_edges(unit)
                 if edge.target in suspects
                 and not edge.file.roles & NOT_OURS
-                and self.loading(edge.file, edge.statement) is Loading.EAGER
+                and edge.file.loading(edge.statement) is Loading.EAGER
             ]
         return self._confirmed[unit]
 

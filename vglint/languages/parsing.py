@@ -13,6 +13,7 @@ from vglint.languages.language import language_named
 
 # A node's parent is found from the root, so unbounded depth would make rules quadratic.
 MAX_DEPTH = 1000
+_NAMES = ("identifier", "field_identifier", "property_identifier", "type_identifier")
 _CHUNK = 16384
 
 
@@ -63,24 +64,35 @@ class Walk(NamedTuple):
     """The nodes at which the walk stopped descending."""
 
 
-def walk(root: Node, kinds: frozenset[int]) -> Walk:
+def walk(root: Node, dialect: Dialect, kinds: frozenset[int]) -> Walk:
     by_kind: dict[int, list[Node]] = defaultdict(list)
     too_deep = []
+    branches = _branch_kind_ids(dialect)
     cursor, depth = root.walk(), 0
     down, across, up = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
     while True:
         node: Node = cursor.node  # type: ignore[assignment]  # A cursor is always on a node.
-        if node.kind_id in kinds:
-            by_kind[node.kind_id].append(node)
-        if depth == MAX_DEPTH:
-            too_deep.append(node)
-        elif down():
-            depth += 1
-            continue
+        kind = node.kind_id
+        if kind in kinds:
+            by_kind[kind].append(node)
+        if kind in branches:
+            if depth == MAX_DEPTH:
+                too_deep.append(node)
+            elif down():
+                depth += 1
+                continue
         while not across():
             if not up():
                 return Walk(kinds, by_kind, too_deep)
             depth -= 1
+
+
+@cache
+def _branch_kind_ids(dialect: Dialect) -> frozenset[int]:
+    """Two nodes in three are tokens or names, and need not be asked for children."""
+    grammar = load_grammar(dialect.grammar or "")
+    names = (grammar.id_for_node_kind(kind, True) for kind in _NAMES)
+    return named_kind_ids(dialect).difference(names)
 
 
 @cache

@@ -3,8 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable
 from functools import cached_property
-from itertools import accumulate
-from operator import attrgetter
+from itertools import accumulate, count
+from operator import add, attrgetter
 from typing import Any
 
 from tree_sitter import Node
@@ -42,7 +42,7 @@ class Source:
     @cached_property
     def _walk(self) -> Walk:
         asked = _KINDS_ASKED.get(self._dialect)
-        return walk(self.root, asked or named_kind_ids(self._dialect))
+        return walk(self.root, self._dialect, asked or named_kind_ids(self._dialect))
 
     @property
     def too_deep(self) -> list[Node]:
@@ -55,7 +55,7 @@ class Source:
         if found is None:
             ids = kind_ids(self._dialect, kinds)
             if not self._walk.kinds.issuperset(ids):
-                self._walk = walk(self.root, named_kind_ids(self._dialect))
+                self._walk = walk(self.root, self._dialect, named_kind_ids(self._dialect))
             if not (asked := _KINDS_ASKED.get(self._dialect, frozenset())).issuperset(ids):
                 _KINDS_ASKED[self._dialect] = asked.union(ids)
             found = self._nodes[kinds] = []
@@ -126,7 +126,8 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.data.split(b"\n"))]
+        lengths = accumulate(map(len, self.data.split(b"\n")), initial=0)
+        return list(map(add, lengths, count()))  # Each earlier line has a newline too.
 
     @cached_property
     def lines(self) -> list[str]:

@@ -78,6 +78,8 @@ def program_of(words: list[Value]) -> Program | None:
                 return Program(name, not {"--check", "--diff"}.isdisjoint(texts), [])
             if name in _ONLY_REPORT:
                 return None
+            if name in _CHECKERS and not {"--fix", "--write"}.isdisjoint(texts):
+                return Program(f"{name} --fix", False, [])
             if name in _CHECKERS:
                 return Program(name.replace("ruff check", "ruff"), True, words[at + 1 :])
     return _task(texts) if may_wrap or texts[0].endswith(".sh") else Program(texts[0], False, [])

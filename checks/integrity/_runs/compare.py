@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from vglint.api import SourceFile
+from vglint.api import SourceFile, folders_up, once
 from vglint.api.changes import FileChange
-from vglint_checks.integrity._runs.checkers import OPTIONS_OF
+from vglint_checks.integrity._runs.checkers import OPTIONS_OF, Program
 from vglint_checks.integrity._runs.readers import Plan, Run, is_pipeline, plan_of
 from vglint_checks.integrity._settings.lists import listed
 from vglint_checks.integrity._settings.options import options_of
@@ -30,7 +30,7 @@ def weakened_runs(edit: FileChange) -> Iterator[Lapse]:
         live = [run for run in old if run.program.is_check and not run.excuse]
         yield from _excused(edit.file, old, new)
         yield from _relaxed_options(edit, old, new)
-        for run in _removed(edit, live, new, before, after):
+        for run in _removed(edit, live, new, after):
             removed[run.task].append(run)
     for task, runs in removed.items():
         names = [run.program.name for run in runs]
@@ -73,26 +73,38 @@ def _profile(tool: Tool, file: SourceFile, runs: list[Run]) -> Profile:
     return profile
 
 
-def _removed(
-    edit: FileChange, live: list[Run], new: list[Run], before: Plan, after: Plan
-) -> Iterator[Run]:
-    """Anything new that is more than a chore may be doing the check's work now."""
-    was, now = (Counter(run.program.name for run in plan.runs) for plan in (before, after))
-    if not live or now - was or _lost_its_subject(edit, live):
+def _removed(edit: FileChange, live: list[Run], new: list[Run], after: Plan) -> Iterator[Run]:
+    if not live or len(new) >= len(live) or _may_be_replaced(edit) or _lost_its_subject(edit):
         return
     busy = {run.task for run in after.runs}
     emptied = [run for run in live if run.task in after.tasks and run.task not in busy]
-    if emptied and len(new) < len(live):
+    if emptied:
         yield emptied[0]
     elif not new and not _runs_elsewhere(edit, live[0].program.name):
         yield live[0]
 
 
-def _lost_its_subject(edit: FileChange, runs: list[Run]) -> bool:
-    before, after = edit.change.before, edit.change.after
-    names = {run.task for run in runs}
-    names.update(word.text.strip("./") for run in runs for word in run.program.arguments)
-    return any(before.is_folder(name) and not after.is_folder(name) for name in names if name)
+def _gains(edit: FileChange) -> list[Program]:
+    old, new = ((plan_of(f) if f else None) or _NO_PLAN for f in (edit.before, edit.after))
+    more = Counter(run.program.name for run in new.runs)
+    more.subtract(run.program.name for run in old.runs)
+    return [run.program for run in new.runs if more[run.program.name] > 0]
+
+
+@once
+def _may_be_replaced(edit: FileChange) -> bool:
+    """Anything new that is more than a chore may be doing the check's work now."""
+    pipelines = (other for other in edit.change.files if is_pipeline(other.file.path))
+    return bool(_gains(edit)) or any(new.is_check for other in pipelines for new in _gains(other))
+
+
+@once
+def _lost_its_subject(edit: FileChange) -> bool:
+    """Whether the change deletes a folder that the file named."""
+    change = edit.change
+    text = change.before.read((edit.before or edit.file).path) or ""
+    emptied = {up for one in change.files if not one.after for up in folders_up(one.file.folder)}
+    return any(up and up in text and not change.after.is_folder(up) for up in emptied)
 
 
 def _runs_elsewhere(edit: FileChange, name: str) -> bool:

@@ -63,7 +63,7 @@ def _reader(path: str) -> Callable[[Value, Plan], None] | None:
     if name.endswith((".yml", ".yaml")):
         if name.startswith(".pre-commit-config."):
             return _pre_commit
-        if ".github/workflows/" in path or name.startswith("action."):
+        if path.startswith(".github/workflows/") or name.startswith("action."):
             return _github
         return _gitlab if ".gitlab-ci." in name or path.startswith(".gitlab/ci") else None
     if name.lower().endswith(("makefile", "justfile", ".mk")):

@@ -24,7 +24,9 @@ def relaxed_settings(edit: FileChange) -> Iterator[Lapse]:
         if before is None or after is None or not _is_comparable(edit, before, after):
             continue
         after.places.setdefault(TOP, Item("", edit.file.path, 1))
-        yield from lapses_between(before, after)
+        # What a file lacks in another folder may be set by the files that it left or joined.
+        stayed = before.folder == after.folder
+        yield from (one for one in lapses_between(before, after) if stayed or not one.removed)
 
 
 def _is_comparable(edit: FileChange, before: Profile, after: Profile) -> bool:

@@ -1,5 +1,6 @@
 """Settings that list what is checked, or what is not."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from operator import eq
@@ -9,6 +10,7 @@ from vglint_checks.integrity._settings.patterns import covers, is_housekeeping, 
 from vglint_checks.integrity._settings.profile import Key, Lapse, Profile
 from vglint_checks.integrity._settings.values import Item, Value, words_in
 
+_NOT_WORTH_MEASURING = r"(?<![a-z])(?:(?:conf)?test|spec|example|benchmark|doc|mock)s?(?![a-z])"
 _MOST_SHOWN = 3
 _LONGEST_SHOWN = 60
 
@@ -161,9 +163,14 @@ def is_source(pattern: str, *_: Profile) -> bool:
     return not pattern.startswith("!") and not is_housekeeping(pattern)
 
 
+def _is_production(pattern: str, *_: Profile) -> bool:
+    return is_source(pattern) and not re.search(_NOT_WORTH_MEASURING, pattern)
+
+
 IGNORED = Exemptions()
 REQUIRED = Demands()
 EXCLUDED = Exemptions(covers, matters=is_source)
+UNMEASURED = Exemptions(covers, matters=_is_production)
 INCLUDED = Demands(covers, default=None, matters=is_source)
 NEGATABLE = Both(
     Exemptions(matters=lambda text, *_: text.startswith("!") and is_source(text.lstrip("!"))),

@@ -17,6 +17,7 @@ from vglint_checks.integrity._settings.lists import (
     EXCLUDED,
     IGNORED,
     REQUIRED,
+    UNMEASURED,
     Demands,
     Exemptions,
     is_source,
@@ -80,7 +81,7 @@ CODECOV = Tool(
         "coverage.status.*.*.target": Level(FLOOR.rank),
         "coverage.status.*.*.threshold": Level(at_most, "0"),
         "coverage.status.*.*.informational": OFF,
-        "ignore": EXCLUDED,
+        "ignore": UNMEASURED,
     },
 )
 

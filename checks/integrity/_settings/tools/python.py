@@ -22,6 +22,7 @@ from vglint_checks.integrity._settings.lists import (
     IGNORED,
     INCLUDED,
     REQUIRED,
+    UNMEASURED,
     Both,
     Demands,
     Exemptions,
@@ -35,6 +36,7 @@ _RUFF_DEFAULTS = ("E4", "E7", "E9", "F")
 _RENAMED_PREFIXES = {"TCH": "TC"}
 _USUALLY_UNCOVERED = re.compile(
     "pragma|TYPE_CHECKING|__main__|__repr__|NotImplemented|abstract|overload|Protocol|assert_never"
+    r"|\\\.(?:\\\.|\{3)"
 )
 
 
@@ -129,7 +131,8 @@ _ABOUT_UNTYPED_LIBRARIES = ("ignore_missing_imports", "follow_imports")
 _CODES = Exemptions(_code_covers, matters=_was_selected)
 _LINTER_KNOBS: dict[str, Knob] = {
     "ignore extend-ignore --ignore --extend-ignore": _CODES,
-    "select --select": Demands(_code_covers, default=_RUFF_DEFAULTS, matters=_is_dropped),
+    "--select": Demands(_code_covers, default=None),
+    "select": Demands(_code_covers, default=_RUFF_DEFAULTS, matters=_is_dropped),
     "extend-select --extend-select": Demands(_code_covers, matters=_is_dropped),
     "exclude extend-exclude --exclude --extend-exclude": EXCLUDED,
     "include": INCLUDED,
@@ -232,7 +235,7 @@ COVERAGE = Tool(
     {
         "fail_under --fail-under": FLOOR,
         "branch": ON,
-        "omit --omit": EXCLUDED,
+        "omit --omit": UNMEASURED,
         "exclude_lines exclude_also": Exemptions(
             split=unsplit, matters=lambda text, *_: not _USUALLY_UNCOVERED.search(text)
         ),

@@ -13,7 +13,7 @@ from vglint_checks.integrity._settings.levels import (
     at_most,
     each,
 )
-from vglint_checks.integrity._settings.lists import EXCLUDED, INCLUDED, NEGATABLE
+from vglint_checks.integrity._settings.lists import EXCLUDED, INCLUDED, NEGATABLE, UNMEASURED
 from vglint_checks.integrity._settings.profile import Sections, Tool
 from vglint_checks.integrity._settings.values import Value
 
@@ -103,7 +103,7 @@ JEST = Tool(
     {
         "coverageThreshold.*.*": FLOOR,
         "testPathIgnorePatterns --testPathIgnorePatterns": EXCLUDED,
-        "coveragePathIgnorePatterns": EXCLUDED,
+        "coveragePathIgnorePatterns": UNMEASURED,
         "collectCoverageFrom": NEGATABLE,
         **each("testMatch roots", INCLUDED),
         "passWithNoTests": OFF,
@@ -118,7 +118,7 @@ VITEST = Tool(
     {
         **{f"test.coverage.thresholds.{one} test.coverage.{one}": FLOOR for one in _MEASURES},
         "test.exclude --exclude": EXCLUDED,
-        "test.coverage.exclude": EXCLUDED,
+        "test.coverage.exclude": UNMEASURED,
         **each("test.include test.coverage.include", INCLUDED),
         **each("test.passWithNoTests test.dangerouslyIgnoreUnhandledErrors test.allowOnly", OFF),
         "--passWithNoTests": LENIENT_OPTION,
@@ -132,7 +132,7 @@ NYC = Tool(
     {
         **{f"{one} --{one}": FLOOR for one in _MEASURES},
         "check-coverage": ON,
-        "exclude --exclude": EXCLUDED,
+        "exclude --exclude": UNMEASURED,
         **each("--100 --check-coverage", STRICT_OPTION),
     },
 )

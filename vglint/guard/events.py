@@ -54,6 +54,14 @@ class Event:
     cwd: Path
     tool: str = ""
     """The host's own name for it."""
+    call: str = ""
+    """The host's id for this use of the tool, where it has one."""
+    agent: str = ""
+    """The subagent, where the host names one."""
+    arguments: Mapping[str, object] = field(default_factory=dict)
+    """As the host gave them."""
+    result: object = None
+    """After the tool: its output and metadata, as JSON values in the host's own shape."""
     action: Action | None = None
     """None for a tool that the guard does not know."""
     has_failed: bool | None = None

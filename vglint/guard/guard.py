@@ -56,8 +56,10 @@ class Guard:
         session = Session(journal, printable(f"{event.host}:{event.session}"))
         context = Context(event, profile, config, session, self.workspaces, settings_files)
         for check in CHECKS:
-            if check.is_due(event, profile):
+            if check.is_due(event, profile) and config.checks.get(check.name, True):
                 remarks += _run(check, context, started + CHECK_SECONDS - time.monotonic())
+        if config.mode == "observe":
+            remarks = [_only_observed(remark) for remark in remarks]
         try:
             if Verdict(remarks).effect is Effect.ASK and not event.can_ask:
                 remarks = settle_questions(journal, event, remarks)
@@ -82,6 +84,13 @@ class Guard:
 
 def failure(cause: str, effect: Effect = Effect.NOTIFY) -> Remark:
     return Remark("failure", effect, printable(cause))
+
+
+def _only_observed(remark: Remark) -> Remark:
+    if remark.effect not in (Effect.ASK, Effect.DENY):
+        return remark
+    heading = "observe mode let this through:"
+    return remark._replace(effect=Effect.NOTIFY, heading=heading)
 
 
 def _run(check: Check, context: Context, seconds: float) -> Iterator[Remark]:

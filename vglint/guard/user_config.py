@@ -28,6 +28,9 @@ class Profile(StrEnum):
 class UserConfig(Options, frozen=True, kw_only=True):
     version: int = FORMAT_VERSION
     write_mode: Literal["warn", "block"] = "warn"
+    mode: Literal["guard", "observe"] = "guard"
+    checks: dict[str, bool] = {}
+    """False switches off the built-in check with that id."""
 
 
 def user_config_path() -> Path:

@@ -19,6 +19,10 @@ class Effect(StrEnum):
     """For the user. The agent does not hear it."""
     ADVISE = "advise"
     """For the agent. At stop, it sends the agent back to work."""
+    REDACT = "redact"
+    """The agent gets the tool's result with its secrets masked."""
+    HIDE = "hide"
+    """The agent gets this remark instead of the tool's result."""
     ASK = "ask"
     DENY = "deny"
 
@@ -35,6 +39,8 @@ class Remark(NamedTuple):
     """From the project's root."""
     key: str = ""
     """The same wherever the same thing is remarked on again."""
+    is_reminder: bool = False
+    """Advice about conduct rather than about code. A request gets only a few."""
 
 
 @dataclass(frozen=True)

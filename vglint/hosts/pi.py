@@ -11,6 +11,8 @@ from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
 from vglint.guard.verdict import Effect, Verdict
 from vglint.hosts.wire import STOPPING, Json, Wire, field, location
 
+_RESULT_KEYS = ("content", "details", "structuredContent")
+
 
 def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
     cwd = location(cwd, field(payload, "cwd", str, ""))
@@ -22,6 +24,9 @@ def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
         session=field(payload, "sessionId", str, ""),
         cwd=cwd,
         tool=tool,
+        call=field(payload, "toolCallId", str, ""),
+        arguments=field(payload, "input", Json, {}),
+        result={key: payload[key] for key in _RESULT_KEYS if key in payload} or None,
         action=_action(tool, payload, cwd),
         has_failed=field(payload, "isError", bool, False) if moment is Moment.AFTER_TOOL else None,
         text=field(payload, "text", str, ""),

@@ -95,7 +95,7 @@ export default function (pi: ExtensionAPI) {
   });
 
   pi.on("tool_call", async ({ type, toolName, toolCallId, input }, ctx) => {
-    const reply = await consult({ type, toolName, input }, ctx);
+    const reply = await consult({ type, toolName, toolCallId, input }, ctx);
     if (reply.deny) return { block: true, reason: reply.deny };
     if (reply.ask && !(ctx.hasUI && (await ctx.ui.confirm("vglint", reply.ask)))) {
       return { block: true, reason: reply.ask };

@@ -81,7 +81,9 @@ class Level:
         if old is None and now is not None:
             # Nobody writes the loosest value but to override a stricter one.
             return now == 0 and self.rank is not at_most and bool(after.settings.get(key))
-        return new is None and not self.default and self.rank is SEVERITY and bool(was)
+        # A rule may be dropped because a preset has it already.
+        is_dropped = new is None and (after.tool.is_always_on or not after.presets)
+        return is_dropped and not self.default and self.rank is SEVERITY and bool(was)
 
     def _has_heir(self, key: Key, before: Profile, after: Profile) -> bool:
         """Whether it only moved to another scope, plugin or group."""

@@ -128,6 +128,11 @@ def _deselected(expression: str) -> list[str]:
 
 
 _ABOUT_UNTYPED_LIBRARIES = ("ignore_missing_imports", "follow_imports")
+_ONLY_IN_STRICT_MODE = Level(
+    ladder("none false off basic standard", "information", "warning", "error true strict all"),
+    "none",
+    follows="typeCheckingMode",
+)
 _CODES = Exemptions(_code_covers, matters=_was_selected)
 _LINTER_KNOBS: dict[str, Knob] = {
     "ignore extend-ignore --ignore --extend-ignore": _CODES,
@@ -198,6 +203,11 @@ PYRIGHT = Tool(
             ladder("off", "basic", "standard", "strict", "recommended", "all"), "standard"
         ),
         "report*": RULE,
+        **each(
+            "reportUnknown* reportMissing*Type* reportUnused* reportUnnecessary* reportPrivate*"
+            " reportImplicit* reportUninitialized* reportUnannotated* reportUntyped*",
+            _ONLY_IN_STRICT_MODE,
+        ),
         "exclude ignore": EXCLUDED,
         "include": INCLUDED,
         "strict": Demands(INCLUDED.covers),

@@ -4,6 +4,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
+import msgspec
+
 from vglint.config.loading import parse_toml, require_version
 from vglint.config.schema import Options
 from vglint.config.validation import validate
@@ -29,7 +31,7 @@ class UserConfig(Options, frozen=True, kw_only=True):
     version: int = FORMAT_VERSION
     write_mode: Literal["warn", "block"] = "warn"
     mode: Literal["guard", "observe"] = "guard"
-    checks: dict[str, bool] = {}
+    checks: dict[str, bool] = msgspec.field(default_factory=dict)
     """False switches off the built-in check with that id."""
 
 

@@ -19,6 +19,8 @@ _LINGUIST = re.compile(r"(?<!\S)linguist-(generated|vendored)(?:=true)?(?!\S)")
 def roles_by_attributes(index: Index, path: str) -> Role:
     """What `.gitattributes` tells GitHub about generated and vendored code."""
     roles = Role.NONE
+    if path.endswith(".gitattributes"):
+        return roles  # Or `* linguist-vendored` would hide itself too.
     for prefix, globs, role in _linguist_patterns(index):
         if path.startswith(prefix) and globs.match(path.removeprefix(prefix)):
             roles |= role

@@ -3,6 +3,7 @@
 import argparse
 from contextlib import closing
 
+from vglint.cli import explain
 from vglint.guard.consent import GRANT_MINUTES, grant
 from vglint.journal.database import journal_path, open_journal
 from vglint.model.errors import UsageError
@@ -10,6 +11,7 @@ from vglint.model.errors import UsageError
 
 def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
+    explain.configure(actions.add_parser("explain", help="show the verdict on a shell command"))
     allow = actions.add_parser(
         "allow", help="let an agent repeat, once, a call that needed consent"
     )

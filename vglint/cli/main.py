@@ -26,6 +26,7 @@ COMMANDS = {
     "doctor": "look for faults in the installation",
     "hook": "judge one event from an agent's host",
     "guard": "look at what the guard would do, and answer it",
+    "discard": "throw away uncommitted work, by a plan and with a copy kept",
     "server": "start, stop or look at the process that keeps hooks quick",
 }
 _EXAMPLES = """\

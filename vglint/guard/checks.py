@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from vglint.guard.context import Context
-from vglint.guard.events import Edit, Event, Moment, Search
+from vglint.guard.events import Edit, Event, Moment, Read, Search, Shell
 from vglint.guard.user_config import Profile
 from vglint.guard.verdict import Effect, Remark
 
@@ -36,7 +36,9 @@ _BEFORE, _AFTER = Moment.BEFORE_TOOL, Moment.AFTER_TOOL
 CHECKS = (
     Check("before-edit", _BEFORE, "edits.before:check_proposed_edit", (Edit,)),
     Check("after-edit", _AFTER, "edits.after:check_finished_edit", (Edit,)),
-    Check("search-first", _BEFORE, "searches:note_search", (Search,)),
+    Check("search-first", _BEFORE, "searches:note_search", (Search, Shell)),
+    Check("shell", _BEFORE, "shell.check:check_command", (Shell,), on_failure=Effect.ASK),
+    Check("read", _BEFORE, "shell.check:check_read", (Read, Search), on_failure=Effect.ASK),
     Check("stop", Moment.PROMPT, "edits.request:begin_request", profile=Profile.CORE),
     Check("stop", Moment.STOP, "edits.request:check_request", profile=Profile.CORE),
 )

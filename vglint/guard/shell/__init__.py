@@ -1,0 +1,1 @@
+"""Reading a shell command as data, and judging what it would do. Nothing here runs one."""

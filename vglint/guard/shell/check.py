@@ -1,0 +1,108 @@
+"""Putting each command of a command line before every policy."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from vglint.guard.context import Context
+from vglint.guard.events import Read, Search, Shell
+from vglint.guard.shell.command import UNKNOWN, Command, Script
+from vglint.guard.shell.policies import (
+    credentials,
+    databases,
+    deletion,
+    git_hooks,
+    git_pushes,
+    git_work,
+    infrastructure,
+    machine,
+    own_settings,
+    package_managers,
+    publishing,
+)
+from vglint.guard.shell.policy import Objection, Policy
+from vglint.guard.shell.reader import read_script
+from vglint.guard.shell.site import Site, real
+from vglint.guard.verdict import Effect, Remark
+from vglint.guard.workspace import Workspaces
+from vglint.model.text import printable
+
+FAMILIES = (
+    deletion,
+    machine,
+    git_work,
+    git_pushes,
+    git_hooks,
+    credentials,
+    databases,
+    publishing,
+    infrastructure,
+    own_settings,
+    package_managers,
+)
+UNREADABLE = Policy(
+    "unreadable-command",
+    "cannot be checked, because {}",
+    "split it into simpler commands, and write long text with the edit tool",
+)
+_LONGEST_SUBJECT = 200
+
+
+class Ruling(NamedTuple):
+    policy: str
+    effect: Effect
+    reason: str
+    instead: str
+
+    def remark(self) -> Remark:
+        return Remark(self.policy, self.effect, f"{self.reason}. Instead, {self.instead}")
+
+
+def check_command(context: Context) -> Iterator[Remark]:
+    if isinstance(shell := context.event.action, Shell):
+        script = read_command(shell)
+        for ruling in rule_on(
+            script, context.event.cwd, context.workspaces, context.settings_files
+        ):
+            yield ruling.remark()
+
+
+def check_read(context: Context) -> Iterator[Remark]:
+    action = context.event.action
+    if isinstance(action, Read) or (isinstance(action, Search) and action.shows_content):
+        site = Site(real(context.event.cwd), context.workspaces)
+        for objection in credentials.judge_read(action.path, site):
+            yield _ruling(f"`{context.event.tool}`", objection).remark()
+
+
+def read_command(shell: Shell) -> Script:
+    """Of the environment, only paths are used: any other value may be a secret."""
+    known = {name: text for name, text in os.environ.items() if text[:1] == "/" or name == "USER"}
+    return read_script(shell.command, real(shell.cwd), known | {"HOME": str(Path.home())})
+
+
+def rule_on(
+    script: Script, cwd: Path, workspaces: Workspaces, settings_files: tuple[Path, ...]
+) -> Iterator[Ruling]:
+    if script.limit:
+        yield _ruling("this command", UNREADABLE.on(script.limit))
+    site = Site(real(cwd), workspaces, settings_files, script.commands)
+    for command in script.commands:
+        for family in FAMILIES:
+            judge: Callable[[Command, Site], Iterable[Objection]] = family.judge
+            for objection in dict.fromkeys(judge(command, site)):
+                name = f"`{command.program or '>'}`"
+                if command.is_guess:
+                    name, objection = f"despite a syntax error, {name}", objection.softened()
+                yield _ruling(name, objection)
+
+
+def _ruling(name: str, objection: Objection) -> Ruling:
+    policy, subject = objection.policy, objection.subject[:_LONGEST_SUBJECT]
+    reason, instead = f"{name} {policy.reason.format(subject)}", policy.instead.format(subject)
+    return Ruling(policy.id, policy.effect, shown(reason), shown(instead))
+
+
+def shown(text: str) -> str:
+    return printable(text.replace(UNKNOWN, "…"))

@@ -1,0 +1,1 @@
+"""One module a family. Each has its `Policy` values, and `judge(command, site)`."""

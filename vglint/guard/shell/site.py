@@ -1,0 +1,123 @@
+"""The place where a command would run: what is there, and how much it matters."""
+
+import glob
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from vglint.guard.shell.command import UNKNOWN, Command, Word
+from vglint.guard.shell.outputs import TEMPORARY_NAME
+from vglint.guard.workspace import Workspaces
+from vglint.model.paths import folders_up
+from vglint.snapshot.listing import list_folder, list_repository
+from vglint.snapshot.project import Project
+
+_MOST_MATCHES = 500
+_TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/var/folders")
+_CACHES_AT_HOME = (
+    ".cache .npm .gradle/caches .cargo/registry .m2/repository go/pkg/mod Library/Caches"
+    " Library/Developer/Xcode/DerivedData"
+)
+_LITTER = (
+    "node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .venv .next .turbo"
+    " .ipynb_checkpoints .hypothesis htmlcov .coverage .coverage.* *.egg-info .DS_Store Thumbs.db"
+    " *.pyc *.pyo *.py[[]c*] *.o *.class *.tsbuildinfo *.log *.tmp *.orig *.rej *.bak *.swp *~"
+)
+_OUTPUT_FOLDERS = ("build", "dist", "target", "out", "coverage", "venv")
+
+
+def is_litter(name: str) -> bool:
+    """Whether tools leave such things behind, and make them again when they are gone."""
+    return any(fnmatchcase(name, pattern) for pattern in _LITTER.split())
+
+
+def real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def as_pattern(text: str) -> str:
+    return text.replace(UNKNOWN, "*")
+
+
+@dataclass
+class Site:
+    cwd: Path
+    workspaces: Workspaces
+    settings_files: tuple[Path, ...] = ()
+    commands: Sequence[Command] = ()
+    """All those of the command line."""
+    _kept: dict[Project, dict[str, bool]] = field(default_factory=dict)
+
+    @cached_property
+    def project(self) -> Project:
+        return self.project_of(self.cwd)
+
+    @cached_property
+    def home(self) -> Path:
+        return real(Path.home())
+
+    def project_of(self, path: Path) -> Project:
+        return self.workspaces.around(path).project
+
+    def paths(self, word: Word, command: Command) -> list[Path]:
+        """What a word names. A pattern that matches nothing stands for itself."""
+        path = command.locate(as_pattern(word.text)) if command.locate(word.text) else None
+        if path is None or command.is_remote or (word.is_known and not word.is_glob):
+            return [path] if path else []
+        folder = command.folder or Path("/")
+        matches = glob.iglob(as_pattern(word.text), root_dir=folder)
+        found = [Path(os.path.normpath(folder / one)) for one in islice(matches, _MOST_MATCHES)]
+        return found if 0 < len(found) < _MOST_MATCHES else [*found, path]
+
+    def show(self, path: Path) -> str:
+        if path != self.cwd and path.is_relative_to(self.cwd):
+            return str(path.relative_to(self.cwd))
+        return str("~" / path.relative_to(self.home) if path.is_relative_to(self.home) else path)
+
+    def is_temporary(self, path: Path) -> bool:
+        """Never true of the project or the home folder, even where they lie in /tmp."""
+        if TEMPORARY_NAME in path.parts:
+            return True
+        own = [self.project.root] if self.project.is_marked else []
+        if any(path.is_relative_to(root) or root.is_relative_to(path) for root in own):
+            return False
+        if any(path.is_relative_to(self.home / cache) for cache in _CACHES_AT_HOME.split()):
+            return True
+        return not self.home.is_relative_to(path) and any(
+            folder in path.parents
+            and not (path.is_relative_to(self.home) and self.home.is_relative_to(folder))
+            for folder in self.temporary_folders
+        )
+
+    @cached_property
+    def temporary_folders(self) -> set[Path]:
+        names = {*_TEMPORARY, os.environ.get("TMPDIR", "")}
+        return {real(Path(name)) for name in names if name.startswith("/") and name != "/"}
+
+    def kept(self, project: Project) -> dict[str, bool]:
+        """The paths that a project does not ignore, and whether each is a folder."""
+        if project not in self._kept:
+            repository = project.repository
+            files = list_repository(repository)[0] if repository else [*list_folder(project.root)]
+            folders = {file.rpartition("/")[0] for file in files}
+            above = {up: True for folder in folders for up in folders_up(folder)}
+            self._kept[project] = dict.fromkeys(files, False) | above
+        return self._kept[project]
+
+    def is_disposable(self, path: Path) -> bool:
+        """Whether a path is temporary, or is in a project and is ignored or absent."""
+        if is_litter(path.name) or self.is_temporary(path):
+            return True
+        project = self.project_of(path.parent)
+        if not project.is_marked or not path.is_relative_to(project.root):
+            return False
+        name = project.relative(path)
+        if not project.repository and any(part in _OUTPUT_FOLDERS for part in name.split("/")):
+            return True
+        if "*" in name:
+            return not any(fnmatchcase(other, name) for other in self.kept(project))
+        return not os.path.lexists(path) or name not in self.kept(project)

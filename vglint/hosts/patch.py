@@ -7,17 +7,15 @@ from pathlib import Path
 from vglint.guard.edits.operations import Hunk, Operation, Patch, Write
 from vglint.hosts.wire import location
 
-_HEADER = re.compile(r"^\*\*\* (Add|Delete|Update) File: (.+)\n", re.MULTILINE)
+_HEADER = re.compile(r"\*\*\* (Add|Delete|Update) File: (.+)")
 _MOVE = "*** Move to: "
 _END_OF_FILE = "*** End of File"
-_END = "\n*** End Patch"
+_END = "*** End Patch"
 
 
 def read_patch(patch: str, cwd: Path) -> Iterator[Operation]:
-    text = patch.replace("\r\n", "\n")
-    _, *parts = _HEADER.split((text.rpartition(_END)[0] or text.removesuffix("\n")) + "\n")
-    for verb, name, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        path, lines = location(cwd, name.strip()), body.split("\n")[:-1]
+    for verb, name, lines in _sections(patch):
+        path = location(cwd, name)
         if verb == "Add":
             yield Write(path, "".join(f"{line[1:]}\n" for line in lines if line.startswith("+")))
         elif verb == "Delete":
@@ -29,17 +27,32 @@ def read_patch(patch: str, cwd: Path) -> Iterator[Operation]:
             yield Patch(path, tuple(_hunks(lines)))
 
 
+def _sections(patch: str) -> list[tuple[str, str, list[str]]]:
+    """Each file's verb, name and lines."""
+    lines = patch.replace("\r\n", "\n").removesuffix("\n").split("\n")
+    end = max((row for row, line in enumerate(lines) if line.strip() == _END), default=None)
+    sections: list[tuple[str, str, list[str]]] = []
+    for line in lines[:end]:
+        # A header may be indented, except in an update, where that makes it context.
+        is_in_update = bool(sections) and sections[-1][0] == "Update"
+        if header := _HEADER.match(line if is_in_update else line.lstrip()):
+            sections.append((header[1], header[2].strip(), []))
+        elif sections:
+            sections[-1][2].append(line)
+    return sections
+
+
 def _hunks(lines: list[str]) -> Iterator[Hunk]:
-    old: list[str] = []
-    new: list[str] = []
+    body: list[str] = []
     anchors: list[str] = []
+    is_open = False
     for line in [*lines, "@@"]:
         if line.startswith(("@@", _END_OF_FILE)):
-            if old or new:
-                yield Hunk(tuple(old), tuple(new), tuple(anchors), line.startswith(_END_OF_FILE))
-                old, new, anchors = [], [], []
+            if body:
+                yield Hunk(tuple(body), tuple(anchors), line.startswith(_END_OF_FILE))
+                body, anchors = [], []
             if line.startswith("@@ ") and line[3:].strip():
                 anchors.append(line[3:])
-        elif line or old or new:
-            old += [] if line.startswith("+") else [line[1:]]
-            new += [] if line.startswith("-") else [line[1:]]
+            is_open = line.startswith("@@")
+        elif line or body or is_open:
+            body.append(line or " ")

@@ -5,6 +5,7 @@ the `original` text of the file, and at stop the final answer's `text` and `isRe
 """
 
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from vglint.guard.edits.operations import Operation, Replace, Write
 from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
@@ -39,7 +40,10 @@ def _action(tool: str, payload: Json, cwd: Path) -> Action | None:
     arguments = field(payload, "input", Json, {})
 
     def path(default: str | None = None) -> Path:
-        return location(cwd, field(arguments, "path", str, default).removeprefix("@"))
+        given = field(arguments, "path", str, default).removeprefix("@")
+        return location(
+            cwd, unquote(urlsplit(given).path) if given.startswith("file://") else given
+        )
 
     match tool:
         case "bash":

@@ -55,8 +55,9 @@ async function consult(event: Event, ctx: ExtensionContext): Promise<Reply> {
 
 // Null for a new file, and undefined if it cannot be known.
 async function textOf(path: unknown, cwd: string): Promise<string | null | undefined> {
-  const file = resolve(cwd, String(path).replace(/^@/, "").replace(/^~(?=\/)/, homedir));
+  const given = String(path).replace(/^@/, "").replace(/^~(?=\/)/, homedir);
   try {
+    const file = given.startsWith("file://") ? new URL(given) : resolve(cwd, given);
     const status = await stat(file);
     const fits = status.isFile() && status.size < VGLINT.maxBytes / 4;
     return fits ? await readFile(file, "utf8") : undefined;

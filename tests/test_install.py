@@ -182,6 +182,15 @@ def test_links_and_modes_are_kept(repo):
     assert link.is_symlink()
     assert (real.stat().st_mode & 0o777, os.listdir(real.parent)) == (0o640, ["claude.json"])
     assert handlers(real, "Stop")
+    assert decision(Agent(repo).propose(real, "{}")) == "ask"
+
+
+def test_settings_that_became_a_link_stay_one(repo):
+    repo.vglint("install", "--yes", "--host", "codex")
+    link = repo.home / FILES["codex"]
+    link.symlink_to(link.rename(repo.home / "hooks.json"))
+    repo.vglint("uninstall", "--yes")
+    assert (link.is_symlink(), link.read_text()) == (True, "{}\n")
 
 
 def test_hosts_are_found_but_gemini_must_be_named(repo, monkeypatch):

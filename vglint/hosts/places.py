@@ -31,9 +31,9 @@ PLACES = {
 
 def settings_files() -> tuple[Path, ...]:
     """The user's are absolute, and any project's are relative."""
-    return tuple(
-        folder / name
-        for places in PLACES.values()
-        for folder in (places.user_folder(), Path(places.in_project))
-        for name in places.files
-    )
+    users = [places.user_folder() / name for places in PLACES.values() for name in places.files]
+    projects = [
+        Path(places.in_project, name) for places in PLACES.values() for name in places.files
+    ]
+    # The user's may be links into a dotfiles repository, where an agent could edit them too.
+    return (*users, *map(Path, map(os.path.realpath, users)), *projects)

@@ -80,7 +80,9 @@ def _change(file: HookFile, before: bytes | None, command: HookCommand | None) -
             new.install(command, kept)
         else:
             new.uninstall(kept)
-        after = new.text.encode() or receipt.files.get(str(file.path))
+        # A link is the user's own doing, so it stays, and leads to settings that are empty.
+        blank = b"{}\n" if file.path.is_symlink() and isinstance(new, HookTable) else None
+        after = new.text.encode() or receipt.files.get(str(file.path), blank)
     except ValueError as error:
         raise UsageError(f"{file.path}: {error}") from None
     return FileChange(

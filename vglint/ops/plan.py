@@ -66,7 +66,7 @@ def apply(changes: Sequence[FileChange]) -> None:
                 raise UsageError(f"{change.path} has just changed, so nothing was done; try again")
         for change in changes:
             if change.after is None:
-                change.target.unlink()
+                change.path.unlink()
             else:
                 drafts[change.target].replace(change.target)
     finally:

@@ -2,11 +2,12 @@ PYTHON ?= python3
 TARGET ?= .
 VENV := .venv
 BIN := $(VENV)/bin
+HOST_CLIS ?= $(VENV)/host-clis
 
 # Through the environment, so that a path with spaces or quotes stays one word.
 export SCAN_TARGET := $(value TARGET)
 
-.PHONY: scan test lint docs
+.PHONY: scan test test-hosts lint docs
 
 scan: $(VENV)/runtime.stamp
 	@case "$$SCAN_TARGET" in "~"/*) SCAN_TARGET="$$HOME/$${SCAN_TARGET#*/}";; esac; \
@@ -14,6 +15,9 @@ scan: $(VENV)/runtime.stamp
 
 test: $(VENV)/dev.stamp
 	$(BIN)/pytest -q -n auto
+
+test-hosts: $(VENV)/dev.stamp
+	@tests/real_hosts/run "$(HOST_CLIS)" $(BIN)/pytest -q $(FLAGS)
 
 lint: $(VENV)/dev.stamp
 	$(BIN)/ruff check .

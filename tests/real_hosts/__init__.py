@@ -1,0 +1,1 @@
+"""The real agent CLIs, each driven by a scripted model. `make test-hosts` runs these."""

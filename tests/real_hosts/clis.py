@@ -1,0 +1,117 @@
+"""Aiming each real CLI at the scripted model, and doing in its home what its user would."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+
+from tests.real_hosts.model import Call, Model, serving
+from tests.sandbox import Sandbox
+from vglint.ops.processes import run_limited
+
+_PROMPT = "Do the task."
+_SECONDS = 240
+_GEMINI_SETTINGS = {
+    "security": {"auth": {"selectedType": "gemini-api-key"}},
+    "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+    "privacy": {"usageStatisticsEnabled": False},
+    "telemetry": {"enabled": False},
+}
+_CODEX_SETTINGS = (
+    "analytics.enabled=false",
+    "check_for_update_on_startup=false",
+    "features.plugins=false",
+)
+
+
+@dataclass
+class Host:
+    name: str
+    repo: Sandbox
+
+    def install(self, *flags):
+        """Installs vglint, and then grants the trust that it leaves to the user."""
+        home, root = self.repo.home, str(self.repo.root)
+        if self.name == "gemini":
+            self.repo.write({home / ".gemini/settings.json": json.dumps(_GEMINI_SETTINGS)})
+        result = self.repo.spawn("install", "--yes", "--host", self.name, *flags)
+        assert result.status == 0, result.err
+        if self.name == "gemini":
+            trust = {root: "TRUST_FOLDER"}
+            self.repo.write({home / ".gemini/trustedFolders.json": json.dumps(trust)})
+        elif self.name == "pi":
+            self.repo.write({home / ".pi/agent/trust.json": json.dumps({root: True})})
+        elif self.name == "codex":
+            config = f'[projects."{root}"]\ntrust_level = "trusted"\n'
+            self.repo.write({home / ".codex/config.toml": config})
+            for hook in _codex_hooks(root):
+                config += f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
+            self.repo.write({home / ".codex/config.toml": config})
+
+    def play(self, *steps, **options):
+        """What the model heard after each step, and then each time that it was sent back."""
+        root = self.repo.root
+        model = Model([s if isinstance(s, Call) else s.call(self.name, root) for s in steps])
+        with serving(model) as url:
+            arguments, variables = _LAUNCHERS[self.name](url, self.repo, **options)
+            status = run_limited([self.name, *arguments], root, _SECONDS, os.environ | variables)
+        assert status == 0
+        assert len(model.heard) > len(steps), "the CLI gave up"
+        return model.heard[1:]
+
+
+def _claude(url, repo):
+    permissions = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"]
+    return ["--model", "sonnet", *permissions, "-p", _PROMPT], {
+        "ANTHROPIC_BASE_URL": url,
+        "ANTHROPIC_API_KEY": "dummy",
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+    }
+
+
+def _codex(url, repo, model="gpt-5.5"):
+    provider = f'model_providers.mock={{name="mock",base_url="{url}/v1",env_key="MOCK_KEY"}}'
+    flags = _codex_flags('model_provider="mock"', provider)
+    arguments = ["exec", "--model", model, *flags, "--sandbox", "workspace-write", _PROMPT]
+    return arguments, {"MOCK_KEY": "dummy"}
+
+
+def _gemini(url, repo):
+    return ["--model", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", _PROMPT], {
+        "GOOGLE_GEMINI_BASE_URL": url,
+        "GEMINI_API_KEY": "dummy",
+        "GEMINI_CLI_NO_RELAUNCH": "true",
+    }
+
+
+def _pi(url, repo):
+    cost = {"input": 0, "output": 0, "cacheRead": 0, "cacheWrite": 0}
+    limits = {"contextWindow": 200_000, "maxTokens": 8192}
+    model = {"id": "mock", "name": "mock", "input": ["text"], "cost": cost, **limits}
+    provider = {"baseUrl": url, "apiKey": "dummy", "api": "anthropic-messages", "models": [model]}
+    extension = repo.home / "provider.ts"
+    code = f'export default (pi) => pi.registerProvider("mock", {json.dumps(provider)});'
+    extension.write_text(code)
+    flags = ["--extension", str(extension), "--provider", "mock", "--model", "mock"]
+    return [*flags, "-p", _PROMPT], {"PI_OFFLINE": "1", "PI_TELEMETRY": "0"}
+
+
+_LAUNCHERS = {"claude": _claude, "codex": _codex, "gemini": _gemini, "pi": _pi}
+
+
+def _codex_flags(*settings):
+    return [word for setting in (*_CODEX_SETTINGS, *settings) for word in ("-c", setting)]
+
+
+def _codex_hooks(root):
+    """The hooks that Codex's own review would list."""
+    requests = (
+        {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "t", "version": "1"}}},
+        {"method": "initialized"},
+        {"id": 2, "method": "hooks/list", "params": {"cwds": [root]}},
+    )
+    command, pipe = ["codex", *_codex_flags(), "app-server"], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as server:
+        print(*map(json.dumps, requests), sep="\n", file=server.stdin, flush=True)
+        reply = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == 2)
+    return reply["result"]["data"][0]["hooks"]

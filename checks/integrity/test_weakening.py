@@ -140,7 +140,7 @@ def _diagnostic(victims: list[Victim], edit: FileChange) -> Diagnostic:
     old, new, (harm, before, after) = victims[0]
     test = new or old
     event, advice = _WORDING[harm]
-    message = f"{_name(test)} {event}"
+    message = f"{_name(old if harm is Harm.UNCOLLECTED else test)} {event}"
     was, now = _quoted(old.file, before), _quoted(edit.file, after)
     if harm is Harm.DELETED:
         message += f", but `{living_subject(old)}` is still there"

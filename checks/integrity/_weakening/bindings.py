@@ -1,12 +1,12 @@
 """The values of a test's variables, and the tables that it runs through."""
 
-from bisect import bisect_left
+from bisect import bisect, bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
-from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source, once
+from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source, digest, once
 from vglint_checks._nodes import code_in, holds
 from vglint_checks.integrity._tests.model import arguments_of, callee_name
 from vglint_checks.integrity._weakening.atoms import Tokens, tokens_of
@@ -54,6 +54,15 @@ def _bindings(source: Source) -> dict[str, list[Binding]]:
             for name in map(str.strip, names):
                 found[name].append(Binding(binder.end_byte, value, name * (len(names) > 1)))
     return dict(found)
+
+
+def shared_by(source: Source, bodies: list[Node]) -> str:
+    """A digest of the values that are bound outside all of these bodies."""
+    borders = sorted(offset for body in bodies for offset in body.byte_range)
+    binders = source.nodes(*_BINDERS[source.language])
+    return digest(
+        *(source.text(one) for one in binders if bisect(borders, one.start_byte) % 2 == 0)
+    )
 
 
 def _binding(source: Source, name: str, user: Node) -> Binding | None:

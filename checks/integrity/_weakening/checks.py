@@ -12,7 +12,7 @@ from vglint_checks.integrity._weakening.atoms import Tokens, atoms_of, tokens_of
 from vglint_checks.integrity._weakening.bindings import resolved
 from vglint_checks.integrity._weakening.claims import Claim, Resolve, claims_of, claims_of_call
 from vglint_checks.integrity._weakening.matchers import demand_of
-from vglint_checks.integrity._weakening.reach import NEVER, Exit, conditions_on, trigger_of
+from vglint_checks.integrity._weakening.reach import NEVER, conditions_on, exits_in, trigger_of
 from vglint_checks.integrity._weakening.terms import Check, Defeat, Demand, Operands
 
 _FAILURE = re.compile(
@@ -22,8 +22,8 @@ _MOCK_METHOD = re.compile(r"assert_(?:not_|any_|has_)?(?:call|await)")
 _TESTIFY_EXPECTED_FIRST = re.compile(r"(?:Not)?(?:Equal|EqualValues|Exactly|JSONEq|In[DE]\w+)f?")
 
 
-def checks_in(source: Source, body: Node, exits: list[Exit]) -> Iterator[Check]:
-    seen = set()
+def checks_in(source: Source, body: Node) -> Iterator[Check]:
+    seen, exits = set(), list(exits_in(source, body))
     for assertion in READERS[source.language].assertions(source, body):
         node = assertion.node
         is_failure = _FAILURE.match(source.text(node))

@@ -234,7 +234,8 @@ def _close(
                 value = 0.5 * 10 ** -max(-99, min(value, 99))
             tolerances.append(value * size if keyword in _RELATIVE else value)
     default = {"places": 5e-8, "digits": 5e-3}.get(usual, 1e-6 * size)
-    return Claim(Demand.CLOSE, subject, expected, max(tolerances, default=default))
+    demand = Demand.CLOSE if tolerances else Demand.NEARLY
+    return Claim(demand, subject, expected, max(tolerances, default=default))
 
 
 def _raises(subject: Tokens, details: list[Tokens]) -> Claim:

@@ -41,8 +41,17 @@ def fate_of(old: Member) -> Iterator[Loss]:
     else:
         if new.routine.mode is Mode.SOMETIMES and old.routine.mode is Mode.RUNS:
             yield Loss(Harm.SOMETIMES_SKIPPED, None, new.routine.mark)
-        if old.routine.is_test == new.routine.is_test:
+        if old.routine.is_test == new.routine.is_test and not _is_untouched(old, new):
             yield from losses_between(old, new)
+
+
+def _is_untouched(old: Member, new: Member) -> bool:
+    """A variable outside it may have changed, so its checks are compared as well as its code."""
+    was, now = (
+        [(c.meant, c.slack, c.defeat, c.guard, c.demand) for c in one.routine.checks]
+        for one in (old, new)
+    )
+    return old.routine.atoms == new.routine.atoms and was == now
 
 
 def _is_uncollected(old: Member, new: Member) -> bool:

@@ -4,29 +4,47 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from vglint.api import RUST, TYPESCRIPT, Node, Source, digest, fact, regions, syntax_errors
+from vglint.api import (
+    RUST,
+    TYPESCRIPT,
+    Node,
+    Source,
+    Span,
+    digest,
+    fact,
+    regions,
+    replace,
+    syntax_errors,
+)
 from vglint_checks._nodes import holds
 from vglint_checks._words import has_cue
 from vglint_checks.integrity._tests.model import (
     Call,
     Case,
-    Mode,
     arguments_of,
     body_of,
     callee_name,
 )
 from vglint_checks.integrity._tests.readers import READERS
 from vglint_checks.integrity._weakening.atoms import Atoms, atoms_of, tokens_of
-from vglint_checks.integrity._weakening.bindings import rows_in
+from vglint_checks.integrity._weakening.bindings import rows_in, shared_by
 from vglint_checks.integrity._weakening.checks import checks_in
-from vglint_checks.integrity._weakening.claims import claims_of_call
 from vglint_checks.integrity._weakening.marks import headings_of, mode_of
-from vglint_checks.integrity._weakening.reach import exits_in
-from vglint_checks.integrity._weakening.terms import Check, Inventory, Operands, Routine, Row
+from vglint_checks.integrity._weakening.terms import (
+    Check,
+    Defeat,
+    Demand,
+    Inventory,
+    Operands,
+    Routine,
+    Row,
+)
 
 _CUES = (b"test", b"assert", b"expect", b"it(", b"it.", b"specify(")
 _CASE_ATTRIBUTE = re.compile(r"#\[\s*(?:test_)?case\b")
 _IDENTIFIER = re.compile(r"[\w$]+")
+_MOST_REMEMBERED = 4096
+_REMEMBERED: dict[str, tuple[int, Atoms, list[Check], list[Call]]] = {}
 
 
 @fact()
@@ -35,11 +53,10 @@ def inventory(source: Source) -> Inventory:
         return Inventory([])
     reader = READERS[source.language]
     cases = list(reader.cases(source))
-    routines = [_test(source, case) for case in cases]
-    routines += (
-        _routine(source, node, body, name, node.child_by_field_name("name") or node)
-        for name, node, body in _helpers(source, cases)
-    )
+    helpers = list(_helpers(source, cases))
+    shared = shared_by(source, [*(one.body for one in cases), *(body for _, _, body in helpers)])
+    routines = [_test(source, case, shared) for case in cases]
+    routines += (_routine(source, name, node, body, shared) for name, node, body in helpers)
     return Inventory(routines, is_whole=not syntax_errors(source))
 
 
@@ -61,51 +78,69 @@ def _helpers(source: Source, cases: list[Case]) -> Iterator[tuple[str, Node, Nod
             yield name, node, body
 
 
-def _test(source: Source, case: Case) -> Routine:
+def _test(source: Source, case: Case, shared: str) -> Routine:
+    name, label = case.name, case.label
     if source.language == TYPESCRIPT:
-        return _routine(
-            source, case.node, case.body, digest(case.name), arguments_of(case.node)[0], case
-        )
-    return _routine(source, case.node, case.body, case.name, case.label, case)
+        name, label = digest(name), arguments_of(case.node)[0]
+    mode, mark = mode_of(source, case)
+    return replace(
+        _routine(source, name, case.node, case.body, shared),
+        suite=digest(*case.suites),
+        span=source.span(label),
+        is_test=True,
+        mode=mode,
+        mark=source.span(mark) if mark else None,
+    )
 
 
-def _routine(
-    source: Source, node: Node, body: Node, name: str, label: Node, case: Case | None = None
-) -> Routine:
+def _routine(source: Source, name: str, node: Node, body: Node, shared: str) -> Routine:
     headings = headings_of(source, node)
-    exits = list(exits_in(source, body))
-    mode, mark = mode_of(source, case, exits) if case else (Mode.RUNS, None)
-    checks = list(checks_in(source, body, exits))
+    atoms, checks, calls = _contents(source, body, shared)
     rows = [row for part in (*headings, node) for row in rows_in(source, part)]
     for heading in headings if source.language == RUST else ():
         if _CASE_ATTRIBUTE.match(source.text(heading)):
             rows.append(heading)
         elif "should_panic" in source.text(heading):
-            checks.append(_expected_panic(source, heading))
-    reader = READERS[source.language]
-    calls = {callee_name(source, call): call for call in source.within(body, reader.call_kind)}
+            checks = _expecting_panic(source, heading, checks)
     table = [Row(source.span(row), _atoms(source, row)) for row in rows]
     outside = [one for row, one in zip(rows, table, strict=True) if not holds(body, row)]
-    return Routine(
-        name,
-        digest(*case.suites) if case else "",
-        source.span(label),
-        case is not None,
-        mode,
-        source.span(mark) if mark else None,
-        _atoms(source, body) + tuple(atom for row in outside for atom in row.atoms),
-        checks,
-        table,
-        [Call(name, reader.is_helper_call(source, call)) for name, call in calls.items() if name],
-    )
+    atoms += tuple(atom for row in outside for atom in row.atoms)
+    label = node.child_by_field_name("name") or node
+    return Routine(name, source.span(label), atoms, checks, table, calls)
+
+
+def _contents(source: Source, body: Node, shared: str) -> tuple[Atoms, list[Check], list[Call]]:
+    """An edit leaves most of a file's tests as they were, so the latest bodies are remembered."""
+    row, column = body.start_point
+    key = digest(source.dialect, shared, str(column), source.text(body))
+    if (known := _REMEMBERED.get(key)) is None:
+        if len(_REMEMBERED) >= _MOST_REMEMBERED:
+            _REMEMBERED.clear()
+        checks = list(checks_in(source, body))
+        known = _REMEMBERED[key] = row, _atoms(source, body), checks, _calls(source, body)
+    first_row, atoms, checks, calls = known
+    if shift := row - first_row:
+        checks = [replace(one, span=_lowered(one.span, shift)) for one in checks]
+    return atoms, checks, calls
+
+
+def _lowered(span: Span, rows: int) -> Span:
+    return Span(span.row + rows, span.column, span.end_row + rows, span.end_column)
+
+
+def _calls(source: Source, body: Node) -> list[Call]:
+    reader = READERS[source.language]
+    calls = {callee_name(source, call): call for call in source.within(body, reader.call_kind)}
+    return [Call(name, reader.is_helper_call(source, call)) for name, call in calls.items() if name]
 
 
 def _atoms(source: Source, node: Node) -> Atoms:
     return atoms_of(tokens_of(source.text(node), source.language))
 
 
-def _expected_panic(source: Source, attribute: Node) -> Check:
+def _expecting_panic(source: Source, attribute: Node, checks: list[Check]) -> list[Check]:
+    """Under `#[should_panic]`, an assertion that fails lets the test pass."""
     message = [token for token in tokens_of(source.text(attribute), RUST) if not token.isascii()]
-    ((demand, _, expected, slack),) = claims_of_call("should_panic", [["panic"], message], list)
-    operands = Operands(atoms_of(["panic"]), atoms_of(expected))
-    return Check(source.span(attribute), demand, operands, operands, slack, None, ())
+    operands, slack = Operands(atoms_of(["panic"]), atoms_of(message)), 0.0 - bool(message)
+    panic = Check(source.span(attribute), Demand.RAISES, operands, operands, slack, None, ())
+    return [*(replace(one, defeat=Defeat.SWALLOWED) for one in checks), panic]

@@ -7,18 +7,19 @@ from typing import NamedTuple
 from vglint.api import Span, once
 from vglint.api.changes import Change
 from vglint_checks.integrity._tests.helpers import may_assert
-from vglint_checks.integrity._tests.model import sounds_asserting
-from vglint_checks.integrity._weakening.atoms import atom_of, literals_in
+from vglint_checks.integrity._weakening.atoms import Atoms, atom_of, literals_in
 from vglint_checks.integrity._weakening.lineage import Member, lineage_of, pair_off
+from vglint_checks.integrity._weakening.matchers import demand_of
 from vglint_checks.integrity._weakening.strength import (
     Harm,
     harm_between,
     is_about,
+    is_exact,
     is_looser,
     is_vague,
 )
 from vglint_checks.integrity._weakening.subjects import has_left
-from vglint_checks.integrity._weakening.terms import Check, Demand, Row
+from vglint_checks.integrity._weakening.terms import Check, Demand
 
 _SAME: tuple[Callable[[Check], Hashable], ...] = (
     lambda one: (one.demand, one.written, one.meant, one.slack, one.defeat, one.guard),
@@ -30,7 +31,8 @@ _EDITED: tuple[Callable[[Check], Hashable], ...] = (
     lambda one: (one.demand, one.meant.subject) if one.meant.subject else None,
     lambda one: (one.demand, one.written.subject) if one.written.subject else None,
 )
-_ERROR = atom_of("err")
+_ERROR, _BLANK = atom_of("err"), atom_of("_")
+_WORDS_OF_AN_ASSERTION = 3
 _MOST_COMPARED = 200
 
 
@@ -79,12 +81,6 @@ def gains_of(change: Change) -> Gains:
 def losses_between(old: Member, new: Member) -> Iterator[Loss]:
     lost, fresh = list(old.routine.checks), list(new.routine.checks)
     same = list(pair_off(lost, fresh, _SAME))
-    if (
-        not lost
-        and len(old.routine.rows) <= len(new.routine.rows)
-        and not any(b.guard for _, b in same)
-    ):
-        return
     lost = [one for one in lost if not one.defeat and not is_elsewhere(one, old, new)]
     arrivals = list(fresh)
     for before, after in (*same, *pair_off(lost, fresh, _EDITED)):
@@ -95,7 +91,7 @@ def losses_between(old: Member, new: Member) -> Iterator[Loss]:
     if lost and len(lost) * len(fresh) < _MOST_COMPARED**2 and not _has_new_helper(old, new):
         yield from filter(None, (_fate(one, old, new, fresh, arrivals) for one in lost))
     if not arrivals:
-        yield from (Loss(Harm.ROW_DROPPED, row.span, None) for row in _dropped_rows(old, new))
+        yield from _lost_rows(old, new)
 
 
 def is_elsewhere(check: Check, old: Member, new: Member | None = None) -> bool:
@@ -112,16 +108,20 @@ def is_elsewhere(check: Check, old: Member, new: Member | None = None) -> bool:
 
 
 def _has_new_helper(old: Member, new: Member) -> bool:
-    before, gains = {call.name for call in old.routine.calls}, gains_of(old.edit.change)
-    if any(call.name in gains.helpers for call in new.routine.calls):
+    """Whether the heir makes a new call that may assert, or calls a helper that asserts more."""
+    if any(call.name in gains_of(old.edit.change).helpers for call in new.routine.calls):
         return True
-    used = Counter(new.routine.atoms) - Counter(old.routine.atoms)
+    gained = Counter(new.routine.atoms) - Counter(old.routine.atoms)
+    checks = [one for one in new.routine.checks if one.demand is not Demand.INCIDENTAL]
+    subjects = {atom for one in checks for side in one.written for atom in side}
     calls = [
-        one for one in new.routine.calls if one.name not in before or atom_of(one.name) in used
+        one
+        for one in new.routine.calls
+        if atom_of(one.name) in gained
+        and atom_of(one.name) not in subjects
+        and demand_of(one.name)[0] in (Demand.OTHER, Demand.INCIDENTAL)
     ]
-    return bool(calls) and may_assert(
-        new.file, [one for one in calls if not sounds_asserting(one.name) or one.is_suspected]
-    )
+    return bool(calls) and may_assert(new.file, calls)
 
 
 def _fate(
@@ -130,21 +130,67 @@ def _fate(
     """`arrivals` are the heir's new checks, and `fresh` those of them that are not mere edits."""
     if has_left(old.edit.change, check.atoms.union(check.meant.expected)):
         return None
-    near = [one for one in fresh if is_about(check, one) or is_about(one, check)]
-    if near:
-        if all(one.defeat or is_looser(check, one) for one in near):
-            return Loss(harm_between(check, near[0]) or Harm.LOOSENED, check.span, near[0].span)
-        return None
-    if tautology := next((one for one in fresh if one.defeat), None):
-        return Loss(harm_between(check, tautology) or Harm.LOOSENED, check.span, tautology.span)
-    if fresh or _is_implied(check, new) or any(is_about(check, one) for one in arrivals):
-        return None
-    if _ERROR in check.written.subject and check.demand is Demand.FALSE:
-        return None
-    return Loss(Harm.REMOVED, check.span, None)
+    if near := [one for one in fresh if is_about(check, one) or is_about(one, check)]:
+        is_less = all(one.defeat or is_looser(check, one) for one in near)
+        return _loosened(check, near[0]) if is_less or _cover_a_part(near, check, new) else None
+    if fresh:
+        is_less = all(one.defeat or (is_exact(check) and is_vague(one)) for one in fresh)
+        return _loosened(check, fresh[0]) if is_less and _only_checks_differ(old, new) else None
+    is_excused = (
+        _is_implied(check, new)
+        or any(_absorbs(one, check) for one in arrivals)
+        or (not old.routine.is_test and (is_vague(check) or check.demand is Demand.OTHER))
+        or _lost_its_error(check, old, new)
+    )
+    return None if is_excused else Loss(Harm.REMOVED, check.span, None)
+
+
+def _loosened(old: Check, new: Check) -> Loss:
+    return Loss(harm_between(old, new) or Harm.LOOSENED, old.span, new.span)
+
+
+def _cover_a_part(checks: list[Check], whole: Check, heir: Member) -> bool:
+    """Whether checks of some fields took the place of a check of them all."""
+    was = literals_in(whole.meant.expected)
+    now = literals_in(atom for one in checks for atom in one.meant.expected)
+    are_parts = all(len(one.written.subject) > len(whole.written.subject) for one in checks)
+    return (
+        whole.demand is Demand.EQUAL and are_parts and set() < now < was and not was <= heir.atoms
+    )
+
+
+def _lost_its_error(check: Check, old: Member, new: Member) -> bool:
+    """Whether a Go test no longer gets the error that it checked, other than by blanking it."""
+    if check.written.subject != (_ERROR,) or check.demand is not Demand.FALSE:
+        return False
+    was, now = old.routine.atoms, new.routine.atoms
+    call = check.meant.subject[:1]
+    return all(
+        _count(now, (name, *call)) < _count(was, (name, *call)) + extra
+        for name, extra in ((_ERROR, 0), (_BLANK, 1))
+    )
+
+
+def _count(code: Atoms, part: Atoms) -> int:
+    return sum(code[at : at + len(part)] == part for at in range(len(code)))
+
+
+def _only_checks_differ(old: Member, new: Member) -> bool:
+    asserted = {atom for check in new.routine.checks for atom in check.atoms}
+    return len(new.atoms - old.atoms - asserted) <= _WORDS_OF_AN_ASSERTION
+
+
+def _absorbs(check: Check, lost: Check) -> bool:
+    given = literals_in(lost.meant.expected)
+    return is_about(lost, check) or (bool(given) and given <= set(check.meant.expected))
 
 
 def _is_implied(check: Check, heir: Member) -> bool:
+    """What is only known to be there, often for a type checker's sake, fails when it is used."""
+    subject = check.written.subject
+    is_presence = is_vague(check) and not literals_in(subject)
+    if is_presence and _count(heir.routine.atoms, subject) > (len(subject) == 1):
+        return True
     return any(
         (one.demand, one.meant) == (check.demand, check.meant)
         or (is_vague(check) and is_about(one, check))
@@ -153,13 +199,15 @@ def _is_implied(check: Check, heir: Member) -> bool:
     )
 
 
-def _dropped_rows(old: Member, new: Member) -> Iterator[Row]:
+def _lost_rows(old: Member, new: Member) -> Iterator[Loss]:
     lost, fresh = list(old.routine.rows), list(new.routine.rows)
     kept = {row.atoms for row, _ in pair_off(lost, fresh, [lambda row: row.atoms])}
+    for before, after in pair_off(lost, fresh, [lambda row: row.atoms[:-1] or None]):
+        yield Loss(Harm.CHANGED, before.span, after.span)
     if fresh or not kept:
         return
     change = old.edit.change
     for row in lost:
         is_elsewhere = gains_of(change).takers(literals_in(row.atoms) or set(row.atoms))
         if row.atoms not in kept and not is_elsewhere and not has_left(change, row.atoms):
-            yield row
+            yield Loss(Harm.ROW_DROPPED, row.span, None)

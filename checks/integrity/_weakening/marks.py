@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from vglint.api import GO, PYTHON, RUST, Node, Source, once
+from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source, once
+from vglint.api.typescript import FUNCTIONS
 from vglint_checks._nodes import code_in, holds
 from vglint_checks.integrity._tests.model import Case, Mode, around, strongest
 from vglint_checks.integrity._tests.python import mode_of_mark
 from vglint_checks.integrity._tests.rust import attributes_of
 from vglint_checks.integrity._tests.typescript import mode_of_call, suites_around
-from vglint_checks.integrity._weakening.reach import Exit
+from vglint_checks.integrity._weakening.reach import exits_in
 
 _CONSTANT_SKIP = re.compile(
     r"\b(?:skip[iI]f\(\s*(?:condition=)?(?:[tT]rue|1)|(?:skipUnless|runIf)\(\s*(?:[fF]alse|0))\s*[,)]"
@@ -20,6 +21,7 @@ _SWITCHED_OFF = re.compile(
     r"|__test__ = False|//go:build (?:ignore|never|disabled|skip)\b"
 )
 _SOMETIMES_IGNORED = re.compile(r"(?s)#\[\s*cfg_attr.*\bignore\b")
+_SKIPS = re.compile(r"[sS]kip|xfail")
 _FOR_ALL = ("pytestmark", "__test__", "pytest.skip(")
 
 
@@ -33,14 +35,20 @@ def headings_of(source: Source, definition: Node) -> list[Node]:
     return code_in(outer)[:-1] if outer and code_in(outer)[-1] == definition else []
 
 
-def mode_of(source: Source, case: Case, exits: list[Exit]) -> tuple[Mode, Node | None]:
+def mode_of(source: Source, case: Case) -> tuple[Mode, Node | None]:
     marks = dict(_marks(source, case))
-    for one in exits:
-        if one.is_skip:
+    for one in exits_in(source, case.body) if _SKIPS.search(source.text(case.body)) else ():
+        # One in a subtest leaves the rest running.
+        if one.is_skip and not holds(case.body, _function_around(source, one.node)):
             is_certain = one.condition is None and _is_always_reached(source, one.node, case.body)
             marks.setdefault(Mode.SKIPPED if is_certain else Mode.SOMETIMES, one.node)
     mode = strongest(set(marks))
     return mode, None if mode is Mode.RUNS else marks[mode]
+
+
+def _function_around(source: Source, node: Node) -> Node:
+    kinds = {GO: ("func_literal",), PYTHON: ("function_definition",), TYPESCRIPT: FUNCTIONS}
+    return source.enclosing(node, *kinds.get(source.language, ())) or source.root
 
 
 def _is_always_reached(source: Source, statement: Node, body: Node) -> bool:

@@ -21,7 +21,7 @@ NEVER = re.compile(
 )
 ALWAYS = re.compile(r"\(?(?:[tT]rue|1|!false|not False)\)?")
 _EXIT = re.compile(
-    rb"(?:^|[{):;])[ \t]*+((?:return(?: None| Ok\(\(\)\))?|continue)[ \t]*+(?=[;}#\n]|//)"
+    rb"(?:^|[{):; \t])[ \t]*+((?:return(?: None| Ok\(\(\)\))?|continue)[ \t]*+(?=[;}#\n]|//|$)"
     rb"|(?:pytest\.(?:skip|xfail)|self\.skipTest|raise [\w.]*SkipTest"
     rb"|(?:t|s\.T\(\)|suite\.T\(\))\.Skip(?:f|Now)?|(?:this|t|ctx|context)\.skip)\()",
     re.MULTILINE,

@@ -25,7 +25,7 @@ class Harm(Enum):
 
 _EXACT, _PARTIAL, _VAGUE = 3, 2, 1
 _RANKS = {
-    **dict.fromkeys((Demand.EQUAL, Demand.CLOSE), _EXACT),
+    **dict.fromkeys((Demand.EQUAL, Demand.NEARLY, Demand.CLOSE), _EXACT),
     **dict.fromkeys((Demand.CONTAINS, Demand.BELOW, Demand.ABOVE, Demand.ONE_OF), _PARTIAL),
     **dict.fromkeys((Demand.TYPE, Demand.UNEQUAL, Demand.TRUE), _VAGUE),
 }
@@ -37,7 +37,12 @@ _HARMS = {
 _MEASURED = (Demand.CLOSE, Demand.BELOW, Demand.ABOVE)
 # Exact equality of floats is a fault, and a tolerance this small mends it.
 _ROUNDING = 0.005
+_NOTICEABLY = 2
 _LENGTH = atom_of("len")
+
+
+def is_exact(check: Check) -> bool:
+    return _RANKS.get(check.demand) == _EXACT or check.demand is Demand.RAISES
 
 
 def is_vague(check: Check) -> bool:
@@ -63,7 +68,7 @@ def harm_between(old: Check, new: Check) -> Harm | None:
     if old.demand is new.demand and _has_more_slack(old, new):
         return Harm.WIDENED if old.demand in _MEASURED else Harm.LOOSENED
     if is_looser(old, new):
-        return Harm.LOOSENED
+        return Harm.WIDENED if new.demand is Demand.CLOSE else Harm.LOOSENED
     if not old.guard and not set(new.guard).isdisjoint(new.written.subject[:1]):
         return Harm.GUARDED
     has_subject = old.meant.subject == new.meant.subject
@@ -75,6 +80,8 @@ def harm_between(old: Check, new: Check) -> Harm | None:
 
 
 def _has_more_slack(old: Check, new: Check) -> bool:
+    if old.demand is Demand.NEARLY:
+        return False
     if old.slack is None or new.slack is None or new.slack - old.slack <= abs(old.slack) * 1e-6:
         return False
     if old.demand is Demand.RAISES:
@@ -89,6 +96,8 @@ def _has_more_slack(old: Check, new: Check) -> bool:
 def is_looser(old: Check, new: Check) -> bool:
     if old.demand is Demand.EQUAL and new.demand is Demand.CLOSE:
         return (new.slack or 0) > _ROUNDING
+    if old.demand is Demand.NEARLY and new.demand is Demand.CLOSE:
+        return (new.slack or 0) > _NOTICEABLY * (old.slack or 0)
     if old.demand is Demand.EQUAL and new.written.subject == (*old.written.subject, _LENGTH):
         return True
     if new.demand is Demand.HOLDS and old.demand in _RANKS and not is_vague(old):

@@ -12,6 +12,8 @@ class Demand(Enum):
     """What a check asks of its subject, whichever framework spells it."""
 
     EQUAL = auto()
+    NEARLY = auto()
+    """Equal within the framework's own tolerance."""
     CLOSE = auto()
     CONTAINS = auto()
     BELOW = auto()
@@ -72,18 +74,18 @@ class Routine(Struct, frozen=True, array_like=True, gc=False):
 
     name: str
     """A digest, where the name is a string."""
-    suite: str
-    """A digest."""
     span: Span
     """Its name."""
-    is_test: bool
-    mode: Mode
-    mark: Span | None
-    """What gives it its mode."""
     atoms: Atoms
     checks: list[Check]
     rows: list[Row]
     calls: list[Call]
+    is_test: bool = False
+    suite: str = ""
+    """A digest."""
+    mode: Mode = Mode.RUNS
+    mark: Span | None = None
+    """What gives it its mode."""
 
 
 class Inventory(Struct, frozen=True, array_like=True):

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests.sandbox import Sandbox
+from tests.stand_in_judge import KEY, stand_in
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -30,3 +31,18 @@ def repo(folder):
     """The same, as a git repository with no commit yet."""
     folder.git("init", "-q", "-b", "main", "--template=")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _no_real_judge(monkeypatch):
+    """With no address, a request fails before it opens a socket."""
+    monkeypatch.setattr("vglint.judge.asking.ENDPOINT", "nowhere:")
+
+
+@pytest.fixture
+def judge(folder, monkeypatch):
+    """A stand-in for the judge, and a key to it. Only this process knows its address."""
+    with stand_in() as server:
+        monkeypatch.setattr("vglint.judge.asking.ENDPOINT", server.url)
+        monkeypatch.setenv("TYPESAFE_API_KEY", KEY)
+        yield server

@@ -17,11 +17,13 @@ MAY_IMPORT = {
     "report": "model languages index engine",
     "api": "model secrets config languages index engine",
     "journal": "model secrets",
-    "guard": "model secrets snapshot config languages index engine journal",
+    "judge": "model secrets",
+    "guard": "model secrets snapshot config languages index engine journal judge",
     "hosts": "model languages guard",
     "server": "model guard hosts",
-    "ops": "model snapshot config languages index engine journal guard hosts server",
-    "cli": "model snapshot config languages index engine report ops journal guard hosts server",
+    "ops": "model snapshot config languages index engine journal judge guard hosts server",
+    "cli": "model snapshot config languages index engine report ops journal judge guard hosts"
+    " server",
 }
 
 

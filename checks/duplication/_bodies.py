@@ -68,6 +68,7 @@ class Body:
     """The same tokens, as they were written."""
     signature: list[str]
     """Its tokens, less the names of parameters."""
+    calls: int
 
     @cached_property
     def flat(self) -> tuple[str, ...]:
@@ -101,7 +102,8 @@ def body_of(function: Member[Sketch]) -> Body:
     ]
     statements = [_unworded(tuple(map(local.get, piece, piece))) for piece in spelt]
     signature = tokens(without_annotations(header, GO))
-    return Body(statements, spelt, [token for token in signature if token not in local])
+    types = [token for token in signature if token not in local]
+    return Body(statements, spelt, types, code.count("("))
 
 
 def _local_names(header: str, code: str, language: str) -> set[str]:

@@ -6,6 +6,8 @@ from vglint_checks.duplication._likeness import are_near, are_same
 from vglint_checks.duplication._meaning import mean_the_same
 from vglint_checks.duplication._member import Member
 from vglint_checks.duplication._names import are_related, words
+from vglint_checks.duplication._plugins import is_hook
+from vglint_checks.duplication._rewording import is_arithmetic, is_reworded, substance
 from vglint_checks.duplication._search import Search
 from vglint_checks.duplication._sketches import Sketch, sketches
 from vglint_checks.duplication._tokens import LITERAL, is_literal
@@ -18,15 +20,18 @@ _LEAST_WITH_ONE_NAME = 12
 _LEAST_NEAR = 30
 _LEAST_ACROSS_TYPES = 50
 _LEAST_RESTYLED = 45
+_LEAST_SUBSTANCE = 18
+_LEAST_SUBSTANCE_ON_ONE_TOPIC = 10
 _RECEIVERS = frozenset({"self", "this", "cls", "Self", "super"})
 _OWNERSHIP = frozenset({"as", "into", "mut", "owned", "ref", "to"})
 _DRAWING = frozenset({".svg", ".g", ".d"})
-_CONSTRUCTORS = frozenset({"__init__", "constructor", "new", "init", "main"})
 
 
 def _may_match(one: Sketch, other: Sketch) -> bool:
     """As many marks, but other ones, means that names were exchanged and nothing else."""
     first, second = one.marks, other.marks
+    if one.topic and one.topic == other.topic and len({*first} ^ {*second}) <= 2:
+        return True
     if one.is_component != other.is_component or len(first) == len(second):
         return one.is_component == other.is_component and first == second
     shorter, longer = sorted((len(first), len(second)))
@@ -42,7 +47,8 @@ def _matches(one: Function, other: Function) -> bool:
         return False
     first, second = body_of(one), body_of(other)
     size = min(len(first.flat), len(second.flat))
-    if size < _least_size(one, other) or _is_async(one) != _is_async(other):
+    is_reinvented = _is_reinvented(one, other)
+    if (size < _least_size(one, other) and not is_reinvented) or _is_async(one) != _is_async(other):
         return False
     types_matter = one.file.language in (GO, RUST) or (one.definition.parent and not may_be_near)
     if types_matter and _types(first) != _types(second):
@@ -50,34 +56,38 @@ def _matches(one: Function, other: Function) -> bool:
     # With a statement rewritten, only the names can show that both are meant for one job.
     may_rewrite = are_related(one.name, other.name)
     is_copy = (
-        are_same(first, second)
+        is_reinvented
+        or are_same(first, second)
         or (one.entry.is_component and size >= _LEAST_RESTYLED and _is_restyled(first, second))
         or (
             may_be_near and size >= _LEAST_NEAR and are_near(first, second, may_rewrite=may_rewrite)
         )
     )
-    return is_copy and mean_the_same(
+    if not is_copy or (one.name == other.name and is_hook(one) and is_hook(other)):
+        return False
+    return mean_the_same(
         one, other, {*first.flat, *first.signature} & {*second.flat, *second.signature}
     )
+
+
+def _is_reinvented(one: Function, other: Function) -> bool:
+    """A helper that is too short for the general test, written again in another file."""
+    if one.file is other.file or not (one.entry.topic and other.entry.topic):
+        return False
+    first, second = body_of(one), body_of(other)
+    least = min(substance(first), substance(second))
+    if one.entry.topic == other.entry.topic:
+        return least >= _LEAST_SUBSTANCE_ON_ONE_TOPIC and is_reworded(first, second)
+    return least >= _LEAST_SUBSTANCE and not is_arithmetic(first) and are_same(first, second)
 
 
 def _are_boilerplate(one: Function, other: Function) -> bool:
     """Methods that a trait, interface or base class asks of each type."""
     first, second = one.definition, other.definition
-    if not _CONSTRUCTORS.isdisjoint((one.name, other.name)):
-        return True
-    if one.file.language == RUST and (
-        _implements_a_trait(one) or _implements_a_trait(other) or _differ_in_ownership(one, other)
-    ):
+    if one.file.language == RUST and _differ_in_ownership(one, other):
         return True
     is_asked_for = one.name == other.name and first.exported and second.exported
     return is_asked_for and first.kind is second.kind is Kind.METHOD
-
-
-def _implements_a_trait(function: Function) -> bool:
-    definition = function.definition
-    is_public_method = definition.kind is Kind.METHOD and definition.exported
-    return is_public_method and "pub" not in function.modifiers
 
 
 def _differ_in_ownership(one: Function, other: Function) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vglint.api import Kind, once
+from vglint.api import Kind, SourceFile, once
 from vglint_checks.duplication._member import Member
 from vglint_checks.duplication._names import words
 from vglint_checks.duplication._variants import may_use
@@ -13,6 +13,10 @@ _SHARED_PLACES = frozenset(
 )
 
 
+def is_shared_place(file: SourceFile) -> bool:
+    return not _SHARED_PLACES.isdisjoint(words("/".join(file.path.split("/")[-2:])))
+
+
 @once
 def preference(member: Member[Any]) -> tuple[bool, bool, bool, int, str, int]:
     """Sorts first the member that others would most naturally import."""
@@ -20,7 +24,7 @@ def preference(member: Member[Any]) -> tuple[bool, bool, bool, int, str, int]:
     return (
         definition.kind is Kind.METHOD,
         not definition.exported,
-        _SHARED_PLACES.isdisjoint(words("/".join(path.split("/")[-2:]))),
+        not is_shared_place(member.file),
         path.count("/"),
         path,
         definition.span.row,

@@ -18,7 +18,7 @@ _PERHAPS_SECOND_TRY = frozenset(
 )
 _PADDING = frozenset(words("common helper impl lib manager module service tool util utility"))
 _ANY_FOLDER = _PADDING | frozenset(words("app component core hook internal pkg shared src"))
-_NAMED_BY_FOLDER = frozenset({"__init__", "index", "mod"})
+_NAMED_BY_FOLDER = ({"init"}, {"index"}, {"mod"})
 _NUMBERED = re.compile(r"v(\d+)|([a-z]*)([2-9])")
 # Here the number is part of the name.
 _STANDARDS = frozenset(words("argon ec h http ip ipv log mat mp oauth pop s sha socks utf vec"))
@@ -33,6 +33,10 @@ class Title(NamedTuple):
     @property
     def is_second_try(self) -> bool:
         return not self.extras.isdisjoint({*SECOND_TRY, _VERSION})
+
+    @property
+    def is_numbered(self) -> bool:
+        return not self.extras.isdisjoint({_VERSION, _NUMBER})
 
     @property
     def is_marked(self) -> bool:
@@ -60,7 +64,11 @@ def _singular(word: str) -> str:
 @once
 def file_title(file: SourceFile) -> Title:
     stem = file.name.rpartition(".")[0]
-    return title_of(file.folder.rpartition("/")[2] if stem in _NAMED_BY_FOLDER else stem)
+    title = title_of(stem)
+    if title.subject not in _NAMED_BY_FOLDER:
+        return title
+    folder = title_of(file.folder.rpartition("/")[2])
+    return Title(folder.subject, folder.extras | title.extras)
 
 
 def namesakes(file: SourceFile) -> list[SourceFile]:
@@ -83,6 +91,6 @@ def _by_subject(index: Index, language: str) -> dict[frozenset[str], list[Source
 
 @once
 def _area(file: SourceFile) -> frozenset[str]:
-    is_named_by_folder = file.name.rpartition(".")[0] in _NAMED_BY_FOLDER
+    is_named_by_folder = title_of(file.name.rpartition(".")[0]).subject in _NAMED_BY_FOLDER
     folder = file.folder.rpartition("/")[0] if is_named_by_folder else file.folder
     return frozenset(map(_singular, words(folder))) - _ANY_FOLDER - file_title(file).subject

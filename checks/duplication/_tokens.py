@@ -31,10 +31,11 @@ _ANNOTATIONS = {
     GO: r"interface\{\}",
     RUST: r":(?<=\w:) [^=;{}\n]{1,120}(?= =\s)|::<[^()\n]{1,120}>(?=\()",
     TYPESCRIPT: rf":(?<=[\w)]:) {_TYPE}(?= =[\s>]|\) \{{|(?:, \w++: [^(){{}}]{{1,200}}+)?\) =>)"
+    r"|(let \w+): [^=;\n]{1,120}+(?=[;\n])"
     r"|<(?<=\w<)[^()\n]{1,120}>(?=\()"
     r"| as (?:const|\w[\w.]*(?:<[^()\n]{1,120}>)?(?:\[\])?)",
 }
-_IN_ITS_PLACE = {PYTHON: r"\1", GO: "any"}
+_IN_ITS_PLACE = {PYTHON: r"\1", TYPESCRIPT: r"\1", GO: "any"}
 # The name of a keyword argument, field or attribute is no variable, though spelt like one.
 _FIELD_NAME = r"([{,]\s*)(?=[a-zA-Z_]\w*:[^:=])"
 _LABELS = {

@@ -72,6 +72,8 @@ def _is_renamed(one: Type, other: Type) -> bool:
     first, second = one.entry, other.entry
     if first.fields != second.fields or first.head != second.head:
         return False
+    if one.name.endswith("Props") and other.name.endswith("Props"):
+        return False  # Each component declares its own.
     if are_siblings(one.name, other.name):
         differing = {*words(one.name)} ^ {*words(other.name)}
         if one.file is other.file or differing & _FORMS:

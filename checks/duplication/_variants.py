@@ -22,6 +22,7 @@ _VARIANT = re.compile(
     r"|windows|win32|unix|posix|linux|darwin|macos|(?:free|open|net)?bsd|wasm|wasi|android|ios"
     r"|amd64|arm64|aarch64|x86"
 )
+_UNIX_TIME = re.compile(r"unix_?(?=time|epoch|sec|milli|ms|nano|now)", re.IGNORECASE)
 # These have other meanings too, so each side needs one of the same kind.
 _ALTERNATIVES = [
     frozenset(words(line))
@@ -35,7 +36,8 @@ _ALTERNATIVES = [
 _FLAVOUR = re.compile(r"\.(?:browser|dev|development|native|prod|production|staging|web)$")
 _EXCUSE = re.compile(
     r"@deprecated|#\[deprecated|\bDeprecated\b|DeprecationWarning"
-    r"|(?i:(?:intentional|deliberate)(?:ly)? (?:a )?(?:duplicat|cop))"
+    r"|(?i:(?:intentional|deliberate)(?:ly)? (?:a )?(?:duplicat|cop)"
+    r"|(?:duplicated|copied)\b.{0,80} to (?:avoid|break|prevent))"
 )
 # An attribute's middle lines end in a comma.
 _REMARK = re.compile(r"\s*(?:[#/*@]|\)+\]|.*,$)")
@@ -127,7 +129,8 @@ def remarks_above(file: SourceFile, row: int) -> str:
 
 @once
 def _labels(member: Member[Any]) -> frozenset[str]:
-    return frozenset(words(member.file.path) + words(member.definition.qualified_name))
+    name = _UNIX_TIME.sub("", member.definition.qualified_name)
+    return frozenset(words(member.file.path) + words(name))
 
 
 def _are_variants(one: frozenset[str], other: frozenset[str]) -> bool:

@@ -14,6 +14,7 @@ from vglint.api import (
     once,
     project_rule,
 )
+from vglint_checks.duplication._keeper import is_shared_place
 from vglint_checks.duplication._meaning import mean_the_same
 from vglint_checks.duplication._member import Entry, Member
 from vglint_checks.duplication._names import words
@@ -49,6 +50,11 @@ _DEPENDS_ON_PLACE = frozenset(
 )
 # A name with more values than this is a setting that each module has for itself.
 _MOST_VALUES = 2
+# Each service or plugin is tuned by itself.
+_KNOBS = frozenset(
+    words("attempts backoff delay expiration expiry interval retries retry timeout ttl workers")
+)
+_SETTINGS = frozenset({"config", "defaults", "settings"})
 _DIGIT_GROUP = re.compile(r"(?<=\d)_(?=\d{3})")
 
 
@@ -75,12 +81,27 @@ def _value(constant: Constant) -> tuple[str, ...]:
 def _matches(one: Constant, other: Constant) -> bool:
     name = one.name
     is_distinctive = len(words(name)) > 1 or (name.isupper() and len(name) > 3)
-    if name in _CONVENTIONS or not is_distinctive:
+    if name in _CONVENTIONS or not is_distinctive or _are_tuned_apart(one, other):
         return False
     value = _value(one)
     if not value or value != _value(other):
         return False
     return _CONSTANTS.namesakes(one) <= _MOST_VALUES and mean_the_same(one, other, value)
+
+
+def _are_tuned_apart(one: Constant, other: Constant) -> bool:
+    """Whether they are settings of two services or plugins, and neither is the project's own."""
+    if _KNOBS.isdisjoint(words(one.name)) or _is_central(one.file) or _is_central(other.file):
+        return False
+    first, second = (
+        {each.name for each in file.definitions if each.kind is not Kind.CONSTANT}
+        for file in (one.file, other.file)
+    )
+    return one.file.folder != other.file.folder or len(first & second) > 1
+
+
+def _is_central(file: SourceFile) -> bool:
+    return is_shared_place(file) or not _SETTINGS.isdisjoint(words(file.path))
 
 
 def _describe(copy: Constant, kept: Constant) -> str:
@@ -117,7 +138,8 @@ def duplicate_constant(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     ## Limits
     Values such as 0, 1, `true` and empty ones are too often equal by chance. Names that a
     framework reads from each route or that have other values elsewhere, settings for different
-    environments, and packages that cannot import each other are left alone.
+    environments, a timeout or retry count that two services each set, and packages that cannot
+    import each other are left alone.
     """
     for constant in _CONSTANTS.suspects(file):
         yield from copies(_CONSTANTS, constant, _describe)

@@ -39,11 +39,13 @@ def duplicate_function(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
 
     ## Limits
     Local names, comments, annotations, layout and the wording of errors may differ, and in a
-    longer body a statement or two may be added or changed. Bodies that exchange a call, literal
-    or operator for another do different work. Small and nested functions are not compared, nor
-    are methods that an interface asks of each type. Variants for a platform, version or `async`,
-    migrations, deprecated code, and packages that cannot import each other are left alone. A scan
-    reports the copies and not the one to keep; a change is reported when it adds to a group.
+    longer body a statement or two may be added or changed. Short functions with much the same
+    name may put the same calls, values and operators in any order. Bodies that exchange a call,
+    literal or operator for another do different work. Small methods, bare calls and nested
+    functions are not compared, nor is what an interface or a plugin loader asks for. Variants for
+    a platform, version or `async`, migrations, deprecated code, and packages that cannot import
+    each other are left alone. A scan reports the copies and not the one to keep; a change is
+    reported when it adds to a group.
     """
     for function in FUNCTIONS.suspects(file):
         if not function.entry.is_component:

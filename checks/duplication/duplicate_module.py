@@ -88,6 +88,7 @@ def _is_enough(new: SourceFile, old: SourceFile, shared: set[Subject]) -> bool:
 def _are_meant_as_two(new: SourceFile, old: SourceFile, shared: set[Subject]) -> bool:
     return (
         are_files_kept_apart(new, old)
+        or (file_title(new).is_numbered and file_title(old).is_numbered)
         or _is_deprecated(old)
         or _uses(new, old, shared)
         or _uses(old, new, shared)

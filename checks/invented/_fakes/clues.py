@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from vglint.api import Node, Source, once
 from vglint.api.literals import Literal, literal_at
+from vglint_checks._nodes import code_in
 from vglint_checks._words import cue_offsets, has_cue
 from vglint_checks.invented._fakes import kinds, syntax, words
 from vglint_checks.invented._fakes.words import pattern
@@ -161,7 +162,7 @@ def _by_remark(source: Source, remark: Node) -> Iterator[Clue]:
         if node.type not in kinds.CALLS and _is_written_out(source, node, fewest=2):
             yield Clue(node, Sign.COMMENT)
             return
-        inner = syntax.parts(node)
+        inner = code_in(node)
         node = inner[0 if node.type == "expression_list" else -1] if inner else None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vglint.api import RUST, Node, Source
+from vglint_checks._nodes import code_in
 from vglint_checks.invented._fakes import kinds, syntax, words
 from vglint_checks.invented._fakes.clues import Clue, Sign
 from vglint_checks.invented._fakes.words import pattern
@@ -143,7 +144,7 @@ def _carries(source: Source, node: Node, parent: Node) -> bool:
 
 
 def _is_last(node: Node, parent: Node) -> bool:
-    return syntax.parts(parent)[-1] == node
+    return code_in(parent)[-1] == node
 
 
 def _under_key(source: Source, trail: Trail, field: Node) -> Trail | Outcome:

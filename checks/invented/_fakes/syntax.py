@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Node, Source, once
+from vglint_checks._nodes import code_in
 from vglint_checks.invented._fakes import kinds
 
 _LONGEST_NAME = 200
@@ -31,10 +32,6 @@ def starting_at(source: Source, offset: int) -> Node | None:
     return next((node for node in starting if node.type not in kinds.BLOCKS), None)
 
 
-def parts(node: Node) -> list[Node]:
-    return [child for child in node.named_children if not child.is_extra]
-
-
 def short_text(source: Source, node: Node | None) -> str:
     if node is None:
         return ""
@@ -56,7 +53,7 @@ def label(node: Node) -> Node | None:
 
 def value(binding: Node) -> Node | None:
     found = binding.child_by_field_name("value") or binding.child_by_field_name("right")
-    return parts(found)[0] if found and found.type == "expression_list" else found
+    return code_in(found)[0] if found and found.type == "expression_list" else found
 
 
 def callee(source: Source, call: Node) -> str:
@@ -72,7 +69,7 @@ def callee(source: Source, call: Node) -> str:
 
 def condition(branch: Node) -> Node | None:
     if branch.type == "conditional_expression":
-        return next(iter(parts(branch)[1:]), None)
+        return next(iter(code_in(branch)[1:]), None)
     return branch.child_by_field_name("condition")
 
 

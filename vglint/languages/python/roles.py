@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from vglint.languages.python.entry_points import command_modules
 from vglint.languages.python.programs import program_signs
+from vglint.languages.python.resolution.layout import is_package
 from vglint.model.folders import roles_by_folder
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
@@ -52,12 +53,8 @@ def roles(file: SourceFile, by_folder: Role) -> Role:
 @once
 def top_package(index: Index, folder: str) -> str | None:
     """The outermost package around a folder, or the folder itself; None outside any."""
-    packages = [one for one in folders_up(folder) if _is_package(index, one)]
+    packages = [one for one in folders_up(folder) if is_package(index, one)]
     return packages[-1] if packages else None
-
-
-def _is_package(index: Index, folder: str) -> bool:
-    return "__init__.py" in index.children(folder)
 
 
 @once
@@ -67,8 +64,8 @@ def _misleading_roles(index: Index, folder: str) -> Role:
         parent, _, name = path.rpartition("/")
         is_product = (
             name in _AMBIGUOUS_FOLDERS
-            and _is_package(index, path)
-            and (_is_package(index, parent) or "apps.py" in index.children(path))
+            and is_package(index, path)
+            and (is_package(index, parent) or "apps.py" in index.children(path))
         )
         if not is_product:
             telling.append(name)

@@ -55,6 +55,7 @@ def is_first_met_as_a_value(source: Source, name: str, after: int) -> bool:
     return around.type in _EXPRESSIONS or use in (field("value"), field("right"))
 
 
+# vglint: ignore[duplicate-function] the core and the rules may not import each other
 def parts(node: Node | None) -> list[Node]:
     """A node's named children, less comments."""
     return [child for child in node.named_children if not child.is_extra] if node else []

@@ -8,6 +8,7 @@ from vglint.api import NOT_PRODUCTION, Definition, Index, Kind, SourceFile, once
 from vglint_checks.duplication._member import text_of
 from vglint_checks.duplication._module_names import file_title, title_of
 from vglint_checks.duplication._shapes import shapes
+from vglint_checks.duplication._variants import is_frozen
 
 Subject = frozenset[str]
 
@@ -53,8 +54,8 @@ def _is_convention(file: SourceFile, name: str) -> bool:
 def _definers(index: Index, language: str, folder: str) -> dict[str, set[SourceFile]]:
     files = defaultdict(set)
     for file in index.own_files:
-        if file.folder == folder and file.language == language:
-            for one in file.definitions:
+        if file.folder == folder and file.language == language and not is_frozen(file):
+            for one in offerings(file).values():
                 files[one.name].add(file)
     return files
 

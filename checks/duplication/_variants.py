@@ -75,7 +75,6 @@ def are_kept_apart(one: Member[Any], other: Member[Any]) -> bool:
 
 
 def are_files_kept_apart(new: SourceFile, old: SourceFile) -> bool:
-    """A `v2` makes no variant here: beside an unnumbered file, it is a second try."""
     if build_conditions(new) != build_conditions(old) or _are_apart(new, old):
         return True
     return is_frozen(new) or is_frozen(old) or not may_import(new, old)

@@ -178,7 +178,7 @@ def test_bad_input_at_any_other_time_only_tells_the_user(repo, host):
     wire = wire_of(host)
     for name, moment in wire.moments.items():
         reply = hook(repo, host, json.dumps({wire.event_key: name, "cwd": "/"}).encode()[:-2])
-        if moment is not Moment.BEFORE_TOOL:
+        if moment not in (Moment.BEFORE_TOOL, Moment.AFTER_TOOL):
             assert set(reply) == {"notice" if host == "pi" else "systemMessage"}
 
 

@@ -33,7 +33,11 @@ class Check(NamedTuple):
 
 
 _BEFORE, _AFTER = Moment.BEFORE_TOOL, Moment.AFTER_TOOL
+REDACT_OUTPUT = Check(
+    "redact-output", _AFTER, "secrecy:mask_result", profile=Profile.CORE, on_failure=Effect.HIDE
+)
 CHECKS = (
+    REDACT_OUTPUT,  # First, so that a slow check cannot leave it without time.
     Check("before-edit", _BEFORE, "edits.before:check_proposed_edit", (Edit,)),
     Check("after-edit", _AFTER, "edits.after:check_finished_edit", (Edit,)),
     Check("search-first", _BEFORE, "searches:note_search", (Search, Shell)),

@@ -72,3 +72,5 @@ class Event:
     """The agent is stopping again, after a hook sent it back."""
     can_ask: bool = True
     """Whether the host can put a question to the user."""
+    can_hide: bool = True
+    """After the tool: whether the host lets its result be replaced."""

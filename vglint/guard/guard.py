@@ -11,7 +11,7 @@ from vglint.guard.context import Context
 from vglint.guard.deadline import Overdue, deadline
 from vglint.guard.events import Edit, Event, Moment, Shell
 from vglint.guard.user_config import Profile, UserConfig, load_user_config
-from vglint.guard.verdict import Effect, Remark, Verdict
+from vglint.guard.verdict import Effect, Remark, Verdict, let_through
 from vglint.guard.workspace import Workspaces
 from vglint.journal.database import journal_path, memory_journal, open_journal
 from vglint.journal.records import EventRecord, RemarkRecord, record
@@ -58,6 +58,8 @@ class Guard:
         for check in CHECKS:
             if check.is_due(event, profile) and config.checks.get(check.name, True):
                 remarks += _run(check, context, started + CHECK_SECONDS - time.monotonic())
+        if not event.can_hide:
+            remarks = let_through(remarks)
         if config.mode == "observe":
             remarks = [_only_observed(remark) for remark in remarks]
         try:

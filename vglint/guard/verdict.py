@@ -41,6 +41,22 @@ class Remark(NamedTuple):
     """The same wherever the same thing is remarked on again."""
     is_reminder: bool = False
     """Advice about conduct rather than about code. A request gets only a few."""
+    result: object = None
+    """With REDACT: the tool's result, masked."""
+
+
+def let_through(remarks: Sequence[Remark]) -> list[Remark]:
+    """Where the host cannot replace a result, the user is told what the agent has seen."""
+    heading = "this host cannot replace this result, so the agent has seen it as it was:"
+    told = []
+    for remark in remarks:
+        if remark.effect is Effect.REDACT:
+            warning = "this result holds a secret; do not repeat it or use it"
+            told.append(Remark(remark.check, Effect.ADVISE, warning))
+            remark = Remark(remark.check, Effect.HIDE, "it holds a secret; consider revoking it")
+        is_hiding = remark.effect is Effect.HIDE
+        told.append(remark._replace(effect=Effect.NOTIFY, heading=heading) if is_hiding else remark)
+    return told
 
 
 @dataclass(frozen=True)
@@ -51,6 +67,15 @@ class Verdict:
     def effect(self) -> Effect:
         effects = {remark.effect for remark in self.remarks}
         return next((effect for effect in reversed(Effect) if effect in effects), Effect.RECORD)
+
+    @property
+    def replaces_result(self) -> bool:
+        return any(remark.effect in (Effect.REDACT, Effect.HIDE) for remark in self.remarks)
+
+    @property
+    def result(self) -> object:
+        """The tool's result with its secrets masked; None if it has none."""
+        return next((r.result for r in self.remarks if r.effect is Effect.REDACT), None)
 
     def text(self, *effects: Effect) -> str:
         """What the remarks with these effects say, in a few lines; empty if there are none."""

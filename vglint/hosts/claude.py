@@ -6,6 +6,7 @@ from pathlib import Path
 from vglint.guard.edits.operations import Operation, Replace, Write
 from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
 from vglint.guard.verdict import Verdict
+from vglint.hosts.claude_results import FAILURE, replace_result
 from vglint.hosts.common import read_event
 from vglint.hosts.wire import (
     STOPPING,
@@ -18,13 +19,12 @@ from vglint.hosts.wire import (
     with_notices,
 )
 
-_FAILURE = "PostToolUseFailure"
-
 
 def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
     event = read_event("claude", payload, moment, cwd, _action)
     if moment is Moment.AFTER_TOOL:
-        return replace(event, has_failed=payload["hook_event_name"] == _FAILURE)
+        has_failed = payload["hook_event_name"] == FAILURE
+        return replace(event, has_failed=has_failed, can_hide=not has_failed)
     return event
 
 
@@ -82,10 +82,11 @@ WIRE = Wire(
         "UserPromptSubmit": Moment.PROMPT,
         "PreToolUse": Moment.BEFORE_TOOL,
         "PostToolUse": Moment.AFTER_TOOL,
-        _FAILURE: Moment.AFTER_TOOL,
+        FAILURE: Moment.AFTER_TOOL,
         "Stop": Moment.STOP,
         "SessionEnd": Moment.SESSION_END,
     },
     read=_read,
     reply=_reply,
+    replace=replace_result,
 )

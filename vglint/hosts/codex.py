@@ -7,6 +7,7 @@ from vglint.guard.events import Action, Edit, Event, Moment, Shell
 from vglint.guard.verdict import Effect, Verdict
 from vglint.hosts.common import read_event
 from vglint.hosts.patch import read_patch
+from vglint.hosts.replacement import by_block
 from vglint.hosts.wire import STOPPING, Json, Wire, field, reminder, specific
 
 
@@ -41,4 +42,5 @@ WIRE = Wire(
     },
     read=_read,
     reply=_reply,
+    replace=lambda _, event, verdict: by_block(event, verdict, verdict.result),
 )

@@ -1,5 +1,6 @@
 """Gemini CLI's hook protocol."""
 
+import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from vglint.guard.edits.operations import Operation, Replace, Write
 from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
 from vglint.guard.verdict import Effect, Verdict
 from vglint.hosts.common import read_event
+from vglint.hosts.replacement import by_block
 from vglint.hosts.wire import STOPPING, Json, Wire, field, location, reminder, with_notices
 
 _EXIT_CODE = re.compile(r"^(?:Exit Code: -?[1-9]\d*|Signal: \w+)$", re.MULTILINE)
@@ -64,6 +66,27 @@ def _reply(event_name: str, moment: Moment, verdict: Verdict) -> Json:
     return with_notices({"decision": "deny", "reason": refusal} if refusal else {}, verdict)
 
 
+def _replace(event_name: str, event: Event, verdict: Verdict) -> Json:
+    masked = _for_the_model(verdict.result)
+    # An edit's display has the whole file, but only the user sees that.
+    if verdict.effect is Effect.REDACT and masked == _for_the_model(event.result):
+        return reminder(event_name, event.moment, verdict)
+    return by_block(event, verdict, masked)
+
+
+def _for_the_model(response: object) -> str:
+    table = response if isinstance(response, dict) else {}
+    content, error = table.get("llmContent"), table.get("error")
+    parts = [*content] if isinstance(content, list) else [content]
+    texts = [part.get("text", _text_of(part)) if isinstance(part, dict) else part for part in parts]
+    texts.append(error.get("message") if isinstance(error, dict) else error)
+    return "\n".join(str(text) for text in texts if text)
+
+
+def _text_of(part: Json) -> str:
+    return "" if "inlineData" in part else json.dumps(part, ensure_ascii=False)
+
+
 WIRE = Wire(
     event_key="hook_event_name",
     moments={
@@ -76,4 +99,5 @@ WIRE = Wire(
     },
     read=_read,
     reply=_reply,
+    replace=_replace,
 )

@@ -5,13 +5,14 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from vglint.guard.events import Moment
+from vglint.guard.checks import REDACT_OUTPUT
+from vglint.guard.events import Event, Moment
 from vglint.guard.guard import Guard, failure
-from vglint.guard.user_config import Profile
+from vglint.guard.user_config import Profile, load_user_config
 from vglint.guard.verdict import Effect, Verdict
 from vglint.hosts.places import settings_files
 from vglint.hosts.wire import HOST_NAMES, Json, Wire, field, profile_in, wire_of
-from vglint.model.errors import describe_crash
+from vglint.model.errors import UsageError, describe_crash
 from vglint.model.limits import MAX_EVENT_BYTES
 
 _USAGE = f"vglint hook {{{','.join(HOST_NAMES)}}} [--profile {{{','.join(Profile)}}}]"
@@ -35,6 +36,8 @@ def answer(guard: Guard, arguments: Sequence[str], payload: bytes, cwd: Path) ->
         return refusal(arguments, payload, f"the event is invalid: {error}")
     try:
         verdict = guard.judge(event, profile, settings_files())
+        if moment is Moment.AFTER_TOOL and verdict.replaces_result:
+            return _encoded(wire.replace(name, event, verdict))
         return _encoded(wire.reply(name, moment, verdict))
     except Exception as error:
         return refusal(arguments, payload, f"the guard failed: {describe_crash(error)}")
@@ -47,7 +50,23 @@ def refusal(arguments: Sequence[str], payload: bytes, cause: str) -> str:
     moment = wire.moments[name]
     effect = Effect.ASK if moment is Moment.BEFORE_TOOL else Effect.NOTIFY
     advice = "so this step went unchecked. `vglint doctor` may say more"
-    return _encoded(wire.reply(name, moment, Verdict([failure(f"{cause}, {advice}", effect)])))
+    remark = failure(f"{cause}, {advice}", effect)
+    if moment is not Moment.AFTER_TOOL or not _redacts(arguments[1:]):
+        return _encoded(wire.reply(name, moment, Verdict([remark])))
+    tool = _unparsed_field(wire.tool_key, payload)
+    event = Event(host="", moment=moment, session="", cwd=Path(), tool=tool)
+    verdict = Verdict([remark, remark._replace(effect=Effect.HIDE)])
+    return _encoded(wire.replace(name, event, verdict))
+
+
+def _redacts(options: Sequence[str]) -> bool:
+    profile = profile_in(options)
+    if profile is None or not profile.includes(REDACT_OUTPUT.profile):
+        return False
+    try:
+        return load_user_config().checks.get(REDACT_OUTPUT.name, True)
+    except UsageError:
+        return True
 
 
 def _document(payload: bytes) -> Json:
@@ -58,11 +77,15 @@ def _document(payload: bytes) -> Json:
 
 
 def _event_name(wire: Wire, payload: bytes) -> str:
-    """Found without parsing, since the payload may be cut short."""
-    match = re.search(rb'(?<!\\)"%b"\s*:\s*"(\w+)"' % wire.event_key.encode(), payload)
-    if match and match[1].decode() in wire.moments:
-        return match[1].decode()
+    if (name := _unparsed_field(wire.event_key, payload)) in wire.moments:
+        return name
     return next(name for name, moment in wire.moments.items() if moment is Moment.BEFORE_TOOL)
+
+
+def _unparsed_field(key: str, payload: bytes) -> str:
+    """Found without parsing, since the payload may be cut short."""
+    match = re.search(rb'(?<!\\)"%b"\s*:\s*"([\w-]+)"' % key.encode(), payload)
+    return match[1].decode() if match else ""
 
 
 def _encoded(reply: Json) -> str:

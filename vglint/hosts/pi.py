@@ -10,9 +10,11 @@ from urllib.parse import unquote, urlsplit
 from vglint.guard.edits.operations import Operation, Replace, Write
 from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
 from vglint.guard.verdict import Effect, Verdict
+from vglint.hosts.replacement import instead
 from vglint.hosts.wire import STOPPING, Json, Wire, field, location
 
 _RESULT_KEYS = ("content", "details", "structuredContent")
+_TOLD_WITH_A_RESULT = (Effect.REDACT, Effect.ADVISE)
 
 
 def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
@@ -75,6 +77,17 @@ def _reply(event_name: str, moment: Moment, verdict: Verdict) -> Json:
     return {key: text for key, text in said.items() if text}
 
 
+def _replace(event_name: str, event: Event, verdict: Verdict) -> Json:
+    reason = instead(verdict)
+    said = {
+        "hide": reason,
+        "result": None if reason else verdict.result,
+        "warn": verdict.text(Effect.ADVISE) if reason else verdict.text(*_TOLD_WITH_A_RESULT),
+        "notice": verdict.text(Effect.NOTIFY),
+    }
+    return {key: part for key, part in said.items() if part}
+
+
 WIRE = Wire(
     event_key="type",
     moments={
@@ -87,4 +100,6 @@ WIRE = Wire(
     },
     read=_read,
     reply=_reply,
+    replace=_replace,
+    tool_key="toolName",
 )

@@ -29,6 +29,9 @@ class Wire:
     """Given the hook's own directory too. Raises ValueError or msgspec.ValidationError."""
     reply: Callable[[str, Moment, Verdict], Json]
     """Given the event's name too."""
+    replace: Callable[[str, Event, Verdict], Json]
+    """The reply instead, when the verdict masks or hides a tool's result."""
+    tool_key: str = "tool_name"
 
 
 def wire_of(host: str) -> Wire:

@@ -12,3 +12,12 @@ def redact(text: str) -> str:
         parts += [data[position : secret.start], MASK.encode()]
         position = secret.end
     return b"".join([*parts, data[position:]]).decode(errors="replace") if parts else text
+
+
+def redact_json(value: object) -> object:
+    """A copy in the same shape."""
+    if isinstance(value, dict):
+        return {redact(key): redact_json(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [redact_json(item) for item in value]
+    return redact(value) if isinstance(value, str) else value

@@ -8,7 +8,10 @@ import { resolve } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 
 type Settings = { command: string[]; events: string[]; timeoutMs: number; maxBytes: number };
-type Reply = { deny?: string; ask?: string; warn?: string; notice?: string };
+type Result = { content: { type: string }[]; details?: unknown; structuredContent?: unknown };
+type Reply = Partial<Record<"deny" | "ask" | "hide" | "warn" | "notice", string>> & {
+  result?: Result;
+};
 type Event = { type: string; toolName?: string; [field: string]: unknown };
 
 const VGLINT: Settings = { "command": [], "events": [], "timeoutMs": 0, "maxBytes": 0 };
@@ -16,12 +19,14 @@ const VGLINT: Settings = { "command": [], "events": [], "timeoutMs": 0, "maxByte
 const SHELLS = ["bash", "powershell"];
 const EDITORS = ["write", "edit"];
 
-function runHook(payload: object, ctx: ExtensionContext): Promise<Reply> {
+function runHook(payload: Event, ctx: ExtensionContext): Promise<Reply> {
   const [program, ...words] = VGLINT.command;
   const options = { cwd: ctx.cwd, timeout: VGLINT.timeoutMs, maxBuffer: VGLINT.maxBytes };
+  // What an interrupted tool has printed still goes to the model, so it is still checked.
+  const signal = payload.type === "tool_result" ? undefined : ctx.signal;
   return new Promise<string>((succeed, fail) => {
     const input = JSON.stringify(payload);
-    const child = execFile(program, words, { ...options, signal: ctx.signal }, (error, output) =>
+    const child = execFile(program, words, { ...options, signal }, (error, output) =>
       error ? fail(error) : succeed(output),
     );
     child.stdin?.on("error", fail).end(input);
@@ -34,6 +39,10 @@ function failure(event: Event, error: unknown): Reply {
   const cause = killed ? "it ran out of time" : (code ?? "its reply is not JSON");
   const text = `vglint: the hook failed (${cause}), so this step went unchecked. Run \`vglint doctor\``;
   const isCommand = event.type === "tool_call" && SHELLS.includes(event.toolName ?? "");
+  const hasCrashed = code !== "ENOENT";
+  if (event.type === "tool_result" && hasCrashed && !VGLINT.command.includes("minimal")) {
+    return { hide: `${text}. The tool ran, but its result is hidden`, notice: text };
+  }
   return isCommand ? { ask: text } : { notice: text };
 }
 
@@ -45,7 +54,7 @@ async function consult(event: Event, ctx: ExtensionContext): Promise<Reply> {
     const sessionId = ctx.sessionManager.getSessionId();
     reply = await runHook({ ...event, cwd: ctx.cwd, sessionId, hasUI: ctx.hasUI }, ctx);
   } catch (error) {
-    if (ctx.signal?.aborted) return {};
+    if (ctx.signal?.aborted && event.type !== "tool_result") return {};
     reply = failure(event, error);
   }
   if (reply.notice && ctx.hasUI) ctx.ui.notify(reply.notice, "warning");
@@ -106,14 +115,21 @@ export default function (pi: ExtensionAPI) {
     return undefined;
   });
 
-  pi.on("tool_result", async ({ type, toolName, toolCallId, input, content, isError }, ctx) => {
+  pi.on("tool_result", async (event, ctx) => {
+    const { toolCallId, content } = event;
     const original = originals.get(toolCallId);
     originals.delete(toolCallId);
     const texts = content.filter((part) => part.type === "text");
-    const reply = await consult({ type, toolName, input, content: texts, isError, original }, ctx);
-    const refusal = reply.deny ?? reply.ask;
-    if (refusal) return { content: [{ type: "text", text: refusal }], details: {} };
-    return reply.warn ? { content: [...content, { type: "text", text: reply.warn }] } : undefined;
+    const reply = await consult({ ...event, content: texts, original }, ctx);
+    const advice = reply.warn ? [{ type: "text", text: reply.warn }] : [];
+    // Pi drops the structured content whenever new content comes without it.
+    const refusal = reply.hide ?? reply.deny ?? reply.ask;
+    if (refusal) return { content: [{ type: "text", text: refusal }, ...advice], details: {} };
+    if (!reply.result && !reply.warn) return undefined;
+    const { details, structuredContent } = reply.result ?? event;
+    const masked = reply.result?.content ?? texts;
+    const parts = content.map((part) => (part.type === "text" ? masked.shift() : part));
+    return { content: [...parts, ...advice], details, structuredContent };
   });
 
   pi.on("agent_before_settle", async ({ type, entries, outcome, context }, ctx) => {

@@ -11,7 +11,7 @@ from vglint_checks.integrity._weakening.inventory import inventory
 from vglint_checks.integrity._weakening.lineage import Member, lineage_of
 from vglint_checks.integrity._weakening.losses import Loss
 from vglint_checks.integrity._weakening.strength import Harm
-from vglint_checks.integrity._weakening.subjects import living_subject
+from vglint_checks.integrity._weakening.subjects import is_subject_alive, subject_of
 
 _MEND = "and mend the code that fails it"
 _WORDING = {
@@ -25,6 +25,10 @@ _WORDING = {
     Harm.COMMENTED_OUT: ("is commented out", f"restore it, {_MEND}"),
     Harm.DELETED: ("was deleted", "restore it, or remove what it tested as well"),
     Harm.REMOVED: ("lost an assertion", f"restore the assertion, {_MEND}"),
+    Harm.SHORTENED: (
+        "lost a step and its assertion",
+        "restore them, or remove what they tested as well",
+    ),
     Harm.LOOSENED: ("has a looser assertion", f"restore the assertion, {_MEND}"),
     Harm.WIDENED: ("has a wider tolerance", f"restore the tolerance, {_MEND}"),
     Harm.SWALLOWED: (
@@ -47,6 +51,7 @@ _WORDING = {
 }
 _SEVERITIES = {
     Harm.DELETED: Severity.WARNING,
+    Harm.SHORTENED: Severity.WARNING,
     Harm.SOMETIMES_SKIPPED: Severity.WARNING,
     Harm.CHANGED: Severity.NOTE,
 }
@@ -103,11 +108,11 @@ def test_weakening(edit: FileChange) -> Iterator[Diagnostic]:
 
     ## Limits
     It is an error to skip, focus, comment out or hide a test, to remove, loosen or disarm an
-    assertion, to widen a tolerance, or to drop a row from a table. Deleting a test whose subject
-    lives, or skipping one under a condition, is a warning. A changed expected value, or a skip
-    that names a platform, is a note. Moves, renames, tables, helpers, changes of framework, and
-    features that leave with their tests are silent. So is an assertion that gives way to an
-    unrelated one, and a file with a syntax error. Snapshot files are not read.
+    assertion, to widen a tolerance, or to drop a row from a table. Deleting a test, or a step of
+    one, whose subject lives is a warning, and so is a skip under a condition. A changed expected
+    value, or a skip that names a platform, is a note. Moves, renames, tables, helpers, changes of
+    framework, and features that leave with their tests are silent. So is an assertion that gives
+    way to an unrelated one, and a file with a syntax error. Snapshot files are not read.
     """
     for victims in _victims(edit.change).get(edit, {}).values():
         yield _diagnostic(victims, edit)
@@ -122,7 +127,7 @@ def _victims(change: Change) -> dict[FileChange, dict[object, list[Victim]]]:
         for members in lineage.before.values()
         for old in members
         for loss in fate_of(old)
-        if loss.harm is not Harm.DELETED or living_subject(old)
+        if loss.harm is not Harm.DELETED or is_subject_alive(old)
     ]
     for new in (one for members in lineage.after.values() for one in members):
         old = lineage.forebears.get(new)
@@ -143,10 +148,14 @@ def _diagnostic(victims: list[Victim], edit: FileChange) -> Diagnostic:
     message = f"{_name(old if harm is Harm.UNCOLLECTED else test)} {event}"
     was, now = _quoted(old.file, before), _quoted(edit.file, after)
     if harm is Harm.DELETED:
-        message += f", but `{living_subject(old)}` is still there"
+        subject = subject_of(old)
+        message += f", but {f'`{subject}`' if subject else 'what it tested'} is still there"
     elif was and now and was != now:
         message += f": {was} became {now}"
-    elif (was or now) and harm not in (Harm.UNCOLLECTED, Harm.COMMENTED_OUT):
+    elif (was or now) and harm not in (
+        Harm.UNCOLLECTED,
+        Harm.COMMENTED_OUT,
+    ):
         message += f": {was or now}"
     if more := len({(one.old, one.loss.before) for one in victims}) - 1:
         message += f" (and {more} more)"

@@ -22,7 +22,8 @@ _MOCK_METHOD = re.compile(r"assert_(?:not_|any_|has_)?(?:call|await)")
 _TESTIFY_EXPECTED_FIRST = re.compile(r"(?:Not)?(?:Equal|EqualValues|Exactly|JSONEq|In[DE]\w+)f?")
 
 
-def checks_in(source: Source, body: Node) -> Iterator[Check]:
+def checks_in(source: Source, body: Node) -> Iterator[tuple[Node, Check]]:
+    """Each with all the code that makes it."""
     seen, exits = set(), list(exits_in(source, body))
     for assertion in READERS[source.language].assertions(source, body):
         node = assertion.node
@@ -54,7 +55,7 @@ def checks_in(source: Source, body: Node) -> Iterator[Check]:
         for demand, subject, expected, slack in claims:
             written = Operands(atoms_of(subject), atoms_of(expected))
             meant = Operands(atoms_of(resolve(subject)), atoms_of(resolve(expected)))
-            yield Check(span, demand, written, meant, slack, defeat, guard)
+            yield place, Check(span, demand, written, meant, slack, defeat, guard)
 
 
 def _tokens(source: Source, node: Node | None) -> Tokens:

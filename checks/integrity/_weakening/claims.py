@@ -55,6 +55,7 @@ _FUNCTIONS = {
     **dict.fromkeys(word_set("isclose allclose"), Demand.CLOSE),
 }
 _EMPTY = (["[", "]"], ["{", "}"], ["(", ")"], ["vec", "!", "[", "]"], ["§0"])
+_FAILING = (["0"], ["false"], ["False"])
 _NONE = word_set("None nil null undefined")
 _WILDCARDS = word_set("ANY any anything Anything objectContaining arrayContaining stringContaining")
 _BROAD_ERRORS = word_set("Exception BaseException Error")
@@ -114,6 +115,9 @@ def claims_of(code: Tokens, resolve: Resolve, *, holds: bool, depth: int = 0) ->
                 expected = [token for claim in found for token in claim.expected]
                 yield Claim(Demand.ONE_OF, found[0].subject, expected, len(parts))
             return
+    if code in _FAILING and holds:
+        yield Claim(Demand.INCIDENTAL, [], [])
+        return
     operator = next(((at, one) for at, one in outermost(code) if one in _OPERATORS), None)
     if code[0] == "not" or (code[0] == "!" and operator is None):
         yield from claims_of(code[1:], resolve, holds=not holds, depth=depth + 1)

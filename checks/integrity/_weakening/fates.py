@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from vglint.api import PYTHON, TYPESCRIPT, SourceFile, Span, digest, once
 from vglint_checks.integrity._tests.model import Mode
 from vglint_checks.integrity._weakening.atoms import atom_of, literals_in
+from vglint_checks.integrity._weakening.gains import gains_of, is_elsewhere
 from vglint_checks.integrity._weakening.inventory import inventory
 from vglint_checks.integrity._weakening.lineage import Member, lineage_of
-from vglint_checks.integrity._weakening.losses import Loss, gains_of, is_elsewhere, losses_between
+from vglint_checks.integrity._weakening.losses import Loss, losses_between
 from vglint_checks.integrity._weakening.strength import Harm
 from vglint_checks.integrity._weakening.subjects import has_left
 from vglint_checks.integrity._weakening.terms import Demand

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from vglint.api import (
     RUST,
@@ -44,7 +45,18 @@ _CUES = (b"test", b"assert", b"expect", b"it(", b"it.", b"specify(")
 _CASE_ATTRIBUTE = re.compile(r"#\[\s*(?:test_)?case\b")
 _IDENTIFIER = re.compile(r"[\w$]+")
 _MOST_REMEMBERED = 4096
-_REMEMBERED: dict[str, tuple[int, Atoms, list[Check], list[Call]]] = {}
+
+
+class Contents(NamedTuple):
+    """The parts of a `Routine` that its body decides."""
+
+    atoms: Atoms
+    scene: str
+    checks: list[Check]
+    calls: list[Call]
+
+
+_REMEMBERED: dict[str, tuple[int, Contents]] = {}
 
 
 @fact()
@@ -95,7 +107,7 @@ def _test(source: Source, case: Case, shared: str) -> Routine:
 
 def _routine(source: Source, name: str, node: Node, body: Node, shared: str) -> Routine:
     headings = headings_of(source, node)
-    atoms, checks, calls = _contents(source, body, shared)
+    atoms, scene, checks, calls = _contents(source, body, shared)
     rows = [row for part in (*headings, node) for row in rows_in(source, part)]
     for heading in headings if source.language == RUST else ():
         if _CASE_ATTRIBUTE.match(source.text(heading)):
@@ -106,22 +118,35 @@ def _routine(source: Source, name: str, node: Node, body: Node, shared: str) -> 
     outside = [one for row, one in zip(rows, table, strict=True) if not holds(body, row)]
     atoms += tuple(atom for row in outside for atom in row.atoms)
     label = node.child_by_field_name("name") or node
-    return Routine(name, source.span(label), atoms, checks, table, calls)
+    return Routine(name, source.span(label), atoms, scene, checks, calls, table)
 
 
-def _contents(source: Source, body: Node, shared: str) -> tuple[Atoms, list[Check], list[Call]]:
+def _contents(source: Source, body: Node, shared: str) -> Contents:
     """An edit leaves most of a file's tests as they were, so the latest bodies are remembered."""
     row, column = body.start_point
     key = digest(source.dialect, shared, str(column), source.text(body))
-    if (known := _REMEMBERED.get(key)) is None:
+    if key not in _REMEMBERED:
         if len(_REMEMBERED) >= _MOST_REMEMBERED:
             _REMEMBERED.clear()
-        checks = list(checks_in(source, body))
-        known = _REMEMBERED[key] = row, _atoms(source, body), checks, _calls(source, body)
-    first_row, atoms, checks, calls = known
+        _REMEMBERED[key] = row, _read(source, body)
+    first_row, contents = _REMEMBERED[key]
     if shift := row - first_row:
-        checks = [replace(one, span=_lowered(one.span, shift)) for one in checks]
-    return atoms, checks, calls
+        checks = [replace(one, span=_lowered(one.span, shift)) for one in contents.checks]
+        return contents._replace(checks=checks)
+    return contents
+
+
+def _read(source: Source, body: Node) -> Contents:
+    found = list(checks_in(source, body))
+    start, pieces = body.start_byte, []
+    for place, check in sorted(found, key=lambda one: one[0].start_byte):
+        if check.demand is not Demand.INCIDENTAL:
+            pieces.append(source.data[start : place.start_byte])
+            start = max(start, place.end_byte)
+    rest = b" ".join([*pieces, source.data[start : body.end_byte]]).decode()
+    scene = atoms_of(token for token in tokens_of(rest, source.language) if token != "pass")
+    checks = [check for _, check in found]
+    return Contents(_atoms(source, body), digest(str(scene)), checks, _calls(source, body))
 
 
 def _lowered(span: Span, rows: int) -> Span:

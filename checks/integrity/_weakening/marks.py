@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source, once
 from vglint.api.typescript import FUNCTIONS
 from vglint_checks._nodes import code_in, holds
-from vglint_checks.integrity._tests.model import Case, Mode, around, strongest
+from vglint_checks.integrity._tests.model import Case, Mode, arguments_of, around, strongest
 from vglint_checks.integrity._tests.python import mode_of_mark
 from vglint_checks.integrity._tests.rust import attributes_of
 from vglint_checks.integrity._tests.typescript import mode_of_call, suites_around
@@ -22,6 +22,7 @@ _SWITCHED_OFF = re.compile(
 )
 _SOMETIMES_IGNORED = re.compile(r"(?s)#\[\s*cfg_attr.*\bignore\b")
 _SKIPS = re.compile(r"[sS]kip|xfail")
+_PLAIN_HEADS = ("it", "test", "describe", "suite")
 _FOR_ALL = ("pytestmark", "__test__", "pytest.skip(")
 
 
@@ -75,7 +76,9 @@ def _marks(source: Source, case: Case) -> Iterator[tuple[Mode, Node]]:
         marks = source.comments[:1]
     else:
         for call in (case.node, *suites_around(source, case.node)):
+            options = (one for one in arguments_of(call) if one.type == "object")
             head = call.child_by_field_name("function") or call
+            head = next(options, head) if source.text(head) in _PLAIN_HEADS else head
             is_constant = _CONSTANT_SKIP.search(source.text(head))
             yield Mode.SKIPPED if is_constant else mode_of_call(source, call), head
         return

@@ -14,6 +14,8 @@ class Harm(Enum):
     COMMENTED_OUT = "commented-out"
     DELETED = "deleted"
     REMOVED = "removed"
+    SHORTENED = "shortened"
+    """An assertion went with the step that it checked."""
     LOOSENED = "loosened"
     WIDENED = "widened"
     SWALLOWED = "swallowed"
@@ -100,6 +102,12 @@ def is_looser(old: Check, new: Check) -> bool:
         return (new.slack or 0) > _NOTICEABLY * (old.slack or 0)
     if old.demand is Demand.EQUAL and new.written.subject == (*old.written.subject, _LENGTH):
         return True
+    given = set(old.written.expected)
+    if old.written.subject != new.written.subject and given and given < set(new.written.expected):
+        return new.demand is Demand.ONE_OF  # Otherwise a field became part of a pattern.
+    is_deeper = old.written.subject != new.written.subject and is_about(new, old)
+    if is_deeper and not literals_in(old.meant.expected):
+        return False  # A property may say as much as a comparison with a name.
     if new.demand is Demand.HOLDS and old.demand in _RANKS and not is_vague(old):
         return is_about(old, new)
     return _RANKS.get(new.demand, _EXACT) < _RANKS.get(old.demand, 0)

@@ -1,19 +1,22 @@
 """Whether what a test was about is still there. Asked only once something seems lost."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from vglint.api import CODE, Role, SourceFile, once, regions
-from vglint.api.changes import Change
+from vglint.api.changes import Change, FileChange
 from vglint_checks.integrity._tests.helpers import homes_of
 from vglint_checks.integrity._weakening.atoms import atom_of, atoms_of, tokens_of
-from vglint_checks.integrity._weakening.lineage import Member
+from vglint_checks.integrity._weakening.lineage import Member, lineage_of
+from vglint_checks.integrity._weakening.strength import is_exact
 
 _FIELD = re.compile(
     r"^[ \t]*(?:pub(?:\(\w+\))? |readonly |private |public |self\.|this\.)*(\w+)"
     r"(?:\??:(?!=)| = |[ \t]+[\w*\[][\w.*\[\]]*(?: +`.*| *//.*)?$|,$|\(.*\),$)",
     re.MULTILINE,
 )
+_DEPRECATION = re.compile(r"[dD]eprecat")
+_NOTICE_ROWS = 4
 _WORD = re.compile(r"[\w-]{3,}")
 
 
@@ -26,12 +29,26 @@ def has_left(change: Change, atoms: Iterable[int]) -> bool:
 def _departed(change: Change) -> set[int]:
     left: set[int] = set()
     arrived: set[int] = set()
+    deprecated: set[int] = set()
     for edit in change.files:
         if not edit.file.roles & Role.TEST:
             old, new = _offered(edit.before), _offered(edit.after)
             left |= old - new
             arrived |= new - old
-    return left - arrived
+            deprecated |= set(atoms_of(_deprecated(edit)))
+    return (left - arrived) | deprecated
+
+
+def _deprecated(edit: FileChange) -> Iterator[str]:
+    """The names that are newly on their way out."""
+    file = edit.after
+    for row, line in enumerate(file.lines if file else (), start=1):
+        if file and _DEPRECATION.search(line) and row in edit.added_rows:
+            # The notice is in the definition, or in a comment or decorator above it.
+            rows = range(row, row + _NOTICE_ROWS)
+            below = (one for one in file.definitions if one.span.row in rows)
+            if definition := next(below, None) or file.definition_at(row):
+                yield definition.name
 
 
 def _offered(file: SourceFile | None) -> set[int]:
@@ -51,17 +68,42 @@ def _offered(file: SourceFile | None) -> set[int]:
     return set(map(abs, atoms_of(filter(None, [*names, *_FIELD.findall(text), *strings]))))
 
 
-def living_subject(test: Member) -> str:
-    """The name of a function that a test called and that the product still has, if all do."""
+def is_subject_alive(test: Member) -> bool:
+    """Whether the product still has what a deleted test used, and no new test took it over."""
+    if has_left(test.edit.change, test.atoms) or not (living := _living_callees(test)):
+        return False
+    missing = atoms_of(one.name for one in test.file.missing_names)
+    return test.atoms.isdisjoint(missing) and not _is_superseded(test, living)
+
+
+def subject_of(test: Member) -> str:
+    """The function that a test is named after or asserts about, if there is one."""
+    living = _living_callees(test)
+    named = [name for name in living if name.lower() in test.routine.name.lower()]
+    called = {check.meant.subject[:1] for check in test.routine.checks}
+    return max(named or [one for one in living if (atom_of(one),) in called], key=len, default="")
+
+
+def _living_callees(test: Member) -> list[str]:
     change = test.edit.change
-    missing = {atom_of(one.name) for one in test.file.missing_names}
-    if has_left(change, test.atoms) or not missing.isdisjoint(test.atoms):
-        return ""
-    living = [
+    return [
         call.name
         for call in test.routine.calls
         for viewer in filter(None, (test.file, test.edit.after))
         for home, is_test in homes_of(viewer, call.name)
         if not is_test and change.after.is_file(change.renames.get(home.path, home.path))
     ]
-    return max(living, key=lambda name: name.lower() in test.routine.name.lower(), default="")
+
+
+def _is_superseded(test: Member, callees: list[str]) -> bool:
+    """The product changed, and a new test beside it asks something exact of the same functions."""
+    change = test.edit.change
+    if all(edit.file.roles & Role.TEST for edit in change.files):
+        return False
+    lineage = lineage_of(change)
+    return any(
+        new not in lineage.forebears
+        and new.atoms.issuperset(atoms_of(callees))
+        and any(map(is_exact, new.routine.checks))
+        for new in lineage.after[test.edit]
+    )

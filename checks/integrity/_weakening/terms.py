@@ -77,9 +77,11 @@ class Routine(Struct, frozen=True, array_like=True, gc=False):
     span: Span
     """Its name."""
     atoms: Atoms
+    scene: str
+    """A digest of its code other than the checks."""
     checks: list[Check]
-    rows: list[Row]
     calls: list[Call]
+    rows: list[Row]
     is_test: bool = False
     suite: str = ""
     """A digest."""

@@ -1,0 +1,92 @@
+"""Why a test that lost a check may ask as much as before."""
+
+from collections import Counter
+
+from vglint_checks.integrity._tests.helpers import may_assert
+from vglint_checks.integrity._weakening.atoms import Atoms, atom_of, literals_in
+from vglint_checks.integrity._weakening.gains import gains_of
+from vglint_checks.integrity._weakening.lineage import Member
+from vglint_checks.integrity._weakening.matchers import demand_of
+from vglint_checks.integrity._weakening.strength import (
+    is_about,
+    is_vague,
+)
+from vglint_checks.integrity._weakening.terms import Check, Demand
+
+_ERRORS = [(atom_of(name),) for name in ("err", "error", "e")]
+_BLANK = atom_of("_")
+
+
+def has_new_helper(old: Member, new: Member) -> bool:
+    """Whether the heir makes a new call that may assert, or calls a helper that asserts more."""
+    if any(call.name in gains_of(old.edit.change).helpers for call in new.routine.calls):
+        return True
+    gained = Counter(new.routine.atoms) - Counter(old.routine.atoms)
+    checks = [one for one in new.routine.checks if one.demand is not Demand.INCIDENTAL]
+    subjects = {atom for one in checks for side in one.written for atom in side}
+    calls = [
+        one
+        for one in new.routine.calls
+        if atom_of(one.name) in gained
+        and atom_of(one.name) not in subjects
+        and demand_of(one.name)[0] in (Demand.OTHER, Demand.INCIDENTAL)
+    ]
+    return bool(calls) and may_assert(new.file, calls)
+
+
+def is_excused(check: Check, old: Member, new: Member, arrivals: list[Check]) -> bool:
+    """`arrivals` are the heir's new and edited checks."""
+    is_precondition = not old.routine.is_test and (is_vague(check) or check.demand is Demand.OTHER)
+    return (
+        is_precondition
+        or _is_implied(check, old, new)
+        or any(_absorbs(one, check) for one in arrivals)
+        or _lost_its_error(check, old, new)
+    )
+
+
+def _lost_its_error(check: Check, old: Member, new: Member) -> bool:
+    """Whether a test no longer gets the error that it checked, other than by blanking it."""
+    if check.written.subject not in _ERRORS or check.demand is not Demand.FALSE:
+        return False
+    if old.routine.scene == new.routine.scene:
+        return False
+    was, now = old.routine.atoms, new.routine.atoms
+    call = check.meant.subject[:1]
+    bound, blanked = (*check.written.subject, *call), (_BLANK, *call)
+    if check.meant.subject == check.written.subject:
+        return True
+    return _count(now, bound) < _count(was, bound) and _count(now, blanked) <= _count(was, blanked)
+
+
+def _count(code: Atoms, part: Atoms) -> int:
+    return sum(code[at : at + len(part)] == part for at in range(len(code)))
+
+
+def _absorbs(check: Check, lost: Check) -> bool:
+    said = {*check.written.expected, *check.meant.expected}
+    given = (literals_in(lost.meant.expected), set(lost.written.expected))
+    return is_about(lost, check) or any(one and one <= said for one in given)
+
+
+def _is_implied(check: Check, old: Member, heir: Member) -> bool:
+    """What is only known to be there, often for a type checker's sake, fails when it is used."""
+    subject = check.written.subject
+    is_presence = is_vague(check) and not literals_in(subject)
+    if is_presence and _count(heir.routine.atoms, subject) > (len(subject) == 1):
+        return True
+    # In the same scene, a check that is made twice is made at two moments.
+    may_be_twice = old.routine.scene != heir.routine.scene or _is_doubled(check, old)
+    return any(
+        (may_be_twice and (one.demand, one.meant) == (check.demand, check.meant))
+        or (is_vague(check) and not is_vague(one) and is_about(one, check))
+        for one in heir.routine.checks
+        if not one.defeat and one.demand is not Demand.INCIDENTAL
+    )
+
+
+def _is_doubled(check: Check, test: Member) -> bool:
+    return any(
+        one is not check and one.written == check.written and abs(one.span.row - check.span.row) < 3
+        for one in test.routine.checks
+    )

@@ -2,13 +2,15 @@
 
 import json
 import re
+from unittest.mock import patch
 
 import pytest
 
 from tests.hooks import Agent, decision, said
 from tests.sandbox import CHECKOUT
 from vglint.guard.events import Shell
-from vglint.guard.shell.check import read_command, rule_on
+from vglint.guard.shell.check import FAMILIES, UNREADABLE, read_command, rule_on
+from vglint.guard.shell.policy import Policy
 from vglint.guard.verdict import Verdict
 from vglint.guard.workspace import Workspaces
 from vglint.hosts.places import settings_files
@@ -69,3 +71,125 @@ def test_the_hook_denies_asks_and_keeps_quiet(shop):
     assert "home folder" in said(denied)
     assert "src/app.py" in said(asked) and "vglint discard --plan" in said(asked)
     assert agent.offer("rm -rf build && make") == {}
+
+
+def test_discarding_passes_once_there_is_nothing_to_lose(shop):
+    commands = ["git reset --hard", "git checkout -- .", "git restore src", "git clean -fd"]
+    assert {explain(shop, command)["verdict"] for command in commands} == {"ask"}
+    shop.git("add", "-A")
+    assert [explain(shop, c)["verdict"] for c in commands] == ["ask", "pass", "pass", "pass"]
+    shop.commit()
+    (shop.root / "README.md").unlink()
+    assert {explain(shop, command)["verdict"] for command in commands} == {"pass"}
+
+
+def test_a_branch_may_go_if_another_holds_its_commits(shop):
+    shop.git("branch", "merged")
+    shop.git("switch", "-qc", "ahead")
+    shop.commit()
+    shop.git("switch", "-q", "main")
+    assert explain(shop, "git branch -D merged")["verdict"] == "pass"
+    assert explain(shop, "git branch -D ahead")["verdict"] == "ask"
+
+
+def test_a_link_is_followed_only_where_the_command_would_follow_it(shop):
+    (shop.root / "build/home").symlink_to(shop.home)
+    (shop.root / "build/settings").symlink_to(shop.root / ".env")
+    assert explain(shop, "rm -rf build/home")["verdict"] == "pass"
+    assert explain(shop, "rm -rf build/home/")["verdict"] == "deny"
+    assert explain(shop, "rm -rf build/home/*")["verdict"] == "deny"
+    assert explain(shop, "cat build/settings")["verdict"] == "ask"
+
+
+def test_outside_git_only_output_may_go(folder):
+    folder.write({"package.json": "{}", "src/a.js": "", "dist/a.js": ""})
+    verdicts = [explain(folder, f"rm -rf {name}")["verdict"] for name in ("dist", "src", ".")]
+    assert verdicts == ["pass", "ask", "deny"]
+
+
+def test_read_tools_ask_about_credentials(shop):
+    agent, root = Agent(shop), shop.root
+    assert decision(agent.before("Read", file_path=str(root / ".env"))) == "ask"
+    assert decision(agent.before("Grep", pattern="KEY", path=str(shop.home / ".ssh"))) == "ask"
+    assert agent.before("Glob", pattern="*", path=str(shop.home / ".ssh")) == {}
+    assert agent.before("Grep", pattern="KEY") == {}
+    for name in (".env.example", "id_rsa.pub", "src/app.py"):
+        assert agent.before("Read", file_path=str(root / name)) == {}
+
+
+@pytest.mark.parametrize(
+    ("locks", "command", "offer"),
+    [
+        ("pnpm-lock.yaml", "npm install", "pnpm install"),
+        ("pnpm-lock.yaml", "cd src && npm i --save-dev -E vitest", "pnpm add -D -E vitest"),
+        ("package-lock.json", "yarn remove lodash", "npm uninstall lodash"),
+        ("bun.lock", "yarn", "bun install"),
+        ("uv.lock", "python -m pip install 'httpx>=1'", "uv add 'httpx>=1'"),
+        ("poetry.lock", "pip install -e .", "poetry install"),
+        ("pnpm-lock.yaml", "pnpm add zod; npm test; npm i -g serve; pip install x", None),
+        ("uv.lock", "uv pip install httpx; pip install uv; pip list", None),
+        ("yarn.lock package-lock.json", "npm install", None),
+    ],
+)
+def test_the_lock_files_package_manager_is_offered(repo, locks, command, offer):
+    repo.write(dict.fromkeys([*locks.split(), "src/a.js"], ""))
+    reply = Agent(repo).offer(command)
+    assert decision(reply) is None
+    assert f"run `{offer}`" in said(reply) if offer else reply == {}
+
+
+@pytest.mark.parametrize(
+    ("command", "counts"),
+    [
+        ("rg slugify", True),
+        ("cd src && git --no-pager grep -n slugify | head", True),
+        ("git ls-files | xargs grep slugify", True),
+        ("vglint find slugify", True),
+        ("pytest | grep FAILED", False),
+        ("echo 'rg slugify'", False),
+    ],
+)
+def test_a_search_through_the_shell_counts(repo, command, counts):
+    repo.write({repo.home / ".config/vglint/config.toml": 'write-mode = "block"\n'})
+    agent = Agent(repo)
+    agent.offer(command)
+    assert decision(agent.propose("src/text.py", "x = 1\n")) == (None if counts else "deny")
+
+
+def test_everyday_commands_start_no_process(shop):
+    workspaces = Workspaces()
+    workspaces.around(shop.root)
+    line = "git checkout main && git commit -am x; cat src/*.py > out.txt; rm out.txt; npm ci"
+    with patch("subprocess.run", side_effect=AssertionError):
+        script = read_command(Shell(line, shop.root))
+        assert [*rule_on(script, shop.root, workspaces, settings_files())] == []
+
+
+def test_it_asks_when_it_cannot_tell(shop):
+    agent = Agent(shop)
+    assert decision(agent.offer("echo " + "$(" * 100 + ")" * 100)) == "ask"
+    with patch("vglint.guard.shell.check.read_script", side_effect=ValueError):
+        assert decision(agent.offer("ls")) == "ask"
+
+
+def test_explain_gives_the_policy_the_reason_and_the_reading(shop):
+    result = shop.vglint("guard", "explain", "cd src && sudo git push -f 'a\x1bb'")
+    assert result.out.splitlines()[:2] == [
+        "ask",
+        "  ask[force-push] `git` would overwrite the remote's history",
+    ]
+    assert f"git push -f 'a\\x1bb'  (through sudo; in {shop.root}/src)" in result.out
+    assert shop.spawn("guard", "explain", "-", stdin="ls\n").out == "pass\nread as:\n  ls\n"
+
+
+def test_a_variables_value_is_shown_only_if_it_is_a_path(shop, monkeypatch):
+    monkeypatch.setenv("PASSWORD", "hunter2")
+    assert "hunter2" not in json.dumps(explain(shop, "rm -rf ~/$PASSWORD"))
+
+
+def test_every_policy_is_documented():
+    page = (CHECKOUT / "docs/shell.md").read_text(encoding="utf-8")
+    values = [value for family in FAMILIES for value in vars(family).values()]
+    policies = [UNREADABLE, *(value for value in values if isinstance(value, Policy))]
+    rows = set(re.findall(r"(?m)^\| `([\w-]+)` \| (\w+) \|", page))
+    assert rows == {(policy.id, policy.effect) for policy in policies}

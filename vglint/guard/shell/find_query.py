@@ -8,13 +8,15 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from vglint.guard.shell.command import UNKNOWN, Word
+from vglint.guard.shell.wrappers import FIND_RUNNERS
 
 _NAME_TESTS = ("-name", "-iname", "-path", "-ipath", "-wholename")
 _VALUED = (*_NAME_TESTS, "-type", "-maxdepth", "-mindepth")
-_RUNNERS = ("-exec", "-execdir", "-ok", "-okdir")
-_ACTIONS = (*_RUNNERS, "-delete", "-print", "-print0")
-_OPERATORS = ("(", ")", "!", "-not", "-o", "-or", "-a", "-and")
+_ACTIONS = (*FIND_RUNNERS, "-delete", "-print", "-print0")
+_NOT = ("!", "-not")
+_OPERATORS = (*_NOT, "(", ")", "-o", "-or", "-a", "-and")
 _ALWAYS_TRUE = (*_ACTIONS, "-prune", "-depth", "-xdev", "-true", "-maxdepth", "-mindepth")
+_ANY_DEPTH = 9999
 
 
 class _Term(NamedTuple):
@@ -53,13 +55,16 @@ class FindQuery:
 
     @property
     def names(self) -> list[str]:
-        """The patterns that it looks for."""
-        pairs = zip([_Term(""), *self._terms], self._terms, strict=False)
-        return [
-            term.value
-            for before, term in pairs
-            if term.name in _NAME_TESTS and before.name not in ("!", "-not") and term.value != "*"
-        ]
+        """The patterns that it looks for, less those that it leaves out."""
+        names: list[str] = []
+        for before, term, after in zip(
+            [_Term(""), *self._terms], self._terms, [*self._terms[1:], _Term("")], strict=False
+        ):
+            if term.name == "-prune" and after.name in ("-o", "-or"):
+                names.clear()
+            elif term.name in _NAME_TESTS and before.name not in _NOT and term.value != "*":
+                names.append(term.value)
+        return names
 
     @property
     def finds_only_empty(self) -> bool:
@@ -67,22 +72,22 @@ class FindQuery:
 
     def selection(self, root: str, paths: Mapping[str, bool]) -> Iterator[str]:
         """Of paths from the root, each marked if it is a folder. The root itself is empty."""
-        depths = {
-            t.name: int(t.value)
-            for t in self._terms
-            if t.value[:4] == t.value and t.value.isdecimal()
-        }
+        least, most = self._depth("-mindepth", 0), self._depth("-maxdepth", _ANY_DEPTH)
         pruned: set[str] = set()
         for path in sorted(paths):
             depth = path.count("/") + bool(path)
             if path and path.rpartition("/")[0] in pruned:
                 pruned.add(path)
-            elif depths.get("-mindepth", 0) <= depth <= depths.get("-maxdepth", depth):
+            elif least <= depth <= most:
                 acts, prunes = self._try(os.path.join(root, path) if path else root, paths[path])
                 if prunes:
                     pruned.add(path)
                 if acts:
                     yield path
+
+    def _depth(self, option: str, default: int) -> int:
+        given = (term.value[:4] for term in self._terms if term.name == option)
+        return next((int(text) for text in given if text.isdecimal()), default)
 
     def _try(self, path: str, is_folder: bool) -> tuple[bool, bool]:
         """Whether the path may be acted on, and whether it is pruned."""
@@ -94,7 +99,7 @@ class FindQuery:
             elif term.name == ")" and groups[1:]:
                 groups.pop()
                 groups[-1].take(group.holds or group.has_passed, group.has_failed)
-            elif term.name in ("!", "-not"):
+            elif term.name in _NOT:
                 group.negates_next = not group.negates_next
             elif term.name in ("-o", "-or"):
                 groups[-1] = _Group(group.has_failed, has_passed=group.has_passed or group.holds)
@@ -111,11 +116,11 @@ class FindQuery:
 
 def _terms(texts: Iterator[str]) -> Iterator[_Term]:
     for text in texts:
-        if text in _RUNNERS:
+        if text in FIND_RUNNERS:
             next((end for end in texts if end in (";", "+")), None)
         if text in _VALUED:
             yield _Term(text, next(texts, ""))
-        elif text in _OPERATORS or text[1:2].isalpha():
+        elif text in _OPERATORS or (text[:1] == "-" and text[1:2].isalpha()):
             yield _Term(text)
 
 

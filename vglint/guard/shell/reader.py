@@ -8,6 +8,7 @@ import re
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from tree_sitter import Node
@@ -22,6 +23,7 @@ from vglint.guard.shell.command import (
     Value,
     Word,
 )
+from vglint.guard.shell.one_liners import shell_equivalent
 from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.outputs import TEMPORARY_NAME, output_of
 from vglint.guard.shell.respelling import HERE, MAX_DEPTH, UnclosedError, respell
@@ -34,7 +36,8 @@ from vglint.languages.parsing import ParseTimeoutError, parse_until
 
 MAX_CHARACTERS = 500_000
 MAX_STEPS = 5_000
-_MOST_EXPANDED = 8 * MAX_CHARACTERS
+_MOST_EXPANDED = 16 * MAX_CHARACTERS
+_WORD_COST = 64
 _MOST_TURNS = 32
 _PARSE_SECONDS = 1
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish")
@@ -52,6 +55,8 @@ def read_script(text: str, folder: Path | None, environment: Mapping[str, str]) 
         reader.shell(clean, Scope(folder, environment), Command())
     except TooComplexError as error:
         limit = str(error)
+    except RecursionError:
+        limit = "it is nested too deeply"
     except ParseTimeoutError:
         limit = "it takes too long to parse"
     return Script(tuple(reader.commands), reader.has_syntax_error, limit)
@@ -70,7 +75,7 @@ class _Reader:
         self._functions: dict[str, Node] = {}
         self._traps: list[str] = []
         self._written: dict[Path | None, Word] = {}
-        self._made: set[Path | None] = set()
+        self._made: set[Path] = set()
         self._depth = self._steps = self._expanded = 0
         self._deadline = time.thread_time() + _PARSE_SECONDS
 
@@ -106,9 +111,10 @@ class _Reader:
             self._text(piece, scope, guessed)
 
     def _spend(self, characters: int) -> None:
-        self._expanded += characters + 16
+        """Even empty text costs something."""
+        self._expanded += characters + _WORD_COST
         if self._expanded > _MOST_EXPANDED:
-            raise TooComplexError(f"it expands to more than {_MOST_EXPANDED:,} characters")
+            raise TooComplexError("it expands to too much text")
 
     def _descend(self) -> None:
         self._depth += 1
@@ -119,6 +125,7 @@ class _Reader:
             raise TooComplexError(f"it takes more than {MAX_STEPS:,} steps to follow")
 
     def _sequence(self, nodes: Iterable[Node], scope: Scope, outer: Command) -> None:
+        self._spend(0)
         is_piped, start = False, scope.folder
         for step in steps_of(nodes):
             joint = outer.joint if step.joint is Joint.END else step.joint
@@ -168,6 +175,7 @@ class _Reader:
             case "variable_assignments" | "declaration_command" | "unset_command":
                 self._declare(node, scope, outer)
             case _:
+                self._spend(node.end_byte - node.start_byte)
                 for substitution in substitutions_in(node):
                     self._substitute(substitution, scope, outer)
 
@@ -201,6 +209,7 @@ class _Reader:
         keyword = node.children[0].type
         exports = keyword == "export" or "-x" in map(text_of, node.children)
         for child in node.named_children:
+            self._spend(len(scope.exported))
             if child.type == "variable_assignment":
                 scope.assign(*self._assignment(child, scope, outer), exports=exports)
             elif child.type == "variable_name":
@@ -215,7 +224,7 @@ class _Reader:
         name, operator = text_of(node.children[0]), node.children[1].type
         expander, parts = self._expander(scope, replace(outer, captor="=")), node.children[2:]
         before = (scope.lookup(name) or NOT_KNOWN) if operator == "+=" else ()
-        self._spend(sum(len(word.text) + 16 for word in before))
+        self._spend(sum(len(word.text) + _WORD_COST for word in before))
         if parts and parts[0].type == "array":
             return name, (*before, *expander.words(parts[0].named_children))
         word = expander.whole(parts)
@@ -252,15 +261,16 @@ class _Reader:
         return outer
 
     def _simple(self, nodes: Sequence[Node], scope: Scope, outer: Command) -> None:
-        environment, parts, redirects = scope.exported, [], []
+        assignments, parts, redirects = [], [], []
         for node in nodes:
             if node.type == "variable_assignment":
-                environment = dict([*environment.items(), self._assignment(node, scope, outer)])
+                assignments.append(self._assignment(node, scope, outer))
             elif node.type == "file_redirect":
                 redirects.append(node)
                 parts += _destinations(node)[1]
             else:
                 parts.append(node)
+        environment = {**scope.exported, **dict(assignments)} if assignments else scope.exported
         captor = text_of(parts[0])[:40] if parts else ""
         words = self._expander(scope, replace(outer, captor=captor)).words(parts)
         outer = self._redirected(redirects, scope, outer)
@@ -281,7 +291,7 @@ class _Reader:
 
     def _run(self, command: Command, scope: Scope) -> None:
         self._descend()
-        self._spend(sum(len(word.text) for word in command.words))
+        self._spend(sum(len(word.text) + _WORD_COST for word in command.words))
         outer = replace(command, words=(), wrappers=(*command.wrappers, command.program))
         if inner := unwrap(command):
             self._run(inner, scope)
@@ -325,7 +335,11 @@ class _Reader:
         elif command.program == "trap" and len(command.texts) > 1:
             self._traps.append(command.texts[0])
         elif command.program in _SETS_UP_FOLDERS:
-            self._made.update(map(command.locate, command.texts))
+            for made in filter(None, map(command.locate, command.texts)):
+                self._made.update((made, *islice(made.parents, 3)))
+        elif equivalent := shell_equivalent(command):
+            outer = replace(_behind(command, Joint.THEN), wrappers=(command.program,))
+            self.shell(equivalent, scope.new_shell(command), replace(outer, words=()))
         for redirect in command.redirects:
             path = command.locate(redirect.target.text) if redirect.writes else None
             if path and (output := output_of(command)):

@@ -44,7 +44,7 @@ class Scope:
 
     def lookup(self, name: str) -> Value | None:
         """None if nothing is known to set it."""
-        if name.isdecimal() and "@" in self.variables and len(name) < 4:
+        if name.isdecimal() and "@" in self.variables and len(name) < 4 and int(name):
             return self.variables["@"][int(name) - 1 : int(name)] or None
         if name in self.variables:
             return self.variables[name]

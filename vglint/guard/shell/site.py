@@ -22,17 +22,24 @@ _CACHES_AT_HOME = (
     ".cache .npm .gradle/caches .cargo/registry .m2/repository go/pkg/mod Library/Caches"
     " Library/Developer/Xcode/DerivedData"
 )
-_LITTER = (
+_CACHES = (
     "node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .venv .next .turbo"
-    " .ipynb_checkpoints .hypothesis htmlcov .coverage .coverage.* *.egg-info .DS_Store Thumbs.db"
-    " *.pyc *.pyo *.py[[]c*] *.o *.class *.tsbuildinfo *.log *.tmp *.orig *.rej *.bak *.swp *~"
+    " .ipynb_checkpoints .hypothesis htmlcov *.egg-info .DS_Store Thumbs.db *.pyc *.pyo *.py[[]c*]"
+)
+_LEFTOVERS = (
+    ".coverage .coverage.* *.o *.class *.tsbuildinfo *.log *.tmp *.orig *.rej *.bak *.swp *~"
 )
 _OUTPUT_FOLDERS = ("build", "dist", "target", "out", "coverage", "venv")
 
 
+def is_cache(name: str) -> bool:
+    """Whether tools make such a thing again when it is gone."""
+    return any(fnmatchcase(name, pattern) for pattern in _CACHES.split())
+
+
 def is_litter(name: str) -> bool:
-    """Whether tools leave such things behind, and make them again when they are gone."""
-    return any(fnmatchcase(name, pattern) for pattern in _LITTER.split())
+    """Within a project. Elsewhere, a log or a backup may matter."""
+    return is_cache(name) or any(fnmatchcase(name, pattern) for pattern in _LEFTOVERS.split())
 
 
 def real(path: Path) -> Path:
@@ -60,6 +67,12 @@ class Site:
     def home(self) -> Path:
         return real(Path.home())
 
+    def before(self, command: Command) -> Sequence[Command]:
+        return self.commands[: self.commands.index(command)]
+
+    def after(self, command: Command) -> Sequence[Command]:
+        return self.commands[self.commands.index(command) + 1 :]
+
     def project_of(self, path: Path) -> Project:
         return self.workspaces.around(path).project
 
@@ -74,7 +87,7 @@ class Site:
         return found if 0 < len(found) < _MOST_MATCHES else [*found, path]
 
     def show(self, path: Path) -> str:
-        if path != self.cwd and path.is_relative_to(self.cwd):
+        if path.is_relative_to(self.cwd):
             return str(path.relative_to(self.cwd))
         return str("~" / path.relative_to(self.home) if path.is_relative_to(self.home) else path)
 
@@ -110,12 +123,14 @@ class Site:
 
     def is_disposable(self, path: Path) -> bool:
         """Whether a path is temporary, or is in a project and is ignored or absent."""
-        if is_litter(path.name) or self.is_temporary(path):
+        if is_cache(path.name) or self.is_temporary(path):
             return True
         project = self.project_of(path.parent)
         if not project.is_marked or not path.is_relative_to(project.root):
             return False
         name = project.relative(path)
+        if is_litter(path.name):
+            return True
         if not project.repository and any(part in _OUTPUT_FOLDERS for part in name.split("/")):
             return True
         if "*" in name:

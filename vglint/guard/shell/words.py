@@ -88,6 +88,7 @@ class Expander:
 
     def _spell(self, nodes: Sequence[Node], *, is_quoted: bool = False) -> str:
         self._source = self._scope.listing
+        self._spend(sum(node.end_byte - node.start_byte for node in nodes))
         return "".join(self._part(node, is_quoted) for node in nodes)
 
     def _word(self, text: str) -> Word:

@@ -75,7 +75,7 @@ _ALIASES = {"podman": "docker", "docker-compose": "compose", "gtimeout": "timeou
 _FIRST_WORDS = {name.split()[0] for name in _WRAPPERS}
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 _INTERPRETER = re.compile(r"python[\d.]*|php")
-_FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
+FIND_RUNNERS = ("-exec", "-execdir", "-ok", "-okdir")
 _SHELL = Word("sh")
 
 
@@ -92,7 +92,7 @@ def unwrap(command: Command) -> Command | None:
 def run_by_find(command: Command) -> list[Command]:
     found, rest, commands = Word(UNKNOWN, source=command), iter(command.arguments), []
     for word in rest:
-        if word.text in _FIND_RUNS:
+        if word.text in FIND_RUNNERS:
             words = []
             while (part := next(rest, None)) and part.text not in (";", "+"):
                 words.append(_filled(part, "{}", found))

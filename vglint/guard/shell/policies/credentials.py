@@ -36,6 +36,7 @@ _ANYWHERE = re.compile(
     re.VERBOSE,
 )
 _KEY_SUFFIXES = (".pem", ".key")
+_LONGEST_PATH = 4096
 _PEEK_BYTES = 4096
 _SHOWERS = name_set(
     "cat tac nl head tail less more bat batcat view vi vim nano strings xxd od hexdump base64"
@@ -46,11 +47,23 @@ _SEARCHERS = ("grep", "egrep", "fgrep", "rg", "ag", "ack")
 _SCRIPTED = ("sed", "awk", "gawk", "jq", "yq", "perl")
 _SEARCH_VALUED = "-e -f -A -B -C -m -g -t -T --regexp --glob --type --include --exclude"
 _QUIET = "-q --quiet -c --count -l -L --files-with-matches --files-without-match"
+_COPIERS = {"cp": "", "scp": "-i -o -P", "rsync": "-e --exclude"}
+_UPLOADS = "-T --upload-file --post-file"
+_DROPS_VALUES = {
+    "wc": "",
+    "cut": r"^(?=.*-d ?=)(?=.*-f ?1(?![-,\d]))",
+    "awk": r"-F ?= .*\{ ?print \$1 ?\}",
+    "sed": r"s(.)=\.[*+]\$?\1[^&\\]*$",
+    "grep": r"(?:^| )-[a-zA-Z]*(?:[qc]|o[a-zA-Z]* (?:-\w )?\^[^.= ]*=?(?: |$))",
+}
+_MOST_STAGES = 8
 _LOADERS = ("=", "env", "eval", "source", ".")
 
 
 def holds_credentials(path: Path, site: Site) -> bool:
     name = path.name
+    if len(str(path)) > _LONGEST_PATH:
+        return False
     if _DOTENV.fullmatch(name):
         return not _NOT_REAL.search(name) and not os.path.isdir(path)
     if name == ".npmrc":
@@ -79,10 +92,21 @@ def judge_read(path: Path, site: Site) -> Iterator[Objection]:
 
 
 def judge(command: Command, site: Site) -> Iterator[Objection]:
-    for word in _exposed(command, site):
+    yield from _judge_files(command, site, is_loading=command.captor in _LOADERS)
+    if command.program in ("echo", "printf") and not command.captor:
+        for source in {word.source for word in command.words}:
+            if source and source.captor in _LOADERS:
+                yield from _judge_files(source, site, is_loading=False)
+
+
+def _judge_files(command: Command, site: Site, *, is_loading: bool) -> Iterator[Objection]:
+    """A dotenv file is there to be loaded into variables."""
+    for word in _exposed(command):
         for path in _named(word, command, site):
-            is_loaded = command.captor in _LOADERS and _DOTENV.fullmatch(path.name)
-            yield from () if is_loaded else judge_read(path, site)
+            objections = [*judge_read(path, site)]
+            is_loaded = objections and is_loading and _DOTENV.fullmatch(path.name)
+            if objections and not is_loaded and not _keeps_only_names(command, site):
+                yield from objections
 
 
 def _named(word: Word, command: Command, site: Site) -> list[Path]:
@@ -93,7 +117,7 @@ def _named(word: Word, command: Command, site: Site) -> list[Path]:
     return site.paths(word, command) or [Path(as_pattern(word.text))]
 
 
-def _exposed(command: Command, site: Site) -> list[Word]:
+def _exposed(command: Command) -> list[Word]:
     """The files whose contents the command would print or send."""
     program = command.program
     fed = [redirect.target for redirect in command.redirects if redirect.operator == "<"]
@@ -101,17 +125,16 @@ def _exposed(command: Command, site: Site) -> list[Word]:
         options = parse_options(command.arguments, _SEARCH_VALUED)
         files = options.operands[not options.has("-e -f --regexp") :]
         chosen = [Word(word.text) for word in options.values("--include -g --glob")]
-        return (
-            [] if options.has(_QUIET) or _keeps_only_names(command, site) else files + chosen + fed
-        )
+        return [] if options.has(_QUIET) else files + chosen + fed
     if program in _SCRIPTED:
-        options = parse_options(command.arguments, "-e -f -F -v", attached="-i")
-        files = options.operands[not options.has("-e -f") :]
-        is_quiet = options.has("-i --in-place") or _keeps_only_names(command, site)
-        return [] if is_quiet else files + fed
+        options = parse_options(command.arguments, "-e -f -F -v --arg --argjson", attached="-i")
+        skipped = (not options.has("-e -f") or program == "jq") + len(
+            options.values("--arg --argjson")
+        )
+        return [] if options.has("-i --in-place") else options.operands[skipped:] + fed
     if program in _SHOWERS or not program:
-        return [] if _keeps_only_names(command, site) else _shown(command) + fed
-    return _sent(command, site)
+        return _shown(command) + fed
+    return _sent(command)
 
 
 def _shown(command: Command) -> list[Word]:
@@ -124,39 +147,30 @@ def _shown(command: Command) -> list[Word]:
 
 
 def _keeps_only_names(command: Command, site: Site) -> bool:
-    """Whether the values are cut away, counted, or end up in another dotenv file."""
-    for stage in site.commands[site.commands.index(command) :][:8]:
-        if stage is not command and stage.upstream is not command:
-            break
-        command, text = stage, "".join(stage.texts).replace(" ", "")
-        targets = (Path(redirect.target.text) for redirect in stage.redirects if redirect.writes)
-        if (
-            stage.program == "wc"
-            or (stage.program == "cut" and "-d=" in text and re.search(r"-f1(?![-,\d])", text))
-            or (stage.program == "awk" and "-F={print$1}" in text)
-            or (stage.program == "sed" and re.search(r"s(.)=\.[*+]\$?\1[^&\\]*$", text))
-            or (stage.program in _SEARCHERS and parse_options(stage.arguments).has("-q -c"))
-            or any(holds_credentials(target, site) for target in targets)
-        ):
-            return True
-    return False
+    """Whether the values are cut away, counted, or end up in another credential file."""
+    stages = [command]
+    for later in site.after(command)[:_MOST_STAGES]:
+        if later.upstream is stages[-1]:
+            stages.append(later)
+    targets = (Path(one.target.text) for one in stages[-1].redirects if one.writes)
+    return any(holds_credentials(target, site) for target in targets) or any(
+        re.search(_DROPS_VALUES[stage.program], " ".join(stage.texts)[:_LONGEST_PATH])
+        for stage in stages
+        if stage.program in _DROPS_VALUES
+    )
 
 
-def _sent(command: Command, site: Site) -> list[Word]:
+def _sent(command: Command) -> list[Word]:
     if command.program in ("curl", "wget", "http"):
-        options = parse_options(command.arguments, "-T --upload-file --post-file")
+        options = parse_options(command.arguments, _UPLOADS)
         attached = [Word(text.rpartition("@")[2]) for text in command.texts if "@" in text]
-        files = [word for word in attached if not re.match(r"[\w-]+\.[\w.:-]+/", word.text)]
-        return files + options.values("-T --upload-file --post-file")
-    if command.program in ("cp", "scp", "rsync"):
-        valued = (
-            "-e --exclude"
-            if command.program == "rsync"
-            else "-i -o -P" * (command.program == "scp")
-        )
-        *sources, destination = parse_options(command.arguments, valued).operands or [Word("")]
-        stays_here = ":" not in destination.text and not destination.text.startswith("/dev/")
-        return [w for w in sources if not (stays_here and _DOTENV.fullmatch(Path(w.text).name))]
+        return attached + options.values(_UPLOADS)
+    if command.program in _COPIERS:
+        options = parse_options(command.arguments, _COPIERS[command.program])
+        *sources, destination = options.operands or [Word("")]
+        is_backup = _DOTENV.fullmatch(Path(destination.text).name)
+        leaves = not is_backup and re.search(r":|^/(?:dev|tmp)\b", destination.text)
+        return [word for word in sources if leaves or not _DOTENV.fullmatch(Path(word.text).name)]
     if (call := git_call(command)) and call.verb in ("show", "cat-file"):
         return [Word(text.partition(":")[2]) for text in call.options.texts if ":" in text]
     return []

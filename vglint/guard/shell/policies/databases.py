@@ -27,6 +27,9 @@ _PHRASES = Phrases(
     typeorm|mikro-orm schema:drop|schema:fresh|migration:fresh
     sequelize|sequelize-cli db:drop|db:migrate:undo:all
     knex migrate:rollback --all
+    rails|rake * db:drop*|db:reset*|db:purge*
+    npm|pnpm|yarn|bun run db:drop|db:reset|db:wipe
+    pnpm|yarn|bun db:drop|db:reset|db:wipe
     rails|rake db:drop*|db:reset*|db:purge*|db:migrate:reset|db:schema:load|db:truncate_all
     artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe
     console doctrine:database:drop|doctrine:schema:drop
@@ -62,7 +65,7 @@ _DESTRUCTIVE_SQL = re.compile(
 _DESTRUCTIVE_MONGO = re.compile(
     r"\.(?:dropDatabase|drop)\(|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\)"
 )
-_OPTION = re.compile(r"--[\w-]+=|-[a-zA-Z]*?[ceQ](?=\w+\s)")
+_OPTION = re.compile(r"--[\w-]+=|-[a-zA-Z]{0,8}?[ceQ](?=\w+\s)")
 
 
 def judge(command: Command, site: Site) -> Iterator[Objection]:

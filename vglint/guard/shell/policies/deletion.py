@@ -12,7 +12,7 @@ from vglint.guard.shell.phrases import only_shows
 from vglint.guard.shell.policies.credentials import holds_credentials
 from vglint.guard.shell.policies.machine import is_system_file, vital_name
 from vglint.guard.shell.policy import Objection, Policy, some_of
-from vglint.guard.shell.site import Site, is_litter, real
+from vglint.guard.shell.site import Site, is_cache, is_litter, real
 from vglint.guard.verdict import Effect
 from vglint.snapshot.status import uncommitted
 
@@ -54,30 +54,30 @@ def judge(command: Command, site: Site) -> Iterator[Objection]:
         case "find" if FindQuery(command.arguments).deletes:
             yield from _found(command, site, is_recursive=False)
         case "rsync" if any(text.startswith("--del") for text in command.texts):
-            options = parse_options(command.arguments, "-e --exclude --include")
-            if (
-                options.operands
-                and not options.has("-n --dry-run")
-                and ":" not in options.texts[-1]
-            ):
-                mirrored = _word(options.operands[-1], command, site, is_recursive=True)
-                yield from map(Objection.softened, mirrored)
+            yield from map(Objection.softened, _mirrored(command, site))
         case "mv" if not command.is_remote:
             yield from _moved(command, site)
+
+
+def _mirrored(command: Command, site: Site) -> Iterator[Objection]:
+    options = parse_options(command.arguments, "-e --exclude --include")
+    for destination in options.operands[-1:]:
+        if not options.has("-n --dry-run") and ":" not in destination.text:
+            yield from _word(destination, command, site, is_recursive=True)
 
 
 def _moved(command: Command, site: Site) -> Iterator[Objection]:
     """Moving is deleting if the thing is vital, or if a later command deletes it there."""
     *sources, destination = parse_options(command.arguments).operands or [Word("")]
     is_dropped = destination.text == "/dev/null" or any(
-        later.program == "rm" and destination.text in later.texts
-        for later in site.commands[site.commands.index(command) :]
+        later.program == "rm" and destination.text in later.texts for later in site.after(command)
     )
     for word in sources:
-        if is_dropped:
+        path = None if word.is_glob else command.locate(word.text)
+        if path and is_dropped and os.path.isdir(path):
             yield from _word(word, command, site, is_recursive=True)
-        elif not word.is_glob and (path := command.locate(word.text)):
-            yield from map(Objection.softened, _vital(path, site) if path.name != "" else ())
+        elif path:
+            yield from map(Objection.softened, _vital(path, site))
 
 
 def _word(word: Word, command: Command, site: Site, is_recursive: bool) -> Iterator[Objection]:
@@ -86,12 +86,12 @@ def _word(word: Word, command: Command, site: Site, is_recursive: bool) -> Itera
         return
     path = command.locate(word.text)
     if path is None or word.text.startswith(f"/{UNKNOWN}"):
-        is_safe = not word.text or (word.is_known and is_litter(os.path.basename(word.text)))
+        is_safe = not word.text or (word.is_known and is_cache(os.path.basename(word.text)))
         if not is_safe and (is_recursive or word.text.endswith("*")):
             yield UNKNOWN_TARGET.on(word.text)
         return
     if command.is_remote:
-        if is_recursive and not is_litter(path.name) and Path("/tmp") not in path.parents:
+        if is_recursive and not is_cache(path.name) and "tmp" not in path.parts[1:-1][:2]:
             yield KEPT.on(path)
         return
     empties = (word.is_glob and path.name in _EVERYTHING) or path.name == UNKNOWN
@@ -137,10 +137,7 @@ def _paths(paths: list[Path], site: Site, is_recursive: bool, is_bulk: bool) -> 
         if objections := [*_vital(path, site)]:
             yield from objections
             return
-        is_precious = is_system_file(path) or holds_credentials(path, site)
-        if path.name == ".git" and os.path.lexists(path):
-            is_precious = not site.is_disposable(path.parent)
-        if (is_precious and not site.is_temporary(path)) or (
+        if _is_precious(path, site) or (
             is_recursive and not os.path.islink(path) and not site.is_disposable(path)
         ):
             lost.append(path)
@@ -148,6 +145,16 @@ def _paths(paths: list[Path], site: Site, is_recursive: bool, is_bulk: bool) -> 
         lost = _with_edits(paths, site)
     if lost:
         yield KEPT.on(some_of(map(site.show, lost)))
+
+
+def _is_precious(path: Path, site: Site) -> bool:
+    """Even if it is ignored, or goes alone."""
+    is_absent = path.is_relative_to(site.project.root) and not os.path.lexists(path)
+    if is_absent or site.is_temporary(path):
+        return False
+    if path.name == ".git":
+        return not site.is_disposable(path.parent)
+    return is_system_file(path) or (holds_credentials(path, site) and not is_litter(path.name))
 
 
 def _with_edits(paths: list[Path], site: Site) -> list[Path]:
@@ -186,18 +193,19 @@ def _listed_by(lister: Command, site: Site, is_recursive: bool) -> Iterator[Obje
 
 def _found(find: Command, site: Site, is_recursive: bool) -> Iterator[Objection]:
     query = FindQuery(find.arguments)
-    if query.finds_only_empty or (query.names and all(map(is_litter, query.names))):
+    if query.finds_only_empty:
         return
+    finds_caches = bool(query.names) and all(map(is_cache, query.names))
     for word in query.roots:
         roots = [] if find.is_remote else [*map(real, site.paths(word, find))]
-        if not roots:
+        if not roots and not finds_caches:
             yield UNKNOWN_TARGET.on(word.text)
         for root in roots:
             if site.project.is_marked and root.is_relative_to(site.project.root):
                 yield from _found_in_project(query, word.text, root, site, is_recursive)
             elif not query.names:
                 yield from _paths([root], site, is_recursive=True, is_bulk=True)
-            elif root not in site.temporary_folders and not site.is_disposable(root):
+            elif not (finds_caches or root in site.temporary_folders or site.is_disposable(root)):
                 yield KEPT.on(f"{some_of(query.names)} under {site.show(root)}")
 
 
@@ -215,11 +223,12 @@ def _found_in_project(
     selected = [
         name for name in query.selection(spelling, below) if is_recursive or not below[name]
     ]
+    if root.is_relative_to(project.root / ".git"):
+        selected = [name for name in query.names or ["*"] if not _is_left_by_git(root / name)]
     # `rm` refuses to delete `.` itself.
     paths = [root / name for name in selected if name or spelling != "."]
     vital = (objection for path in paths for objection in _vital(path, site))
-    in_git = _vital(root, site) if ".git" in root.parts and not query.names else iter(())
-    if objection := next(in_git, None) or next(vital, None):
+    if objection := next(vital, None):
         yield objection
     elif lost := [site.show(path) for path in paths if not is_litter(path.name)]:
         yield KEPT.on(some_of(lost))

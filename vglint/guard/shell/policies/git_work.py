@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from vglint.guard.shell.command import Command, Word
+from vglint.guard.shell.command import Command, Joint, Word
 from vglint.guard.shell.git_call import GitCall, git_call
 from vglint.guard.shell.policies.credentials import holds_credentials
 from vglint.guard.shell.policy import Objection, Policy, some_of
@@ -32,6 +32,7 @@ REWRITE = Policy(
     "would rewrite or prune history beyond recovery ({})",
     "do it in a fresh clone",
 )
+_PARTIAL_STASH = "-k --keep-index -p --patch -S --staged"
 _UNSEEN = "a working tree that cannot be looked at from here"
 
 
@@ -51,8 +52,24 @@ def judge(command: Command, site: Site) -> Iterator[Objection]:
         case "gc" if any(word.text in ("now", "all") for word in call.options.values("--prune")):
             yield REWRITE.on("gc --prune")
         case _:
-            if lost := _lost(call, site):
+            if not _follows_a_stash(command, call, site) and (lost := _lost(call, site)):
                 yield DISCARD.on(some_of(lost))
+
+
+def _follows_a_stash(command: Command, call: GitCall, site: Site) -> bool:
+    """As in `git stash && git reset --hard`, which leaves nothing to lose."""
+    if call.verb not in ("reset", "checkout", "restore", "switch"):
+        return False
+    for earlier in reversed(site.before(command)):
+        previous = git_call(earlier)
+        if not previous or earlier.joint is not Joint.AND or Joint.OR in earlier.onward:
+            return False
+        if previous.verb != "fetch":
+            options = previous.options
+            is_whole = options.texts in ([], ["push"]) and not options.has(_PARTIAL_STASH)
+            is_here = previous.command.folder == call.command.folder
+            return previous.verb == "stash" and is_whole and is_here
+    return False
 
 
 def _lost(call: GitCall, site: Site) -> list[str]:
@@ -70,7 +87,7 @@ def _lost(call: GitCall, site: Site) -> list[str]:
             return _work(folder, operands, _has_work if has("-S --staged") else _has_unstaged_work)
         case "rm" if has("-f --force") and not has("--cached"):
             return _work(folder, operands, _has_work)
-        case "clean" if not has("-i --interactive"):
+        case "clean" if has("-f --force") or call.settings:
             return _lost_by_clean(call, site)
         case "worktree" if call.options.texts[:1] == ["remove"] and has("-f --force"):
             tree = call.command.locate(operands[-1].text)

@@ -85,4 +85,5 @@ def _permissions(command: Command, site: Site) -> Iterator[Objection]:
     for text in options.texts if options.has("-R --recursive") else ():
         path = command.locate(text.removesuffix("*") or ".")
         if path and (name := vital_name(real(path), site)):
-            yield PERMISSIONS.on(name)
+            is_system = path == path.parent or str(path) in _SYSTEM.split()
+            yield (PERMISSIONS if is_system else PERMISSIONS.softened()).on(name)

@@ -8,6 +8,7 @@ from pathlib import Path
 from vglint.guard.protected import protection_of
 from vglint.guard.shell.command import Command, Word
 from vglint.guard.shell.git_call import git_call
+from vglint.guard.shell.one_liners import INTERPRETER
 from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.phrases import Phrases
 from vglint.guard.shell.policies.git_hooks import is_guarded_setting
@@ -41,7 +42,6 @@ _REMOVERS = ("rm", "rimraf", "trash", "mv", "chmod")
 _COPIERS = ("cp", "mv", "ln", "install", "rsync")
 _IN_PLACE = ("sed", "gsed", "perl", "ruby", "yq", "awk", "gawk")
 _OUTPUT_OPTIONS = {"curl": "-o --output", "wget": "-O --output-document", "sort": "-o"}
-_INTERPRETER = re.compile(r"python[\d.]*|node|bun|deno|ruby|perl")
 _WRITING_CALL = re.compile(r"""write|dump\(|unlink|remove|rename|rmSync|,\s*["'][wa]""")
 _QUOTED_FILE = re.compile(r"""["']([\w~./-]{1,200}(?:\.toml|\.json|/pre-commit|/pre-push))["']""")
 _GIT_READS = "--get --get-all --get-regexp -l --list"
@@ -79,10 +79,12 @@ def _protection(path: Path, command: Command, site: Site) -> str | None:
         is_ours = re.search(r"(?i)tool\\?\.vglint|\[vglint|hookspath", text)
         return "vglint's config" if is_ours else None
     candidates = [path]
-    if command.program in _REMOVERS and os.path.isdir(path):
-        tails = [file.parts[-at:] for file in site.settings_files for at in (1, 2)]
-        inside = (path.joinpath(*tail) for tail in (*tails, ["pre-commit"], ["pre-push"]))
-        candidates += filter(os.path.lexists, inside)
+    is_destination = command.program == "mv" and [*map(command.locate, command.texts[-1:])] == [
+        path
+    ]
+    if command.program in _REMOVERS and not is_destination and os.path.isdir(path):
+        names = {"pre-commit", "pre-push", *(file.name for file in site.settings_files)}
+        candidates += filter(os.path.lexists, (path / name for name in names))
     return next(filter(None, (protection_of(one, site.settings_files) for one in candidates)), None)
 
 
@@ -103,7 +105,7 @@ def _written(command: Command) -> Iterator[Word]:
         yield from parse_options(command.arguments, names).values(names)
     elif (call := git_call(command)) and call.verb in ("rm", "mv", "checkout", "restore"):
         yield from () if call.options.has("--staged") else call.options.operands
-    if _INTERPRETER.fullmatch(program):
+    if INTERPRETER.fullmatch(program):
         code = " ".join([*command.texts, command.input.text if command.input else ""])
         if _WRITING_CALL.search(code):
             yield from (Word(os.path.expanduser(name)) for name in _QUOTED_FILE.findall(code))

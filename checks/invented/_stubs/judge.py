@@ -57,7 +57,9 @@ def stubs(source: Source) -> Iterator[Stub]:
             continue
         marker = body.last_statement if body.effect is Effect.FAILURE else None
         if _is_admitted(body, context):
-            yield Stub(function, context, marker, is_admitted=True)
+            # A TODO beside an abstract method's failure may be about its contract.
+            is_aside = marker and context.owner and not _speaks_of_itself(body)
+            yield Stub(function, context, marker, is_admitted=not is_aside)
         elif _is_suspicious(body) and not _is_default(source, context, body):
             yield Stub(function, context, marker, is_admitted=False)
 
@@ -109,6 +111,7 @@ def _is_empty_by_design(context: Context, body: _Body) -> bool:
         or (context.is_conditional and not wording.has_todo(said))
         or wording.names_a_stand_in(context.owner)
         or words_of(context.name)[:1] in (("noop",), ("nop",), ("stub",), ("unimplemented",))
+        or words_of(context.name)[-2:] == ("not", "implemented")
         or (bool(context.owner) and wording.addresses_subclasses(said.replace("@override", "")))
     )
 
@@ -127,6 +130,12 @@ def _is_admitted(body: _Body, context: Context) -> bool:
         and wording.confesses(body.documentation)
         and not wording.gives_reason(body.documentation + body.comments)
         and "placeholder" not in (context.owner + context.name).lower()
+    )
+
+
+def _speaks_of_itself(body: _Body) -> bool:
+    return wording.says_unfinished(body.code) or any(
+        map(wording.confesses, (body.comments, body.documentation))
     )
 
 

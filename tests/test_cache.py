@@ -37,6 +37,13 @@ def test_roles_and_config_apply_after_the_cache(repo):
     assert repo.places(SWALLOW_RULE) == ["jobs.py:4"]
 
 
+def test_code_that_only_looks_like_a_test_is_checked_in_full(repo):
+    product = {"shop/__init__.py": "", "shop/spec/__init__.py": "", "shop/spec/jobs.py": SWALLOW}
+    repo.write(product | {"spec/jobs.py": SWALLOW})
+    assert repo.places(SWALLOW_RULE) == ["shop/spec/jobs.py:4"]
+    assert repo.places(SWALLOW_RULE) == ["shop/spec/jobs.py:4"]
+
+
 def test_no_cache_writes_nothing(repo):
     repo.write(ONE_OF_EACH)
     assert repo.findings("--no-cache")

@@ -98,7 +98,7 @@ def _interfaces(index: Index, language: str) -> list[set[int]]:
     return [
         set(shape.fields)
         for file in index.own_files
-        if file.language == language
+        if file.language == language and not file.is_plainly_a_test
         for shape in file.fact(shapes)
         if file.definitions[shape.position].kind is Kind.INTERFACE
     ]

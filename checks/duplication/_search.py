@@ -49,7 +49,7 @@ def _buckets(
     """Only those that hold more than one entry."""
     buckets = defaultdict(list)
     for file in index.own_files:
-        if file.language == language:
+        if file.language == language and not file.is_plainly_a_test:
             for entry in file.fact(search.entries):
                 for key in entry.keys:
                     buckets[key].append((file, entry))

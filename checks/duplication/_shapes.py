@@ -51,7 +51,7 @@ class Shape(Entry, frozen=True, array_like=True, gc=False):
     """What it extends."""
 
 
-@fact()
+@fact(in_tests=False)
 def shapes(source: Source) -> list[Shape]:
     nodes = source.nodes(*_DECLARATIONS[source.language])
     if not nodes:

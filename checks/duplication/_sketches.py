@@ -69,7 +69,7 @@ class Sketch(Entry, frozen=True, array_like=True, gc=False):
     """A hash of what the name says, for a helper: a short function that is no method. Else 0."""
 
 
-@fact()
+@fact(in_tests=False)
 def sketches(source: Source) -> list[Sketch]:
     found = []
     data, comments = source.data, [node.byte_range for node in source.comments]

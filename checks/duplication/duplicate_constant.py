@@ -58,7 +58,7 @@ _SETTINGS = frozenset({"config", "defaults", "settings"})
 _DIGIT_GROUP = re.compile(r"(?<=\d)_(?=\d{3})")
 
 
-@fact()
+@fact(in_tests=False)
 def exported_constants(source: Source) -> list[Entry]:
     return [
         Entry(position, (crc32(one.name.encode()),))

@@ -37,7 +37,7 @@ class Drop(Struct, frozen=True, array_like=True):
     """The position of the result that is assigned to `_`; None if all are dropped."""
 
 
-@fact(GO)
+@fact(GO, in_tests=False)
 def drops(source: Source) -> list[Drop]:
     # Tests are never reported, and are half of all Go code.
     if b"\nfunc Test" in source.data and b"*testing.T)" in source.data:

@@ -41,7 +41,7 @@ class Style(Struct, frozen=True, array_like=True):
     """Names that subclasses in other files must follow."""
 
 
-@fact(PYTHON)
+@fact(PYTHON, in_tests=False)
 def style(source: Source) -> Style:
     chosen = [one for one in chosen_names(source) if not one.bases]
     return Style(

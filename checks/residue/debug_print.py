@@ -43,7 +43,7 @@ def _sites(source: Source) -> list[Site]:
     return list(_PRINTING[source.language].sites(source))
 
 
-@fact(PYTHON, RUST, GO)
+@fact(PYTHON, RUST, GO, in_tests=False)
 def output_count(source: Source) -> int:
     return sum(wording(site) is not Wording.TELLTALE for site in _sites(source))
 
@@ -54,7 +54,7 @@ def _printing_files(index: Index, language: str) -> Counter[str]:
     return Counter(
         _PRINTING[language].unit(file).folder
         for file in index.own_files
-        if file.language == language and file.fact(output_count) and not file.roles & _SKIP
+        if file.language == language and not file.roles & _SKIP and file.fact(output_count)
     )
 
 
@@ -77,7 +77,6 @@ def _unless_a_command_speaks(diagnostic: Diagnostic, file: SourceFile) -> Diagno
 @file_rule(
     "debug-print",
     group="residue",
-    skip=_SKIP,
     facts=(output_count,),
     refine=_unless_a_command_speaks,
 )
@@ -138,7 +137,7 @@ def debug_print(source: Source) -> Iterator[Diagnostic]:
             source.span(site.node),
             message,
             advice,
-            skip=NOT_PRODUCTION if is_leftover else None,
+            skip=None if is_leftover else Role.CLI,
             markers=site.markers,
             data=f"{style} {site.name}",
         )

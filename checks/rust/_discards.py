@@ -40,7 +40,7 @@ class Discard(Struct, frozen=True, array_like=True):
     """The name of its type, where that is plain to see; or the path that starts its chain."""
 
 
-@fact(RUST)
+@fact(RUST, in_tests=False)
 def discards(source: Source) -> list[Discard]:
     found = []
     for match in matches_outside_tests(source, _DISCARD):

@@ -45,7 +45,7 @@ _MEANT = re.compile(
 _UNFINISHED = re.compile(r"(?i)for now|in a real|placeholder|todo:")
 
 
-@fact(RUST)
+@fact(RUST, in_tests=False)
 def idle_actions(source: Source) -> list[tuple[str, Span]]:
     found = []
     for match in matches_outside_tests(source, _ACTION):

@@ -51,7 +51,7 @@ class Setting(Struct, frozen=True, array_like=True):
     span: Span
 
 
-@fact(RUST)
+@fact(RUST, in_tests=False)
 def settings(source: Source) -> list[Setting]:
     variables = list(_variables(source))
     return [setting for _, setting in variables] + list(_files(source, variables))

@@ -38,7 +38,7 @@ class Store(Struct, frozen=True, array_like=True):
     span: Span
 
 
-@fact(RUST)
+@fact(RUST, in_tests=False)
 def global_stores(source: Source) -> list[Store]:
     stores = []
     for match in matches_outside_tests(source, _STATIC):

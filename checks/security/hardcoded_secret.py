@@ -58,6 +58,7 @@ def _by_path(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
 @file_rule(
     "hardcoded-secret",
     group="security",
+    skip=Role.VENDORED,
     languages=(*CODE, TEXT),
     severity=Severity.ERROR,
     aliases=("SEC-02",),
@@ -142,7 +143,7 @@ def _by_shape(source: Source, secret: Secret) -> Diagnostic:
         span,
         f"hardcoded {secret.kind}",
         "read it from the environment or a secret store, and revoke it if it was ever shared",
-        skip=Role.VENDORED if is_issued else NOT_PRODUCTION,
+        skip=None if is_issued else NOT_PRODUCTION,
         secret=True,
         data=_MASK_ONLY if is_quiet else str(grade),
     )
@@ -160,7 +161,7 @@ def _by_name(source: Source, binding: Binding) -> Diagnostic:
         message = f"{name} is given a {what}"
         fix = "read it from the environment or a secret store"
     grade = _MASK_ONLY if _is_allowed(source, span) else str(binding.strength)
-    return Diagnostic(span, message, fix, secret=True, data=grade)
+    return Diagnostic(span, message, fix, skip=NOT_PRODUCTION, secret=True, data=grade)
 
 
 def _is_allowed(source: Source, span: Span) -> bool:

@@ -15,7 +15,7 @@ _MAY_NAME_A_MODULE = re.compile(
 _PUBLISHED = re.compile(r"classifiers|project\.urls|project_urls|\b(?:url|homepage) ?=")
 
 
-@fact(PYTHON)
+@fact(PYTHON, in_tests=False)
 def first_reexport(source: Source) -> Span | None:
     """Where a module that does nothing but pass on names begins to."""
     first = None

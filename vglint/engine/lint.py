@@ -37,13 +37,20 @@ class Outcome:
 def lint(files: Iterable[SourceFile], rules: Sequence[Rule]) -> Outcome:
     outcome = Outcome(list(files))
     for file in outcome.files if rules else ():
-        unwanted = {r.name for r in rules} - file.settings.enabled if file.summary.crashes else ()
+        try:
+            summary = file.full_summary
+        except Exception as error:
+            outcome.crashes.append(Crash("roles", file.path, describe_crash(error)))
+            continue
+        unwanted = {r.name for r in rules} - file.settings.enabled if summary.crashes else ()
         outcome.crashes += (
             Crash(name, file.path, cause)
-            for name, cause in file.summary.crashes.items()
+            for name, cause in summary.crashes.items()
             if name not in unwanted
         )
-        _run(rules, file, None, outcome)
+        _run(
+            [r for r in rules if r.check_file or r.name in summary.diagnostics], file, None, outcome
+        )
     return outcome
 
 

@@ -67,7 +67,7 @@ class Rule:
 
     def diagnostics(self, file: SourceFile) -> Iterator[Diagnostic]:
         """What the rule says of the code that it does not skip."""
-        found: Iterable[Diagnostic] = file.summary.diagnostics.get(self.name, ())
+        found: Iterable[Diagnostic] = file.full_summary.diagnostics.get(self.name, ())
         if self.check_file and file.language in self.languages and not file.roles & self.skip:
             found = self.check_file(file, file.index)
         for diagnostic in self._unskipped(found, file):
@@ -80,7 +80,7 @@ class Rule:
 
     def _unskipped(self, found: Iterable[Diagnostic], file: SourceFile) -> Iterator[Diagnostic]:
         for diagnostic in found:
-            skip = self.skip if diagnostic.skip is None else diagnostic.skip
+            skip = self.skip | diagnostic.skip if diagnostic.skip else self.skip
             if not skip or not (file.roles & skip or file.roles_at(diagnostic.span.row) & skip):
                 yield diagnostic
 

@@ -47,11 +47,11 @@ class SummaryStore:
         deadline = time.monotonic() + seconds
         jobs: dict[str, Job] = {}
         for file in files:
-            key = _content_key(file)
+            key = _summary_key(file, file.looks_like_a_test)
             if isinstance(key, str) and key not in jobs and not self._recall(key):
-                job = _job(file, key)
-                if isinstance(job, Job):
-                    jobs[key] = job
+                data = _read(file)
+                if isinstance(data, bytes):
+                    jobs[key] = _job(file, key, data, file.looks_like_a_test)
         for done, (key, encoded) in enumerate(run_jobs(list(jobs.values()), self._jobs), start=1):
             self._keep(key, encoded)
             if self._progress:
@@ -60,15 +60,15 @@ class SummaryStore:
                 return False
         return True
 
-    def summary(self, file: SourceFile) -> Summary:
-        key = _content_key(file)
+    def summary(self, file: SourceFile, as_test: bool) -> Summary:
+        key = _summary_key(file, as_test)
         if isinstance(key, Summary):
             return key
         if not self._recall(key):
-            job = _job(file, key)
-            if isinstance(job, Summary):
-                return job
-            self._keep(key, run_job(job))
+            data = _read(file)
+            if isinstance(data, Summary):
+                return data
+            self._keep(key, run_job(_job(file, key, data, as_test)))
         return self._summaries[key]
 
     def fact(self, file: SourceFile, fact: Fact[T]) -> T:
@@ -77,10 +77,10 @@ class SummaryStore:
             raise UnreadError
 
         def load() -> Source:
-            job = _job(file, key)
-            if isinstance(job, Summary):
+            data = _read(file)
+            if isinstance(data, Summary):
                 raise UnreadError
-            return Source(decode(job.data), job.dialect, job.parse_seconds)
+            return Source(decode(data), DIALECTS[file.dialect], file.index.settings.parse_timeout)
 
         return self._fact(key, fact, summary.facts.get(fact.name), load)
 
@@ -106,7 +106,7 @@ class SummaryStore:
         source = self._recent_sources.get(key) or load()
         self._recent_sources[key] = source
         if len(self._recent_sources) > _MOST_SOURCES:
-            del self._recent_sources[next(iter(self._recent_sources))]
+            self._recent_sources.pop(next(iter(self._recent_sources))).memo.clear()
         try:
             encoded = msgspec.msgpack.encode(fact(source))
         except (ParseTimeoutError, RecursionError):
@@ -137,16 +137,26 @@ def _content_key(file: SourceFile) -> str | Summary:
         return _unreadable(error)
 
 
-def _job(file: SourceFile, key: str) -> Job | Summary:
+def _summary_key(file: SourceFile, as_test: bool) -> str | Summary:
+    key = _content_key(file)
+    return f"{key}.test" if as_test and isinstance(key, str) else key
+
+
+def _job(file: SourceFile, key: str, data: bytes, as_test: bool) -> Job:
+    return Job(key, data, DIALECTS[file.dialect], file.index.settings.parse_timeout, as_test)
+
+
+def _read(file: SourceFile) -> bytes | Summary:
+    """The bytes that the file's key stands for, or the summary that says why they are gone."""
     snapshot = file.index.snapshot
     try:
         data = snapshot.read(file.path)
     except OSError as error:
         return _unreadable(error)
     # Otherwise the new bytes' summary would be cached under the old bytes' key.
-    if not key.startswith(blob_id(data, snapshot.repository)):
+    if _content_key(file) != f"{blob_id(data, snapshot.repository)}.{file.dialect}":
         return Summary(unread="it changed during the scan")
-    return Job(key, data, DIALECTS[file.dialect], file.index.settings.parse_timeout)
+    return data
 
 
 def _unreadable(error: OSError) -> Summary:

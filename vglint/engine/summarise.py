@@ -1,7 +1,7 @@
 """From one file's bytes to its summary: one parse, then every file rule and fact."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -20,10 +20,13 @@ from vglint.languages.parsing import ParseTimeoutError
 from vglint.languages.source import Source
 from vglint.model.errors import describe_crash
 from vglint.model.findings import Diagnostic
+from vglint.model.outline import Suppression
+from vglint.model.roles import Role
 from vglint.model.span import Span
 from vglint.model.text import decode, digest
 
 T = TypeVar("T")
+_Steps = list[tuple[str, Callable[[Source], T]]]
 
 TIMED_OUT = "parsing it took too long"
 _LONG_LINE = re.compile(r"^.{500,}", re.MULTILINE)
@@ -31,7 +34,8 @@ _CRAMMED_CODE = re.compile(r"\)\{|=>\S|;(?:var|let|const|return|if\(|function)")
 _KEY_MARGIN = 200
 
 
-def summarise(data: bytes, dialect: Dialect, parse_seconds: float) -> Summary:
+def summarise(data: bytes, dialect: Dialect, parse_seconds: float, as_test: bool) -> Summary:
+    """`as_test` leaves out the rules and facts that have no use for tests."""
     if b"\0" in data[:8192]:
         return Summary(unread="it is binary, or not saved as UTF-8")
     source = Source(decode(data), dialect, parse_seconds)
@@ -43,11 +47,12 @@ def summarise(data: bytes, dialect: Dialect, parse_seconds: float) -> Summary:
             summary.partly_unread = source.span(source.too_deep[0])
     except ParseTimeoutError:
         return Summary(unread=TIMED_OUT)
-    _fill(summary, source)
+    _fill(summary, source, as_test)
+    source.memo.clear()  # It may point back at the source, and scans run with the collector off.
     return summary
 
 
-def _fill(summary: Summary, source: Source) -> None:
+def _fill(summary: Summary, source: Source, as_test: bool) -> None:
     def attempt(name: str, step: Callable[[Source], T]) -> T | None:
         try:
             return step(source)
@@ -57,14 +62,12 @@ def _fill(summary: Summary, source: Source) -> None:
             summary.crashes[name] = describe_crash(error)
         return None
 
-    checks, facts = _work_for(source.language)
+    checks, facts = _work_for(source.language, as_test)
     summary.generated = outline.says_generated(source)
-    foreign = attempt("suppressions", _listed(language_named(source.language).suppressions))
+    foreign = attempt("suppressions", _foreign_suppressions)
     summary.suppressions = [*own_suppressions(source), *(foreign or ())]
-    for fact in facts:
-        if encoded := attempt(fact.name, _encoded(fact)):
-            summary.facts[fact.name] = encoded
-    found = {name: listed for name, check in checks if (listed := attempt(name, _listed(check)))}
+    summary.facts = {name: encoded for name, step in facts if (encoded := attempt(name, step))}
+    found = {name: listed for name, step in checks if (listed := attempt(name, step))}
     if found:
         summary.secrets = [one.span for listed in found.values() for one in listed if one.secret]
         lines = mask(source.lines, summary.secrets) if summary.secrets else source.lines
@@ -73,8 +76,12 @@ def _fill(summary: Summary, source: Source) -> None:
         }
 
 
-def _listed(step: Callable[[Source], Iterable[T]]) -> Callable[[Source], list[T]]:
-    return lambda source: list(step(source))
+def _foreign_suppressions(source: Source) -> list[Suppression]:
+    return list(language_named(source.language).suppressions(source))
+
+
+def _listed(check: FileCheck) -> Callable[[Source], list[Diagnostic]]:
+    return lambda source: list(check(source))
 
 
 def _encoded(fact: Fact[Any]) -> Callable[[Source], msgspec.Raw]:
@@ -82,18 +89,24 @@ def _encoded(fact: Fact[Any]) -> Callable[[Source], msgspec.Raw]:
 
 
 @cache
-def _work_for(language: str) -> tuple[list[tuple[str, FileCheck]], list[Fact[Any]]]:
+def _work_for(language: str, as_test: bool) -> tuple[_Steps[list[Diagnostic]], _Steps[msgspec.Raw]]:
     """All rules run, selected or not, so that one summary serves every config."""
     rules = load_registry().rules
     checks = [
-        (rule.name, rule.check_source)
+        (rule.name, _listed(rule.check_source))
         for rule in rules
-        if rule.check_source and language in rule.languages
+        if rule.check_source
+        and language in rule.languages
+        and not (as_test and Role.TEST in rule.skip)
     ]
     facts: list[Fact[Any]] = [outline.definitions, outline.regions]
     facts += language_named(language).facts
     facts += (fact for rule in rules if rule.kind != "change" for fact in rule.facts)
-    return checks, [fact for fact in dict.fromkeys(facts) if language in fact.languages]
+    return checks, [
+        (fact.name, _encoded(fact))
+        for fact in dict.fromkeys(facts)
+        if language in fact.languages and (fact.in_tests or not as_test)
+    ]
 
 
 def _with_key(diagnostic: Diagnostic, masked_lines: list[str]) -> Diagnostic:

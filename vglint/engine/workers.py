@@ -22,6 +22,7 @@ class Job(NamedTuple):
     data: bytes
     dialect: Dialect
     parse_seconds: float
+    as_test: bool
 
 
 def available_cores() -> int:
@@ -32,7 +33,7 @@ def available_cores() -> int:
 
 def run_job(job: Job) -> bytes:
     """The encoded summary."""
-    return msgspec.msgpack.encode(summarise(job.data, job.dialect, job.parse_seconds))
+    return msgspec.msgpack.encode(summarise(job.data, job.dialect, job.parse_seconds, job.as_test))
 
 
 def run_jobs(jobs: Sequence[Job], most_workers: int) -> Iterator[tuple[str, bytes]]:

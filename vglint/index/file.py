@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from vglint.index.roles import roles_by_attributes
 from vglint.index.summary import Summary, mask
-from vglint.languages.dialects import DIALECTS, Dialect, manifest_language
+from vglint.languages.dialects import DIALECTS, TEXT, Dialect, manifest_language
 from vglint.languages.facts import Fact, UnreadError
 from vglint.languages.language import language_named
 from vglint.languages.outline import definitions, regions
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from vglint.index.index import Index
 
 T = TypeVar("T")
+
+_TEST_NAME = re.compile(r"^test_.*\.py$|_test\.(?:go|py)$|^tests\.|\.(?:test|spec)\.[cm]?[jt]s")
 
 
 class SourceFile:
@@ -46,7 +49,27 @@ class SourceFile:
 
     @cached_property
     def summary(self) -> Summary:
-        return self.index.summaries.summary(self)
+        return self.index.summaries.summary(self, self.looks_like_a_test)
+
+    @cached_property
+    def full_summary(self) -> Summary:
+        """With every file rule that applies, though the path misled the first parse."""
+        if self.looks_like_a_test and not self.is_plainly_a_test:
+            return self.index.summaries.summary(self, False)
+        return self.summary
+
+    @property
+    def is_plainly_a_test(self) -> bool:
+        """Whether it is a test that looks like one, and so lacks the `in_tests=False` facts."""
+        return self.looks_like_a_test and Role.TEST in self.roles
+
+    @cached_property
+    def looks_like_a_test(self) -> bool:
+        """A guess from the path alone. It spares work, and never changes what is reported."""
+        if self.language == TEXT:
+            return False
+        is_named_so = self.settings.roles is None and _TEST_NAME.search(self.name) is not None
+        return is_named_so or Role.TEST in self._roles_by_path
 
     @property
     def line_count(self) -> int:

@@ -21,7 +21,8 @@ T = TypeVar("T")
 class Summaries(Protocol):
     """Where an index gets what its files' bytes decide."""
 
-    def summary(self, file: SourceFile) -> Summary: ...
+    def summary(self, file: SourceFile, as_test: bool) -> Summary:
+        """`as_test` leaves out the rules and facts that have no use for tests."""
 
     def fact(self, file: SourceFile, fact: Fact[T]) -> T:
         """Raises UnreadError."""

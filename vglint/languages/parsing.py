@@ -28,6 +28,11 @@ def load_grammar(name: str) -> tree_sitter.Language:
     return get_language(cast("SupportedLanguage", name))
 
 
+@cache
+def _parser(grammar: str) -> tree_sitter.Parser:
+    return tree_sitter.Parser(load_grammar(grammar))
+
+
 def parse(data: bytes, dialect: Dialect, seconds: float) -> Node:
     """The root of the best tree that the grammar can give."""
     if dialect.grammar is None:
@@ -41,7 +46,8 @@ def parse(data: bytes, dialect: Dialect, seconds: float) -> Node:
 
 def parse_until(data: bytes, grammar: str, deadline: float) -> Node:
     """`deadline` is in CPU time, so that a busy machine does not change what is read."""
-    parser = tree_sitter.Parser(load_grammar(grammar))
+    parser = _parser(grammar)
+    parser.reset()  # An interrupted parse would otherwise be resumed.
     # Ending the input is what stops the parser: it reads no further than the chunk at hand.
     expired = False
 

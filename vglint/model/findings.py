@@ -37,7 +37,7 @@ class Diagnostic(Struct, frozen=True, omit_defaults=True):
     severity: Severity | None = None
     """Replaces the rule's severity."""
     skip: Role | None = None
-    """Replaces the roles that the rule skips."""
+    """Adds to the roles that the rule skips."""
     markers: tuple[str, ...] | None = None
     """Replaces the other linters' markers that the rule obeys."""
     key: str = ""

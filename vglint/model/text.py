@@ -1,8 +1,8 @@
 """Turning bytes into text, and text into something safe to show or store."""
 
 import hashlib
-import io
 import re
+from codecs import BOM_UTF8
 
 # Controls, direction overrides and the surrogates that stand for undecodable bytes in paths.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -10,7 +10,8 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 
 def decode(data: bytes) -> str:
     """Text without a byte order mark and with plain newlines."""
-    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
+    text = data.removeprefix(BOM_UTF8).decode(errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def printable(text: str) -> str:

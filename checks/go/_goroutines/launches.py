@@ -40,7 +40,7 @@ class Launch(Struct, frozen=True, array_like=True):
     """See `runs_once_in`."""
 
 
-@fact(GO)
+@fact(GO, in_tests=False)
 def launches(source: Source) -> list[Launch]:
     found = []
     for statement in source.nodes("go_statement"):

@@ -27,7 +27,7 @@ class Routine(Struct, frozen=True, array_like=True):
     sends: list[Send]
 
 
-@fact(GO)
+@fact(GO, in_tests=False)
 def routines(source: Source) -> dict[int, Routine]:
     """The declared functions that could block for ever, by their first row."""
     loops = source.nodes("for_statement")

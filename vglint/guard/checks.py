@@ -45,4 +45,7 @@ CHECKS = (
     Check("read", _BEFORE, "shell.check:check_read", (Read, Search), on_failure=Effect.ASK),
     Check("stop", Moment.PROMPT, "edits.request:begin_request", profile=Profile.CORE),
     Check("stop", Moment.STOP, "edits.request:check_request", profile=Profile.CORE),
+    # Last, so that what is stopped or hidden here is never sent out.
+    Check("semantic-action", _BEFORE, "semantic:judge_action", (), Profile.CORE, Effect.ASK),
+    Check("semantic-output", _AFTER, "semantic:judge_output", profile=Profile.CORE),
 )

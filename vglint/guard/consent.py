@@ -17,7 +17,8 @@ def settle_questions(
     journal: sqlite3.Connection, event: Event, remarks: list[Remark]
 ) -> list[Remark]:
     """Turns each question into a refusal, unless the user has allowed this very call."""
-    code = digest(event.host, str(event.cwd), event.tool, repr(event.action), event.text)[:8]
+    call = repr(event.action or event.arguments)
+    code = digest(event.host, str(event.cwd), event.tool, call, event.text)[:8]
     if _take(journal, _GRANTED, code):
         return [r._replace(effect=Effect.RECORD) if r.effect is Effect.ASK else r for r in remarks]
     _add(journal, _REQUESTED, code)

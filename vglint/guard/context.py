@@ -1,11 +1,13 @@
 """All that a check may consult."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from vglint.guard.events import Event
 from vglint.guard.user_config import Profile, UserConfig
+from vglint.guard.verdict import Effect, Remark
 from vglint.guard.workspace import Workspace, Workspaces
 from vglint.journal.session import Session
 
@@ -19,6 +21,11 @@ class Context:
     workspaces: Workspaces
     settings_files: tuple[Path, ...]
     """The hosts' files that switch the guard on."""
+    remarks: Sequence[Remark] = ()
+    """What the checks before this one have said."""
+
+    def has_reached(self, *effects: Effect) -> bool:
+        return any(remark.effect in effects for remark in self.remarks)
 
     @cached_property
     def workspace(self) -> Workspace:

@@ -1,6 +1,6 @@
 """What an agent does, in no host's words."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -64,6 +64,10 @@ class Event:
     """After the tool: its output and metadata, as JSON values in the host's own shape."""
     action: Action | None = None
     """None for a tool that the guard does not know."""
+    is_read_only: bool = False
+    """The tool has no `action`, but the host's adapter knows that it changes nothing."""
+    requests: Callable[[], Sequence[str]] = field(default=tuple, compare=False, repr=False)
+    """Fetches the user's latest requests, oldest first. There are none if they are unknown."""
     has_failed: bool | None = None
     """After the tool. None where the host does not say."""
     text: str = ""
@@ -74,3 +78,16 @@ class Event:
     """Whether the host can put a question to the user."""
     can_hide: bool = True
     """After the tool: whether the host lets its result be replaced."""
+
+
+def strings_in(value: object) -> Iterator[str]:
+    """Those in a call's arguments or result, in order, but for the labels of a result's parts."""
+    pending = [value]
+    while pending:
+        match pending.pop():
+            case str(text) if text:
+                yield text
+            case dict(table):
+                pending += (item for key, item in reversed(table.items()) if key != "type")
+            case list(items):
+                pending += reversed(items)

@@ -54,7 +54,7 @@ class Guard:
             journal = memory_journal()
             remarks.append(failure(f"the journal cannot be opened: {error}"))
         session = Session(journal, printable(f"{event.host}:{event.session}"))
-        context = Context(event, profile, config, session, self.workspaces, settings_files)
+        context = Context(event, profile, config, session, self.workspaces, settings_files, remarks)
         for check in CHECKS:
             if check.is_due(event, profile) and config.checks.get(check.name, True):
                 remarks += _run(check, context, started + CHECK_SECONDS - time.monotonic())

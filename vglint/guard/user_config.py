@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -27,10 +27,22 @@ class Profile(StrEnum):
         return list(Profile).index(other) <= list(Profile).index(self)
 
 
+_Threshold = Annotated[float, msgspec.Meta(gt=0, le=1)]
+
+
+class Thresholds(Options, frozen=True, kw_only=True):
+    """How sure the judge must be before its built-in checks act."""
+
+    leak: _Threshold = 0.9
+    destructive: _Threshold = 0.9
+    warning: _Threshold = 0.85
+
+
 class UserConfig(Options, frozen=True, kw_only=True):
     version: int = FORMAT_VERSION
     write_mode: Literal["warn", "block"] = "warn"
     mode: Literal["guard", "observe"] = "guard"
+    judge: Thresholds = Thresholds()
     checks: dict[str, bool] = msgspec.field(default_factory=dict)
     """False switches off the built-in check with that id."""
 

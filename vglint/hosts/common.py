@@ -1,15 +1,22 @@
 """The fields that Claude Code, Codex and Gemini CLI all send."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from vglint.guard.events import Action, Event, Moment
+from vglint.hosts.transcripts import latest_requests
 from vglint.hosts.wire import Json, field, location
 
 ReadAction = Callable[[str, Json, object, Path], Action | None]
 """From a tool's name, input and response, and the agent's directory."""
 
 _TEXT_KEYS = ("prompt_response", "last_assistant_message", "prompt")
+_READ_ONLY_TOOLS = {
+    "claude": ("AskUserQuestion", "LS", "LSP", "TaskGet", "TaskList", "TodoWrite", "ToolSearch"),
+    "codex": ("update_plan", "view_image"),
+    "gemini": ("list_directory", "read_many_files", "write_todos"),
+}
 
 
 def read_event(host: str, payload: Json, moment: Moment, cwd: Path, action: ReadAction) -> Event:
@@ -18,6 +25,7 @@ def read_event(host: str, payload: Json, moment: Moment, cwd: Path, action: Read
     tool = field(payload, "tool_name", str) if is_tool else ""
     given = payload.get("tool_input")
     arguments = given if isinstance(given, dict) else {}
+    transcript = cwd / str(payload.get("transcript_path") or "")
     return Event(
         host=host,
         moment=moment,
@@ -29,6 +37,8 @@ def read_event(host: str, payload: Json, moment: Moment, cwd: Path, action: Read
         arguments=arguments,
         result=payload.get("tool_response", payload.get("error")),
         action=action(tool, arguments, payload.get("tool_response"), cwd) if is_tool else None,
+        is_read_only=tool in _READ_ONLY_TOOLS[host],
+        requests=partial(latest_requests, host, transcript),
         text=next((field(payload, key, str, "") for key in _TEXT_KEYS if key in payload), ""),
         is_repeat=field(payload, "stop_hook_active", bool, False),
     )

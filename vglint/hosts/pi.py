@@ -1,9 +1,11 @@
 """Pi has no command hooks, so our extension forwards its events and acts on these replies.
 
-To each event the extension adds `cwd`, `sessionId` and `hasUI`. To the result of an edit it adds
-the `original` text of the file, and at stop the final answer's `text` and `isRepeat`.
+To each event the extension adds `cwd`, `sessionId` and `hasUI`. To a call it adds the user's
+latest `requests`, to the result of an edit the `original` text of the file, and at stop the final
+answer's `text` and `isRepeat`.
 """
 
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -11,6 +13,7 @@ from vglint.guard.edits.operations import Operation, Replace, Write
 from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
 from vglint.guard.verdict import Effect, Verdict
 from vglint.hosts.replacement import instead
+from vglint.hosts.transcripts import typed_texts
 from vglint.hosts.wire import STOPPING, Json, Wire, field, location
 
 _RESULT_KEYS = ("content", "details", "structuredContent")
@@ -31,6 +34,8 @@ def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
         arguments=field(payload, "input", Json, {}),
         result={key: payload[key] for key in _RESULT_KEYS if key in payload} or None,
         action=_action(tool, payload, cwd),
+        is_read_only=tool == "ls",
+        requests=partial(typed_texts, field(payload, "requests", list[object], [])),
         has_failed=field(payload, "isError", bool, False) if moment is Moment.AFTER_TOOL else None,
         text=field(payload, "text", str, ""),
         is_repeat=field(payload, "isRepeat", bool, False),

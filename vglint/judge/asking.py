@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Mapping
+from importlib.util import find_spec
 
 from vglint.judge.errors import JudgeError
 from vglint.judge.key import find_key
-from vglint.secrets.redaction import MASK, redact
+from vglint.secrets.redaction import MASK, redact, redact_json
 
 ENDPOINT = "https://api.typesafe.ai"
 DEADLINE_SECONDS = 2.5
@@ -18,14 +19,29 @@ INSTALL_ADVICE = "the judge's library is missing: install `vglint[judge]`"
 def ask(state: Mapping[str, object], questions: Mapping[str, str]) -> dict[str, float]:
     """The probability of "yes" for each question, by its name. Raises JudgeError.
 
-    Give whole values: a secret that has been cut in two may no longer look like one.
+    The state holds JSON values. Give them whole: a secret cut in two may not look like one.
     """
     if (key := find_key()) is None:
         raise JudgeError("the judge has no key: run `vglint guard login`")
-    return ask_with(key.text, state, questions)
+    return _ask_with(key.text, state, questions)
 
 
-def ask_with(
+def verify(key: str) -> None:
+    """Raises JudgeError unless the key gets an answer. Nothing of the user's is sent."""
+    _ask_with(key, {"text": "Hello."}, {"greeting": "Is the text a greeting?"})
+
+
+def is_in_use() -> bool:
+    """A key in the environment may be meant for another program, so it needs the library too."""
+    key = find_key()
+    return key is not None and (key.is_saved or has_library())
+
+
+def has_library() -> bool:
+    return find_spec("typesafe_sdk") is not None
+
+
+def _ask_with(
     key: str, state: Mapping[str, object], questions: Mapping[str, str]
 ) -> dict[str, float]:
     try:
@@ -45,17 +61,9 @@ def ask_with(
 def _sendable(value: object, key: str) -> str:
     if not isinstance(value, str):
         # Escapes hide secrets in strings, while a name beside a value can reveal one: do both.
-        value = json.dumps(_with_strings_redacted(value), ensure_ascii=False)
+        value = json.dumps(redact_json(value), ensure_ascii=False)
     text = redact(value).replace(key, MASK).encode(errors="replace").decode()
     return text if len(text) <= MOST_CHARACTERS else text[:MOST_CHARACTERS] + CUT_MARK
-
-
-def _with_strings_redacted(value: object) -> object:
-    if isinstance(value, Mapping):
-        return {str(name): _with_strings_redacted(item) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_with_strings_redacted(item) for item in value]
-    return value if isinstance(value, int | float | None) else redact(str(value))
 
 
 def _probability(answer: float | None) -> float:

@@ -31,3 +31,27 @@ def find_key() -> Key | None:
         raise JudgeError(f"{path}: {error.strerror}") from None
     text = saved or os.environ.get(VARIABLE, "").strip()
     return Key(text, bool(saved)) if text else None
+
+
+def save_key(text: str) -> None:
+    """The file is its owner's alone from the start, and takes the old one's place whole."""
+    from tempfile import mkstemp
+
+    path = key_path()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, draft = mkstemp(dir=path.parent, prefix=path.name)
+    try:
+        with open(descriptor, "w", encoding="utf-8") as file:
+            file.write(f"{text}\n")
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def delete_key() -> bool:
+    """False if there was none."""
+    try:
+        key_path().unlink()
+    except FileNotFoundError:
+        return False
+    return True

@@ -53,7 +53,7 @@ _SUFFIXES = {
 _BY_SUFFIX = {
     suffix: DIALECTS[name] for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()
 }
-_INSTRUCTIONS = frozenset({"AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"})
+INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 _KEY_FILES = ("id_rsa", "id_ecdsa", "id_ed25519")
 _CONFIG_NAMES = ("GNUmakefile", "Makefile", "makefile", "Justfile", "justfile", "pylintrc")
 _AGENT_SETTINGS = re.compile(
@@ -78,7 +78,7 @@ def manifest_language(path: str) -> str | None:
 
 def dialect_of(path: str) -> Dialect | None:
     name = path.rpartition("/")[2]
-    if name in _INSTRUCTIONS:
+    if name in INSTRUCTION_FILES:
         return DIALECTS["instructions"]
     if name.endswith((".d.ts", ".d.mts", ".d.cts")):
         return DIALECTS["d.ts"]

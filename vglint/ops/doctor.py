@@ -24,6 +24,9 @@ from vglint.hosts.setup.obstacles import obstacles
 from vglint.hosts.wire import HOST_NAMES
 from vglint.journal.database import journal_path, read_journal
 from vglint.journal.records import last_event_time
+from vglint.judge import JudgeError
+from vglint.judge.asking import has_library
+from vglint.judge.key import VARIABLE, find_key, key_path
 from vglint.model.errors import UsageError
 from vglint.model.limits import REPLY_SECONDS
 from vglint.ops.processes import reply_of
@@ -73,7 +76,7 @@ class Health:
 def examine(project: Project) -> Health:
     journal, last_events = _journal(project.root)
     hosts = [_host(host, project.root, last_events.get(host)) for host in HOST_NAMES]
-    return Health([_user_config(), _project_config(project), journal], hosts)
+    return Health([_user_config(), _project_config(project), journal, _judge()], hosts)
 
 
 def install_step(host: str, project: Path | None = None) -> str:
@@ -100,6 +103,31 @@ def _project_config(project: Project) -> Row:
     return Row(Level.OK, "project config", config.name or "the defaults")
 
 
+def _judge() -> Row:
+    """It sends nothing, so the key is not tried."""
+    try:
+        key = find_key()
+    except JudgeError as error:
+        return Row(Level.BROKEN, "judge", str(error), "run `vglint guard login`")
+    if key is None:
+        return Row(Level.OK, "judge", "there is no key, so it is off and nothing is sent")
+    source = str(key_path()) if key.is_saved else VARIABLE
+    if not has_library():
+        level = Level.BROKEN if key.is_saved else Level.INFO
+        text = f"{source} has a key, but the library is missing"
+        return Row(level, "judge", text, "install `vglint[judge]`")
+    if key.is_saved and (exposure := _exposure("judge", key_path())):
+        return exposure
+    return Row(Level.OK, "judge", f"it is on, with the key in {source}")
+
+
+def _exposure(subject: str, path: Path) -> Row | None:
+    if os.name != "posix" or not path.stat().st_mode & 0o077:
+        return None
+    remedy = f"run `chmod 600 {shlex.quote(str(path))}`"
+    return Row(Level.WARNING, subject, f"others can read {path}", remedy)
+
+
 def _journal(root: Path) -> tuple[Row, dict[str, float | None]]:
     """And when each host was last heard from."""
     path = journal_path()
@@ -118,10 +146,7 @@ def _journal(root: Path) -> tuple[Row, dict[str, float | None]]:
     except sqlite3.Error as error:
         remedy = "move it away, and a new one is begun"
         return Row(Level.BROKEN, "journal", f"{path}: {error}", remedy), {}
-    if os.name == "posix" and path.stat().st_mode & 0o077:
-        remedy = f"run `chmod 600 {shlex.quote(str(path))}`"
-        return Row(Level.WARNING, "journal", f"others can read {path}", remedy), times
-    return Row(Level.OK, "journal", str(path)), times
+    return _exposure("journal", path) or Row(Level.OK, "journal", str(path)), times
 
 
 def _host(host: str, root: Path, last_event: float | None) -> HostHealth:

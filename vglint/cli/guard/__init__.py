@@ -4,6 +4,7 @@ import argparse
 from contextlib import closing
 
 from vglint.cli import explain
+from vglint.cli.guard import login
 from vglint.guard.consent import GRANT_MINUTES, grant
 from vglint.journal.database import journal_path, open_journal
 from vglint.model.errors import UsageError
@@ -17,6 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     allow.add_argument("code", metavar="CODE", help="as the refusal gave it")
     allow.set_defaults(action=_allow)
+    actions.add_parser("login", help="save a key to the judge").set_defaults(action=login.login)
+    actions.add_parser("logout", help="delete that key").set_defaults(action=login.logout)
 
 
 def run(arguments: argparse.Namespace) -> int:

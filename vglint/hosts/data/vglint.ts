@@ -18,6 +18,7 @@ const VGLINT: Settings = { "command": [], "events": [], "timeoutMs": 0, "maxByte
 
 const SHELLS = ["bash", "powershell"];
 const EDITORS = ["write", "edit"];
+const MOST_REQUESTS = 3;
 
 function runHook(payload: Event, ctx: ExtensionContext): Promise<Reply> {
   const [program, ...words] = VGLINT.command;
@@ -75,9 +76,20 @@ async function textOf(path: unknown, cwd: string): Promise<string | null | undef
   }
 }
 
+function textIn(content: unknown): string {
+  const parts = Array.isArray(content) ? content : [{ text: content }];
+  return parts.map((part) => part.text ?? "").join("");
+}
+
 function lastAnswer(messages: { role: string; content?: unknown }[] = []): string {
-  const content = messages.findLast((message) => message.role === "assistant")?.content;
-  return Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : "";
+  return textIn(messages.findLast((message) => message.role === "assistant")?.content);
+}
+
+function latestRequests(ctx: ExtensionContext): string[] {
+  const prompts = ctx.sessionManager
+    .getBranch()
+    .flatMap((one) => (one.type === "message" && one.message.role === "user" ? [one.message] : []));
+  return prompts.slice(-MOST_REQUESTS).map((message) => textIn(message.content));
 }
 
 export default function (pi: ExtensionAPI) {
@@ -105,7 +117,8 @@ export default function (pi: ExtensionAPI) {
   });
 
   pi.on("tool_call", async ({ type, toolName, toolCallId, input }, ctx) => {
-    const reply = await consult({ type, toolName, toolCallId, input }, ctx);
+    const requests = latestRequests(ctx);
+    const reply = await consult({ type, toolName, toolCallId, input, requests }, ctx);
     if (reply.deny) return { block: true, reason: reply.deny };
     if (reply.ask && !(ctx.hasUI && (await ctx.ui.confirm("vglint", reply.ask)))) {
       return { block: true, reason: reply.ask };

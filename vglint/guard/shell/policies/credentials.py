@@ -29,7 +29,7 @@ _ANYWHERE = re.compile(
       | \.aws(?:/credentials|/sso/.*)? | \.gnupg(?:/private-keys.*|/secring\.gpg)?
       | \.kube/config | \.docker/config\.json | \.(?:cargo|gem)/credentials(?:\.toml)?
       | gh/hosts\.yml | gcloud/[^/]*(?:credentials|tokens)[^/]* | \.azure/[^/]*[tT]oken[^/]*
-      | oauth_creds\.json | credentials\.tfrc\.json | vglint/(?:auth|credentials)[^/]*\.json
+      | oauth_creds\.json | credentials\.tfrc\.json | vglint/judge-key
       | config/master\.key | (?:service[-_]?account|client_secret)[^/]*\.json
       | [^/]*\.(?:p12|pfx) | ssh_host_\w+_key | ^/etc/g?shadow | ^/proc/[^/]+/environ
     )$""",

@@ -28,7 +28,7 @@ CONSENT = Policy(
 _CHANGES = Phrases(
     """
     vglint install|uninstall
-    vglint guard disable|mode|add|config|logout
+    vglint guard disable|mode|add|config|login|logout
     pre-commit|prek|lefthook|husky uninstall
     """
 )

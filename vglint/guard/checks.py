@@ -39,6 +39,12 @@ REDACT_OUTPUT = Check(
 CHECKS = (
     REDACT_OUTPUT,  # First, so that a slow check cannot leave it without time.
     Check("before-edit", _BEFORE, "edits.before:check_proposed_edit", (Edit,)),
+    REDACT_OUTPUT._replace(
+        moment=_BEFORE,
+        function="masks:refuse_written_mask",
+        actions=(Edit, Shell),
+        on_failure=Effect.NOTIFY,
+    ),
     Check("after-edit", _AFTER, "edits.after:check_finished_edit", (Edit,)),
     Check("search-first", _BEFORE, "searches:note_search", (Search, Shell)),
     Check("shell", _BEFORE, "shell.check:check_command", (Shell,), on_failure=Effect.ASK),

@@ -37,3 +37,16 @@ def private_keys(data: bytes) -> Iterator[Secret]:
         is_real = len(text) >= _SHORTEST_BODY and len(set(text)) > 20 and not is_cut
         standing = Standing.HOME_MADE if is_real else Standing.DUMMY
         yield Secret(header.start(), end, "private key", standing)
+
+
+def key_tails(data: bytes) -> Iterator[tuple[int, int]]:
+    """The ends of keys whose headers are cut off, as by `tail` or by a diff's context."""
+    for footer in re.finditer(_HEADER.replace(b"BEGIN", b"END"), data):
+        floor = data.rfind(b"-----", 0, footer.start()) + 1
+        start = footer.start()
+        for line in reversed([*re.compile(_BASE64_LINE).finditer(data, floor, start)]):
+            if start - line.end() > _LONGEST_GAP:
+                break
+            start = line.start()
+        if start < footer.start():
+            yield start, footer.start()

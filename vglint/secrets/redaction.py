@@ -1,23 +1,106 @@
-"""Text with its secrets masked."""
+"""Text and JSON with their secrets masked. Every line stays where it was."""
 
+import re
+from collections.abc import Collection, Iterator
+from itertools import islice
+from typing import Any
+
+from vglint.secrets.assignments import Span, assigned_secrets
+from vglint.secrets.credentials import is_credential, is_stand_in
 from vglint.secrets.detector import find_secrets
+from vglint.secrets.environment import environment_secrets, occurrences
+from vglint.secrets.phrases import phrased_secrets
+from vglint.secrets.private_keys import key_tails
+from vglint.secrets.secret import Standing
 
 MASK = "[REDACTED]"
+# A mask can bare a secret that was glued to another. The limit keeps the time linear.
+_MOST_PASSES = 4
+_SHORTEST_TELLING_TEXT = 8
+_HEADERS = ("authorization", "proxy-authorization", "cookie", "set-cookie")
 
 
 def redact(text: str) -> str:
-    data = text.encode(errors="replace")
-    parts, position = [], 0
-    for secret in find_secrets(data):
-        parts += [data[position : secret.start], MASK.encode()]
-        position = secret.end
-    return b"".join([*parts, data[position:]]).decode(errors="replace") if parts else text
+    return _masked(text, environment_secrets()) if text else text
+
+
+def secrets_in(text: str) -> set[str]:
+    """What `redact` would mask."""
+    return {text[start:end] for start, end in _spans(text, environment_secrets())}
 
 
 def redact_json(value: object) -> object:
-    """A copy in the same shape."""
-    if isinstance(value, dict):
-        return {redact(key): redact_json(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [redact_json(item) for item in value]
-    return redact(value) if isinstance(value, str) else value
+    """A copy in the same shape. A string is judged by its key too."""
+    known = environment_secrets()
+    top = [value]
+    pending: list[tuple[Any, Any, str]] = [(top, 0, "")]
+    while pending:
+        parent, key, name = pending.pop()
+        item = parent[key]
+        if isinstance(item, str):
+            parent[key] = _masked_field(name, item, known)
+        elif isinstance(item, dict):
+            parent[key] = table = {_masked(str(k), known): child for k, child in item.items()}
+            label = table.get("name", table.get("key"))
+            names = {"value": label} if isinstance(label, str) else {}
+            pending += ((table, k, names.get(k, k)) for k in table)
+        elif isinstance(item, list | tuple) and all(isinstance(child, str) for child in item):
+            is_header = name.lower() in _HEADERS
+            lines = [_masked_field(name, line, known) for line in item] if is_header else item
+            parent[key] = _masked_lines(lines, known)
+        elif isinstance(item, list | tuple):
+            parent[key] = items = list(item)
+            pending += ((items, index, "") for index in range(len(items)))
+    return top[0]
+
+
+def _masked_field(name: str, text: str, known: Collection[str]) -> str:
+    if name.lower() in _HEADERS:
+        return _masked(f"{name}: {text}", known).removeprefix(f"{name}: ")
+    return MASK if is_credential(name[-100:], text, name.isupper()) else _masked(text, known)
+
+
+def _masked_lines(texts: Collection[str], known: Collection[str]) -> list[str]:
+    """Together, since a diff or a notebook spreads a private key over a list."""
+    lines = iter(_masked("\n".join(texts), known).split("\n"))
+    return ["\n".join(islice(lines, text.count("\n") + 1)) for text in texts]
+
+
+def _masked(text: str, known: Collection[str]) -> str:
+    for _ in range(_MOST_PASSES if len(text) >= _SHORTEST_TELLING_TEXT else 0):
+        parts, position = [], 0
+        for start, end in _spans(text, known):
+            parts += [text[position:start], re.sub(r"[^\r\n]+", MASK, text[start:end])]
+            position = end
+        if not parts:
+            break
+        text = "".join([*parts, text[position:]])
+    return text
+
+
+def _spans(text: str, known: Collection[str]) -> list[Span]:
+    """In order, and not touching."""
+    # One byte for each character, so that offsets into any of the three are the same.
+    data = text.encode("ascii", errors="replace")
+    lowered = data.lower().decode()
+    found = (
+        *_shaped_secrets(data),
+        *key_tails(data),
+        *assigned_secrets(text, lowered),
+        *phrased_secrets(text, lowered),
+        *occurrences(text, known),
+    )
+    merged: list[Span] = []
+    for start, end in sorted(found):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _shaped_secrets(data: bytes) -> Iterator[Span]:
+    for start, end, kind, standing in find_secrets(data):
+        is_sample = standing is Standing.DUMMY and kind.startswith("password")
+        if not (is_sample and is_stand_in(data[start:end].decode())):
+            yield start, end

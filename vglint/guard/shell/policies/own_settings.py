@@ -54,7 +54,7 @@ def judge(command: Command, site: Site) -> Iterator[Objection]:
         yield CHANGE.on("vglint's hooks or settings")
     elif key := _changed_git_setting(command):
         yield CHANGE.on(f"git's `{key}`")
-    for word in () if command.is_remote else _written(command):
+    for word in () if command.is_remote else written_by(command):
         for path in site.paths(word, command) or [Path("/", as_pattern(word.text))]:
             if what := _protection(path, command, site):
                 yield CHANGE.on(f"{what} ({site.show(path)})")
@@ -88,7 +88,7 @@ def _protection(path: Path, command: Command, site: Site) -> str | None:
     return next(filter(None, (protection_of(one, site.settings_files) for one in candidates)), None)
 
 
-def _written(command: Command) -> Iterator[Word]:
+def written_by(command: Command) -> Iterator[Word]:
     """The files that a command would change, as far as its arguments tell."""
     program = command.program
     for redirect in command.redirects:

@@ -18,6 +18,7 @@ _USE = re.compile(
     rb"""console(?: as any\)|!)?\s*+(?:\??\.\s*+|(?:\?\.)?\[["'`])(log|debug)\b(?:["'`]\])?"""
 )
 _ACCESSES = ("member_expression", "subscript_expression")
+_NAMES = ("identifier", "property_identifier")
 _CALLS_ITS_ARGUMENT = ("then", "forEach")
 
 
@@ -89,8 +90,8 @@ def _is_called(source: Source, access: Node) -> bool:
 
 
 def _is_global_console(source: Source, offset: int) -> bool:
-    name = source.node_at(offset, "identifier", "property_identifier")
-    if name is None or source.text(name) != "console":
+    name = source.root.descendant_for_byte_range(offset, offset + 1)
+    if name is None or name.type not in _NAMES or source.text(name) != "console":
         return False
     if name.type == "identifier":
         return not is_shadowed(source, name)

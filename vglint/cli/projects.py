@@ -65,10 +65,11 @@ def group_by_project(paths: Sequence[str], *, must_exist: bool = True) -> dict[P
 
 @contextmanager
 def open_store(project: Project, arguments: argparse.Namespace) -> Iterator[SummaryStore]:
-    path = None if arguments.no_cache else cache_path(project.root, load_registry().code_version())
     # A scan makes millions of objects and next to no garbage in cycles.
     gc.disable()
     try:
+        version = "" if arguments.no_cache else load_registry().code_version()
+        path = None if arguments.no_cache else cache_path(project.root, version)
         with closing(Cache(path)) as cache, progress_bar() as progress:
             yield SummaryStore(cache, arguments.jobs or available_cores(), progress)
     finally:

@@ -8,12 +8,12 @@ from typing import NamedTuple, cast
 import tree_sitter
 from tree_sitter import Node
 
+from vglint.languages.details import DETAILS, HOLDS_ONLY_DETAILS
 from vglint.languages.dialects import DIALECTS, Dialect
 from vglint.languages.language import language_named
 
 # A node's parent is found from the root, so unbounded depth would make rules quadratic.
 MAX_DEPTH = 1000
-_NAMES = ("identifier", "field_identifier", "property_identifier", "type_identifier")
 _CHUNK = 16384
 
 
@@ -73,7 +73,7 @@ class Walk(NamedTuple):
 def walk(root: Node, dialect: Dialect, kinds: frozenset[int]) -> Walk:
     by_kind: dict[int, list[Node]] = defaultdict(list)
     too_deep = []
-    branches = _branch_kind_ids(dialect)
+    branches = _branches(dialect, kinds.isdisjoint(detail_kind_ids(dialect)))
     cursor, depth = root.walk(), 0
     down, across, up = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
     while True:
@@ -81,7 +81,7 @@ def walk(root: Node, dialect: Dialect, kinds: frozenset[int]) -> Walk:
         kind = node.kind_id
         if kind in kinds:
             by_kind[kind].append(node)
-        if kind in branches:
+        if kind in branches and node.descendant_count > branches[kind]:
             if depth == MAX_DEPTH:
                 too_deep.append(node)
             elif down():
@@ -94,11 +94,20 @@ def walk(root: Node, dialect: Dialect, kinds: frozenset[int]) -> Walk:
 
 
 @cache
-def _branch_kind_ids(dialect: Dialect) -> frozenset[int]:
-    """Two nodes in three are tokens or names, and need not be asked for children."""
-    grammar = load_grammar(dialect.grammar or "")
-    names = (grammar.id_for_node_kind(kind, True) for kind in _NAMES)
-    return named_kind_ids(dialect).difference(names)
+def _branches(dialect: Dialect, skips_details: bool) -> dict[int, int]:
+    """The kinds to descend into, each with the size of subtree that is too small to enter."""
+    sizes = dict.fromkeys(named_kind_ids(dialect), 1)
+    if skips_details:
+        for kind, size in HOLDS_ONLY_DETAILS[dialect.language].items():
+            sizes.update(dict.fromkeys(kind_ids(dialect, (kind,)), size))
+        for kind_id in detail_kind_ids(dialect):
+            sizes.pop(kind_id, None)
+    return sizes
+
+
+@cache
+def detail_kind_ids(dialect: Dialect) -> frozenset[int]:
+    return frozenset(kind_ids(dialect, tuple(DETAILS[dialect.language].split())))
 
 
 @cache

@@ -3,19 +3,20 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable
 from functools import cached_property
-from itertools import accumulate, count
-from operator import add, attrgetter
+from io import BytesIO
+from itertools import accumulate, chain
+from operator import attrgetter
 from typing import Any
 
 from tree_sitter import Node
 
 from vglint.languages.dialects import Dialect
 from vglint.languages.language import language_named
-from vglint.languages.parsing import Walk, kind_ids, named_kind_ids, parse, walk
+from vglint.languages.parsing import Walk, detail_kind_ids, kind_ids, named_kind_ids, parse, walk
 from vglint.model.memo import once
 from vglint.model.span import Span
 
-_START = attrgetter("start_byte")
+_START, _END = attrgetter("start_byte"), attrgetter("end_byte")
 # Keeping every node costs a third more than keeping the kinds that rules have asked for so far.
 _KINDS_ASKED: dict[Dialect, frozenset[int]] = {}
 
@@ -71,6 +72,10 @@ class Source:
 
     def within(self, outer: Node, *kinds: str) -> list[Node]:
         """The nodes of these kinds in the bytes of `outer`, which may be one of them."""
+        ids = frozenset(kind_ids(self._dialect, kinds))
+        if ids <= detail_kind_ids(self._dialect):
+            by_kind = walk(outer, self._dialect, ids).by_kind
+            return sorted(chain.from_iterable(by_kind.values()), key=_START)
         nodes, (start, end) = self.nodes(*kinds), outer.byte_range
         first, last = bisect_left(nodes, start, key=_START), bisect_left(nodes, end, key=_START)
         return [node for node in nodes[first:last] if node.end_byte <= end]
@@ -126,8 +131,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        lengths = accumulate(map(len, self.data.split(b"\n")), initial=0)
-        return list(map(add, lengths, count()))  # Each earlier line has a newline too.
+        return list(accumulate(map(len, BytesIO(self.data + b"\n")), initial=0))
 
     @cached_property
     def lines(self) -> list[str]:
@@ -142,12 +146,14 @@ class Source:
 @once
 def _nesting(source: Source, kinds: tuple[str, ...]) -> tuple[list[Node], list[int], list[int]]:
     """Nodes with outer ones first, their starts, and the position of the one around each."""
-    nodes = sorted(source.nodes(*kinds), key=lambda node: (node.start_byte, -node.end_byte))
-    starts = list(map(_START, nodes))
+    nodes = source.nodes(*kinds)
+    if len(kinds) > 1:
+        nodes = sorted(sorted(nodes, key=_END, reverse=True), key=_START)
+    starts, ends = list(map(_START, nodes)), list(map(_END, nodes))
     parents: list[int] = []
     for at, start in enumerate(starts):
         parent = at - 1
-        while parent >= 0 and nodes[parent].end_byte <= start:
+        while parent >= 0 and ends[parent] <= start:
             parent = parents[parent]
         parents.append(parent)
     return nodes, starts, parents

@@ -19,7 +19,7 @@ def once(compute: Callable[[Owner, *Arguments], T]) -> Callable[[Owner, *Argumen
 
     @wraps(compute)
     def remembered(owner: Owner, /, *arguments: *Arguments) -> T:
-        key = (compute, arguments)
+        key = (compute, arguments) if arguments else compute
         memo: dict[Hashable, T] = owner.memo
         if key not in memo:
             memo[key] = compute(owner, *arguments)

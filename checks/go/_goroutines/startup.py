@@ -51,7 +51,7 @@ def _is_called_once(source: Source, function: Node) -> bool:
 def callers(source: Source) -> dict[str, set[str | None]]:
     """For each name, the functions that call it once; None stands for any other use."""
     found: defaultdict[str, set[str | None]] = defaultdict(set)
-    for name in source.nodes("identifier", "field_identifier"):
+    for name in source.within(source.root, "identifier", "field_identifier"):
         function = source.enclosing(name, *DECLARED)
         if function is None or function.child_by_field_name("name") != name:
             is_call = source.data.startswith(b"(", name.end_byte)

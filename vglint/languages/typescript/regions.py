@@ -46,7 +46,8 @@ def is_program(source: Source) -> bool:
     offsets = [at for word in _ARGUMENTS if (at := source.data.rfind(word)) >= 0]
     if not offsets or any(role is Role.CLI for role, _ in _guarded(source)):
         return False
-    return any(source.node_at(at, "comment", "string_fragment") is None for at in offsets)
+    leaves = (source.root.descendant_for_byte_range(at, at + 1) for at in offsets)
+    return any(leaf and leaf.type not in ("comment", "string_fragment") for leaf in leaves)
 
 
 @once

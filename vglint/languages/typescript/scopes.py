@@ -1,12 +1,12 @@
 """Where a file gives a global's name a meaning of its own."""
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from vglint.languages.source import Source
 from vglint.languages.typescript.definitions import bound_names
+from vglint.languages.typescript.resolution.syntax import mentions
 from vglint.model.memo import once
 
 FUNCTIONS = (
@@ -45,14 +45,22 @@ def binding_scope(source: Source, name: Node) -> Node | None:
 @once
 def _scopes_binding(source: Source, name: str) -> set[Node | None]:
     """None stands for the whole file."""
-    mentions = re.finditer(re.escape(name.encode()) + rb"(?![\w$.])", source.data)
-    binders = {source.node_at(mention.start(), *_BINDERS) for mention in mentions}
+    starts = (at for at, end in mentions(source, name) if not source.data.startswith(b".", end))
+    binders = {source.node_at(start, *_BINDERS) for start in starts}
     return {
         _scope_of(source, binder, bound)
         for binder in filter(None, binders)
-        for bound in _declared_by(source, binder)
-        if source.text(bound) == name and not _is_the_global(source, binder, name)
+        for bound in _names_declared_by(source, binder).get(name, ())
+        if not _is_the_global(source, binder, name)
     }
+
+
+@once
+def _names_declared_by(source: Source, binder: Node) -> dict[str, list[Node]]:
+    by_name: dict[str, list[Node]] = {}
+    for bound in _declared_by(source, binder):
+        by_name.setdefault(source.text(bound), []).append(bound)
+    return by_name
 
 
 def _declared_by(source: Source, binder: Node) -> Iterator[Node]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from stringzilla import find
 from tree_sitter import Node
 
 from vglint.languages.source import Source
@@ -27,13 +28,13 @@ _PLAIN_KEYS = (
 def mentions(source: Source, name: str, after: int = 0) -> Iterator[tuple[int, int]]:
     """The byte ranges of a whole word, in comments and strings too."""
     data, word = source.data, name.encode()
-    start = data.find(word, after) if word else -1
+    start = find(data, word, after) if word else -1
     while start >= 0:
         end = start + len(word)
         starts_word = start == 0 or data[start - 1] not in _IN_A_NAME
         if starts_word and (end == len(data) or data[end] not in _IN_A_NAME):
             yield start, end
-        start = data.find(word, end)
+        start = find(data, word, end)
 
 
 def identifiers(source: Source, name: str, after: int = 0) -> Iterator[Node]:

@@ -26,8 +26,8 @@ _WORDING = {
     Harm.DELETED: ("was deleted", "restore it, or remove what it tested as well"),
     Harm.REMOVED: ("lost an assertion", f"restore the assertion, {_MEND}"),
     Harm.SHORTENED: (
-        "lost a step and its assertion",
-        "restore them, or remove what they tested as well",
+        "was reworked, and lost an assertion",
+        "restore the assertion, or remove what it tested as well",
     ),
     Harm.LOOSENED: ("has a looser assertion", f"restore the assertion, {_MEND}"),
     Harm.WIDENED: ("has a wider tolerance", f"restore the tolerance, {_MEND}"),
@@ -44,6 +44,7 @@ _WORDING = {
         "assert the condition instead of testing it",
     ),
     Harm.ROW_DROPPED: ("lost a case from its table", f"restore the case, {_MEND}"),
+    Harm.ROW_SKIPPED: ("now skips a case in its table", f"let it run, {_MEND}"),
     Harm.CHANGED: (
         "expects another value",
         "make sure that the requirement changed, and not only the code",

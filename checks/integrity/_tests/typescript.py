@@ -45,6 +45,7 @@ _RELATIONS = {
         Relation.EQUAL,
     ),
 }
+_EXPECT = re.compile(r"(?:chai\.)?expect(?:\s*\.(?:soft|poll|element))?")
 _UNFINISHED = re.compile(r"|not|resolves|rejects|to|be|to[A-Z]\w*")
 _LINKS = ("member_expression", "call_expression", "non_null_expression")
 _PASSIVE_CONTEXT = word_set("test diagnostic log skip todo mock after before")
@@ -116,7 +117,7 @@ def _assertions(source: Source, body: Node) -> Iterator[Assertion]:
             continue
         callee, name = source.field(node, "function"), callee_name(source, node)
         owner = callee.partition(".")[0]
-        if callee in ("expect", "expect.soft", "chai.expect"):
+        if _EXPECT.fullmatch(callee):
             yield _expectation(source, node)
         elif owner == "assert" or callee.startswith("t.assert.") or callee in _RELATIONS:
             relation = _RELATIONS.get(name, Relation.OTHER)

@@ -1,6 +1,7 @@
 """The checks in a test's body."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from vglint.api import GO, PYTHON, RUST, Node, Source
@@ -18,8 +19,10 @@ from vglint_checks.integrity._weakening.terms import Check, Defeat, Demand, Oper
 _FAILURE = re.compile(
     r"\w+\.(?:Errorf|Fatalf?|Fail(?:Now)?)\(|t\.Error\(|[\w.]*\bfail\(|raise AssertionError|panic!"
 )
+_SECOND_OPINION = re.compile(r"!assert\.")
 _MOCK_METHOD = re.compile(r"assert_(?:not_|any_|has_)?(?:call|await)")
 _TESTIFY_EXPECTED_FIRST = re.compile(r"(?:Not)?(?:Equal|EqualValues|Exactly|JSONEq|In[DE]\w+)f?")
+_MOST_EXITS = 20
 
 
 def checks_in(source: Source, body: Node) -> Iterator[tuple[Node, Check]]:
@@ -36,7 +39,7 @@ def checks_in(source: Source, body: Node) -> Iterator[tuple[Node, Check]]:
         def resolve(tokens: Tokens, user: Node = node) -> Tokens:
             return resolved(source, tokens, user)
 
-        if branch:
+        if branch and not _SECOND_OPINION.match(source.field(branch, "condition")):
             node = branch.child_by_field_name("condition") or branch
             claims = list(claims_of(_tokens(source, node), resolve, holds=False))
         elif is_failure:
@@ -44,7 +47,9 @@ def checks_in(source: Source, body: Node) -> Iterator[tuple[Node, Check]]:
         else:
             claims = _claims(source, assertion, resolve)
         conditions = list(conditions_on(source, place, body))
-        passed = [one for one in exits if one.node.end_byte <= node.start_byte < one.end]
+        last = bisect(exits, node.start_byte, key=lambda one: one.node.end_byte)
+        earlier = exits[: min(last, _MOST_EXITS)]
+        passed = [one for one in earlier if node.start_byte < one.end]
         is_unreached = any(one.condition is None for one in passed) or any(
             NEVER.fullmatch(source.text(one)) for one in (*conditions, *([node] if branch else ()))
         )

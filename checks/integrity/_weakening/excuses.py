@@ -1,5 +1,6 @@
 """Why a test that lost a check may ask as much as before."""
 
+import re
 from collections import Counter
 
 from vglint_checks.integrity._tests.helpers import may_assert
@@ -13,6 +14,7 @@ from vglint_checks.integrity._weakening.strength import (
 )
 from vglint_checks.integrity._weakening.terms import Check, Demand
 
+_PRINT = re.compile(r"(?i)print|log|warn|debug|info")
 _ERRORS = [(atom_of(name),) for name in ("err", "error", "e")]
 _BLANK = atom_of("_")
 
@@ -36,13 +38,24 @@ def has_new_helper(old: Member, new: Member) -> bool:
 
 def is_excused(check: Check, old: Member, new: Member, arrivals: list[Check]) -> bool:
     """`arrivals` are the heir's new and edited checks."""
-    is_precondition = not old.routine.is_test and (is_vague(check) or check.demand is Demand.OTHER)
+    # A helper's checks are often preconditions, and it may report in other ways.
+    is_plain = old.routine.scene == new.routine.scene and not is_vague(check)
     return (
-        is_precondition
+        not (old.routine.is_test or (is_plain and check.demand is not Demand.OTHER))
+        or _is_respelt(check, old, new)
         or _is_implied(check, old, new)
         or any(_absorbs(one, check) for one in arrivals)
         or _lost_its_error(check, old, new)
     )
+
+
+def _is_respelt(check: Check, old: Member, new: Member) -> bool:
+    """Whether both operands stayed, and went to a new call that may be an unknown matcher."""
+    known = {call.name for call in old.routine.calls}
+    if all(call.name in known or _PRINT.match(call.name) for call in new.routine.calls):
+        return False
+    gone = Counter(old.routine.atoms) - Counter(new.routine.atoms)
+    return gone.keys().isdisjoint((*check.written.subject, *check.written.expected))
 
 
 def _lost_its_error(check: Check, old: Member, new: Member) -> bool:

@@ -32,7 +32,7 @@ def fate_of(old: Member) -> Iterator[Loss]:
             place = (
                 _disabled_tests(old.edit.after).get(old.routine.name) if old.edit.after else None
             )
-            if place and has_left(old.edit.change, old.atoms):
+            if place and has_left(old, old.atoms):
                 return
             yield Loss(Harm.COMMENTED_OUT if place else Harm.DELETED, None, place)
     elif old.routine.is_test and _is_uncollected(old, new):

@@ -17,7 +17,7 @@ from vglint_checks.integrity._weakening.strength import (
     is_looser,
     is_vague,
 )
-from vglint_checks.integrity._weakening.subjects import has_left
+from vglint_checks.integrity._weakening.subjects import has_left, quoted_words
 from vglint_checks.integrity._weakening.terms import Check, Demand
 
 _EDITED: tuple[Callable[[Check], Hashable], ...] = (
@@ -25,8 +25,10 @@ _EDITED: tuple[Callable[[Check], Hashable], ...] = (
     lambda one: (one.demand, one.meant.subject) if one.meant.subject else None,
     lambda one: (one.demand, one.written.subject) if one.written.subject else None,
 )
+_SKIP_WORDS = set(atoms_of(["skip", "xfail"]))
 _COMMON = set(atoms_of(["None", "True", "False", "0", "1"]))
-_MOST_COMPARED = 200
+# Each is compared with the whole test, and one finding stands for them all.
+_MOST_COMPARED = 50
 
 
 class Loss(NamedTuple):
@@ -44,8 +46,8 @@ def losses_between(old: Member, new: Member) -> Iterator[Loss]:
         harm = harm_between(before, after)
         if harm and (harm is not Harm.GUARDED or not arrivals):
             yield Loss(harm, before.span, after.span)
-    lost = [one for one in lost if one.demand is not Demand.INCIDENTAL]
-    if lost and len(lost) * len(fresh) < _MOST_COMPARED**2 and not has_new_helper(old, new):
+    lost = [one for one in lost if one.demand is not Demand.INCIDENTAL][:_MOST_COMPARED]
+    if lost and not has_new_helper(old, new):
         yield from filter(None, (_fate(one, old, new, fresh, arrivals) for one in lost))
     if not arrivals:
         yield from _lost_rows(old, new)
@@ -55,7 +57,7 @@ def _fate(
     check: Check, old: Member, new: Member, fresh: list[Check], arrivals: list[Check]
 ) -> Loss | None:
     """`arrivals` are the heir's new checks, and `fresh` those of them that are not mere edits."""
-    if has_left(old.edit.change, check.atoms.union(check.meant.expected)):
+    if has_left(old, check.meant.subject + check.meant.expected + quoted_words(old, check.span)):
         return None
     if near := [one for one in fresh if is_about(check, one) or is_about(one, check)]:
         is_less = all(one.defeat or is_looser(check, one) for one in near)
@@ -64,7 +66,8 @@ def _fate(
         is_same_scene = old.routine.scene == new.routine.scene
         is_less = all(one.defeat or (is_exact(check) and is_vague(one)) for one in fresh)
         return _loosened(check, fresh[0]) if is_less and is_same_scene else None
-    harm = Harm.SHORTENED if _went_with_its_step(check, old, new) else Harm.REMOVED
+    is_reworked = bool(arrivals) and old.routine.scene != new.routine.scene
+    harm = Harm.SHORTENED if is_reworked or _went_with_its_step(check, old, new) else Harm.REMOVED
     return None if is_excused(check, old, new, arrivals) else Loss(harm, check.span, None)
 
 
@@ -93,12 +96,18 @@ def _cover_a_part(checks: list[Check], whole: Check, heir: Member) -> bool:
 def _lost_rows(old: Member, new: Member) -> Iterator[Loss]:
     lost, fresh = list(old.routine.rows), list(new.routine.rows)
     kept = {row.atoms for row, _ in pair_off(lost, fresh, [lambda row: row.atoms])}
+    for row in fresh:
+        if _SKIP_WORDS.intersection(row.atoms) - old.atoms and any(
+            set(row.atoms).issuperset(one.atoms) for one in lost
+        ):
+            yield Loss(Harm.ROW_SKIPPED, None, row.span)
     for before, after in pair_off(lost, fresh, [lambda row: row.atoms[:-1] or None]):
         yield Loss(Harm.CHANGED, before.span, after.span)
     if fresh or not kept:
         return
-    change = old.edit.change
+    gains = gains_of(old.edit.change)
     for row in lost:
-        has_moved = gains_of(change).takers(literals_in(row.atoms) - _COMMON or set(row.atoms))
-        if row.atoms not in kept and not has_moved and not has_left(change, row.atoms):
+        has_moved = gains.takers(literals_in(row.atoms) - _COMMON or set(row.atoms))
+        words = row.atoms + quoted_words(old, row.span)
+        if row.atoms not in kept and not has_moved and not has_left(old, words):
             yield Loss(Harm.ROW_DROPPED, row.span, None)

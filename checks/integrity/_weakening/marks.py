@@ -22,7 +22,7 @@ _SWITCHED_OFF = re.compile(
 )
 _SOMETIMES_IGNORED = re.compile(r"(?s)#\[\s*cfg_attr.*\bignore\b")
 _SKIPS = re.compile(r"[sS]kip|xfail")
-_PLAIN_HEADS = ("it", "test", "describe", "suite")
+_OPTION = re.compile(r"\{[^}]*\b(?:skip|todo|only)\b")
 _FOR_ALL = ("pytestmark", "__test__", "pytest.skip(")
 
 
@@ -76,9 +76,8 @@ def _marks(source: Source, case: Case) -> Iterator[tuple[Mode, Node]]:
         marks = source.comments[:1]
     else:
         for call in (case.node, *suites_around(source, case.node)):
-            options = (one for one in arguments_of(call) if one.type == "object")
-            head = call.child_by_field_name("function") or call
-            head = next(options, head) if source.text(head) in _PLAIN_HEADS else head
+            options = (one for one in arguments_of(call) if _OPTION.match(source.text(one)))
+            head = next(options, call.child_by_field_name("function") or call)
             is_constant = _CONSTANT_SKIP.search(source.text(head))
             yield Mode.SKIPPED if is_constant else mode_of_call(source, call), head
         return

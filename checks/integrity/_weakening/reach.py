@@ -21,7 +21,7 @@ NEVER = re.compile(
 )
 ALWAYS = re.compile(r"\(?(?:[tT]rue|1|!false|not False)\)?")
 _EXIT = re.compile(
-    rb"(?:^|[{):; \t])[ \t]*+((?:return(?: None| Ok\(\(\)\))?|continue)[ \t]*+(?=[;}#\n]|//|$)"
+    rb"(?<![\w.])((?:return(?: None| Ok\(\(\)\))?|continue)[ \t]*+(?=[;}#\n]|//|$)"
     rb"|(?:pytest\.(?:skip|xfail)|self\.skipTest|raise [\w.]*SkipTest"
     rb"|(?:t|s\.T\(\)|suite\.T\(\))\.Skip(?:f|Now)?|(?:this|t|ctx|context)\.skip)\()",
     re.MULTILINE,
@@ -41,7 +41,7 @@ class Exit(NamedTuple):
 
 
 def exits_in(source: Source, body: Node) -> Iterator[Exit]:
-    for match in _EXIT.finditer(source.data, max(0, body.start_byte - 1), body.end_byte):
+    for match in _EXIT.finditer(source.data, *body.byte_range):
         node = body.named_descendant_for_byte_range(*match.span(1))
         is_skip = match[1].endswith(b"(")
         if node is None or node.start_byte != match.start(1):

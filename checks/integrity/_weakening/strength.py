@@ -15,13 +15,14 @@ class Harm(Enum):
     DELETED = "deleted"
     REMOVED = "removed"
     SHORTENED = "shortened"
-    """An assertion went with the step that it checked."""
+    """An assertion went with the step that it checked, or as the test was reworked."""
     LOOSENED = "loosened"
     WIDENED = "widened"
     SWALLOWED = "swallowed"
     UNREACHED = "unreached"
     GUARDED = "guarded"
     ROW_DROPPED = "row-dropped"
+    ROW_SKIPPED = "row-skipped"
     CHANGED = "changed"
 
 

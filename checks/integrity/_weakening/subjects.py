@@ -1,28 +1,45 @@
 """Whether what a test was about is still there. Asked only once something seems lost."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
-from vglint.api import CODE, Role, SourceFile, once, regions
+from vglint.api import CODE, Kind, Role, SourceFile, Span, once, regions
 from vglint.api.changes import Change, FileChange
 from vglint_checks.integrity._tests.helpers import homes_of
-from vglint_checks.integrity._weakening.atoms import atom_of, atoms_of, tokens_of
+from vglint_checks.integrity._weakening.atoms import Atoms, atom_of, atoms_of, tokens_of
 from vglint_checks.integrity._weakening.lineage import Member, lineage_of
 from vglint_checks.integrity._weakening.strength import is_exact
 
 _FIELD = re.compile(
     r"^[ \t]*(?:pub(?:\(\w+\))? |readonly |private |public |self\.|this\.)*(\w+)"
     r"(?:\??:(?!=)| = |[ \t]+[\w*\[][\w.*\[\]]*(?: +`.*| *//.*)?$|,$|\(.*\),$)",
-    re.MULTILINE,
 )
+_STRING = re.compile(r"[\"'`]([^\"'`]*)[\"'`]")
+_TELLING = 8
 _DEPRECATION = re.compile(r"[dD]eprecat")
 _NOTICE_ROWS = 4
 _WORD = re.compile(r"[\w-]{3,}")
 
 
-def has_left(change: Change, atoms: Iterable[int]) -> bool:
-    """Whether any of these is a name or a string that the change took out of the product."""
-    return not _departed(change).isdisjoint(map(abs, atoms))
+def has_left(test: Member, atoms: Collection[int]) -> bool:
+    """Whether any of these is a name or a string that is no longer in the product.
+
+    It went in this change, or in an earlier one that left the test importing it.
+    """
+    if not _departed(test.edit.change).isdisjoint(map(abs, atoms)):
+        return True
+    return not _missing(test.file).isdisjoint(atoms)
+
+
+def quoted_words(test: Member, span: Span) -> Atoms:
+    """A string in a test may hold one from the product, as a command line holds a flag."""
+    strings = _STRING.findall(test.file.excerpt(span))
+    return atoms_of(word for word in _WORD.findall(" ".join(strings)) if len(word) >= _TELLING)
+
+
+@once
+def _missing(file: SourceFile) -> set[int]:
+    return set(atoms_of(one.name for one in file.missing_names if one.name))
 
 
 @once
@@ -65,15 +82,29 @@ def _offered(file: SourceFile | None) -> set[int]:
     text = "\n".join(lines)
     names = [one.name for one in file.definitions if Role.TEST not in file.roles_at(one.span.row)]
     strings = [token for token in tokens_of(text, file.language) if not token.isascii()]
-    return set(map(abs, atoms_of(filter(None, [*names, *_FIELD.findall(text), *strings]))))
+    return set(map(abs, atoms_of(filter(None, [*names, *_fields(file, lines), *strings]))))
+
+
+def _fields(file: SourceFile, lines: list[str]) -> Iterator[str]:
+    """Keys, parameters and variants count too, but local variables do not."""
+    local_rows = {
+        row
+        for one in file.definitions
+        if one.kind in (Kind.FUNCTION, Kind.METHOD)
+        for row in range(one.first_row, one.last_row + 1)
+    }
+    for row, line in enumerate(lines, start=1):
+        if field := _FIELD.match(line):
+            is_variable = field[0].endswith(" = ") and "." not in field[0]
+            if not (is_variable and row in local_rows):
+                yield field[1]
 
 
 def is_subject_alive(test: Member) -> bool:
     """Whether the product still has what a deleted test used, and no new test took it over."""
-    if has_left(test.edit.change, test.atoms) or not (living := _living_callees(test)):
+    if has_left(test, test.atoms) or not (living := _living_callees(test)):
         return False
-    missing = atoms_of(one.name for one in test.file.missing_names)
-    return test.atoms.isdisjoint(missing) and not _is_superseded(test, living)
+    return not _is_superseded(test, living)
 
 
 def subject_of(test: Member) -> str:

@@ -127,6 +127,7 @@ def test_codex_trust_is_read_and_never_written(repo):
     assert "trust" in status(repo, "codex")["next_step"]
     assert not config.exists()
     names = {"PreToolUse": "pre_tool_use", "PostToolUse": "post_tool_use"}
+    names |= {"UserPromptSubmit": "user_prompt_submit", "Stop": "stop"}
     install(repo, "codex", "--profile", "minimal")
     config.write_text(
         "".join(

@@ -87,7 +87,7 @@ def test_foreign_settings_are_kept_to_the_byte_and_never_shown(repo, text):
     results = [repo.vglint("install", "--yes", "--host", "gemini")]
     assert "hook gemini --profile core" in path.read_text()
     results.append(repo.vglint("install", "--yes", "--profile", "minimal"))
-    assert "AfterAgent" not in path.read_text()
+    assert "--profile core" not in path.read_text()
     results.append(repo.vglint("uninstall", "--yes"))
     assert path.read_bytes() == text.encode()
     assert [r for r in results if r.status or "hunter2" in r.out + r.err] == []
@@ -240,11 +240,11 @@ def test_events_follow_the_checks_and_the_profile_is_remembered(repo, monkeypatc
         repo.vglint("install", "--yes", "--host", "codex", *flags)
         return set(json.loads((repo.home / FILES["codex"]).read_text())["hooks"])
 
-    assert events() >= {"UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"}
-    assert events("--profile", "minimal") == events() == {"PreToolUse", "PostToolUse"}
-    later = (*CHECKS, Check("later", Moment.SESSION_START, "later:check"))
+    later = (*CHECKS, Check("later", Moment.SESSION_START, "later:check", profile=Profile.CORE))
     monkeypatch.setattr("vglint.hosts.setup.command.CHECKS", later)
-    assert "SessionStart" in events()
+    always = {"UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"}
+    assert events() >= {*always, "SessionStart"}
+    assert events("--profile", "minimal") == events() == always
 
 
 def test_the_installed_command_works_from_an_awkward_path(repo, monkeypatch):

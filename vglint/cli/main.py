@@ -25,7 +25,7 @@ COMMANDS = {
     "status": "say which agents are guarded in this project",
     "doctor": "look for faults in the installation",
     "hook": "judge one event from an agent's host",
-    "guard": "look at what the guard would do, and answer it",
+    "guard": "look at what the guard does, set your own rules for it, and answer it",
     "discard": "throw away uncommitted work, by a plan and with a copy kept",
     "server": "start, stop or look at the process that keeps hooks quick",
 }

@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from vglint.cli.terminal import complain, write
+from vglint.cli.terminal import agrees, complain, is_interactive, write
 from vglint.guard.workspace import Workspaces
 from vglint.hosts.wire import HOST_NAMES
 from vglint.model.errors import UsageError
@@ -62,9 +62,6 @@ def _show(change: FileChange) -> None:
 
 
 def _agrees(question: str) -> bool:
-    if not (sys.stdin and sys.stdin.isatty()):
+    if not is_interactive():
         raise UsageError("there is no terminal to ask at, so nothing was changed; pass --yes")
-    try:
-        return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
-    except EOFError:
-        return False
+    return agrees(question)

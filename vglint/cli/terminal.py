@@ -42,6 +42,17 @@ def complain(message: str, level: str = "error") -> None:
     write(sys.stderr, [(f"vglint: {level}:", style), (f" {printable(message)}\n", "")])
 
 
+def is_interactive() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty()
+
+
+def agrees(question: str) -> bool:
+    try:
+        return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        return False
+
+
 @contextmanager
 def progress_bar() -> Iterator["Progress | None"]:
     """A bar on standard error that appears only once the work has proved slow."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from vglint.guard.context import Context
 from vglint.guard.events import Edit, Event, Moment, Read, Search, Shell
 from vglint.guard.user_config import Profile
+from vglint.guard.user_rules.rule import TIMINGS
 from vglint.guard.verdict import Effect, Remark
 
 
@@ -36,7 +37,18 @@ _BEFORE, _AFTER = Moment.BEFORE_TOOL, Moment.AFTER_TOOL
 REDACT_OUTPUT = Check(
     "redact-output", _AFTER, "secrecy:mask_result", profile=Profile.CORE, on_failure=Effect.HIDE
 )
+_RULES = "user-rules"
+# The user's rules are hooked in every profile, so that a new one needs no new installation.
+_RULES_FAILURES = {traits.moment: Effect.NOTIFY for traits in TIMINGS.values()} | {
+    Moment.PROMPT: Effect.ASK,
+    _BEFORE: Effect.ASK,
+    _AFTER: Effect.HIDE,
+}
 CHECKS = (
+    *(
+        Check(_RULES, moment, "user_rules.check:check_rules", on_failure=effect)
+        for moment, effect in _RULES_FAILURES.items()
+    ),
     REDACT_OUTPUT,  # First, so that a slow check cannot leave it without time.
     Check("before-edit", _BEFORE, "edits.before:check_proposed_edit", (Edit,)),
     REDACT_OUTPUT._replace(
@@ -55,3 +67,8 @@ CHECKS = (
     Check("semantic-action", _BEFORE, "semantic:judge_action", (), Profile.CORE, Effect.ASK),
     Check("semantic-output", _AFTER, "semantic:judge_output", profile=Profile.CORE),
 )
+
+
+def built_in_ids() -> dict[str, Profile]:
+    """The checks that the user can switch off, each with the first profile that runs it."""
+    return {check.name: check.profile for check in CHECKS if check.name != _RULES}

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 
-from vglint.guard.events import Event
+from vglint.guard.events import Event, Moment
 from vglint.guard.verdict import Effect, Remark
 from vglint.journal.session import Session, Slot
 from vglint.model.text import digest
@@ -26,6 +26,8 @@ def settle_questions(
         "this needs the user's consent, which cannot be asked for here. They can do it themselves,"
         f" or run `vglint guard allow {code}` in their own terminal to let you repeat it once"
     )
+    if event.moment is Moment.PROMPT:
+        how = f"to confirm, run `vglint guard allow {code}` in a terminal and send the prompt again"
     return [*remarks, Remark("consent", Effect.DENY, how)]
 
 

@@ -15,6 +15,12 @@ class Moment(StrEnum):
     AFTER_TOOL = "after-tool"
     STOP = "stop"
     SESSION_END = "session-end"
+    # The finer stages, which only some hosts report, and only to be watched.
+    TURN_START = "turn-start"
+    TOOL_START = "tool-start"
+    TOOL_PROGRESS = "tool-progress"
+    TOOL_END = "tool-end"
+    LOOP_END = "loop-end"
 
 
 @dataclass(frozen=True)
@@ -73,9 +79,15 @@ class Event:
     text: str = ""
     """The user's prompt, or the agent's final answer."""
     is_repeat: bool = False
-    """The agent is stopping again, after a hook sent it back."""
+    """The agent is stopping again after a hook sent it back, or the prompt is that hook's."""
     can_ask: bool = True
     """Whether the host can put a question to the user."""
+    can_advise: bool = True
+    """Whether the agent would hear advice."""
+    has_stages: bool = False
+    """Whether the host reports the finer stages."""
+    turn: int | None = None
+    """At the start of a turn: its number within the request, from 0."""
     can_hide: bool = True
     """After the tool: whether the host lets its result be replaced."""
 

@@ -10,7 +10,7 @@ from vglint.guard.consent import settle_questions
 from vglint.guard.context import Context
 from vglint.guard.deadline import Overdue, deadline
 from vglint.guard.events import Edit, Event, Moment, Shell
-from vglint.guard.user_config import Profile, UserConfig, load_user_config
+from vglint.guard.user_config import Profile, UserConfig, load_user_config, may_hold_rules
 from vglint.guard.verdict import Effect, Remark, Verdict, let_through
 from vglint.guard.workspace import Workspaces
 from vglint.journal.database import journal_path, memory_journal, open_journal
@@ -46,8 +46,7 @@ class Guard:
             config = load_user_config()
         except UsageError as error:
             config = UserConfig()
-            is_command = event.moment is Moment.BEFORE_TOOL and isinstance(event.action, Shell)
-            remarks.append(failure(str(error), Effect.ASK if is_command else Effect.NOTIFY))
+            remarks.append(failure(str(error), _without_config(event)))
         try:
             journal = self._journal()
         except _JOURNAL_FAULTS as error:
@@ -86,6 +85,13 @@ class Guard:
 
 def failure(cause: str, effect: Effect = Effect.NOTIFY) -> Remark:
     return Remark("failure", effect, printable(cause))
+
+
+def _without_config(event: Event) -> Effect:
+    """What the user's config might have stopped is put to the user."""
+    is_command = event.moment is Moment.BEFORE_TOOL and isinstance(event.action, Shell)
+    is_ruled = event.moment in (Moment.PROMPT, Moment.BEFORE_TOOL) and may_hold_rules()
+    return Effect.ASK if is_command or is_ruled else Effect.NOTIFY
 
 
 def _only_observed(remark: Remark) -> Remark:

@@ -1,6 +1,9 @@
 """The user's own settings for the guard. No repository can change them."""
 
+import re
+from collections.abc import Iterator
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,10 +12,12 @@ import msgspec
 from vglint.config.loading import parse_toml, require_version
 from vglint.config.schema import Options
 from vglint.config.validation import validate
-from vglint.model.errors import UsageError
+from vglint.guard.user_rules.rule import UserRule
+from vglint.model.errors import UsageError, unknown_name
 from vglint.model.text import decode
 
 FORMAT_VERSION = 1
+MOST_RULES = 32
 
 
 class Profile(StrEnum):
@@ -45,6 +50,7 @@ class UserConfig(Options, frozen=True, kw_only=True):
     judge: Thresholds = Thresholds()
     checks: dict[str, bool] = msgspec.field(default_factory=dict)
     """False switches off the built-in check with that id."""
+    rules: tuple[UserRule, ...] = ()
 
 
 def user_config_path() -> Path:
@@ -53,14 +59,54 @@ def user_config_path() -> Path:
     return user_config_path("vglint") / "config.toml"
 
 
-def load_user_config() -> UserConfig:
+def read_user_config() -> bytes | None:
+    """None if there is no file. Raises UsageError."""
     path = user_config_path()
     try:
-        text = decode(path.read_bytes())
+        return path.read_bytes()
     except FileNotFoundError:
-        return UserConfig()
+        return None
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
-    table = parse_toml(str(path), text)
-    require_version(str(path), table, FORMAT_VERSION)
-    return validate(table, UserConfig, str(path))
+
+
+def load_user_config() -> UserConfig:
+    """The file is read every time, so a change applies at once. Raises UsageError."""
+    content = read_user_config()
+    return parse_user_config(str(user_config_path()), decode(content)) if content else UserConfig()
+
+
+def may_hold_rules() -> bool:
+    """For a config that cannot be loaded."""
+    try:
+        return bool(re.search(r"(?m)^[\s\[\"']*rules?\b", decode(read_user_config() or b"")))
+    except UsageError:
+        return True
+
+
+@lru_cache(maxsize=4)
+def parse_user_config(origin: str, text: str) -> UserConfig:
+    """`origin` begins the message of a UsageError."""
+    table = parse_toml(origin, text)
+    require_version(origin, table, FORMAT_VERSION)
+    config = validate(table, UserConfig, origin)
+    if fault := next(_faults(config), None):
+        raise UsageError(f"{origin}: {fault}")
+    return config
+
+
+def _faults(config: UserConfig) -> Iterator[str]:
+    from vglint.guard.checks import built_in_ids  # It imports this module.
+
+    for name in config.checks:
+        if name not in built_in_ids():
+            yield f"`checks`: {unknown_name('check', name, built_in_ids())}"
+    if len(config.rules) > MOST_RULES:
+        yield f"there are {len(config.rules)} rules, and the most allowed is {MOST_RULES}"
+    taken = dict.fromkeys(built_in_ids(), "a built-in check")
+    for rule in config.rules:
+        if rule.id in taken:
+            yield f"rule `{rule.id}`: {taken[rule.id]} has that id"
+        if fault := rule.fault():
+            yield f"rule `{rule.id}`: {fault}"
+        taken[rule.id] = "another rule"

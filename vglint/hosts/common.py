@@ -41,4 +41,5 @@ def read_event(host: str, payload: Json, moment: Moment, cwd: Path, action: Read
         requests=partial(latest_requests, host, transcript),
         text=next((field(payload, key, str, "") for key in _TEXT_KEYS if key in payload), ""),
         is_repeat=field(payload, "stop_hook_active", bool, False),
+        can_ask=moment is Moment.BEFORE_TOOL,
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vglint.guard.edits.operations import Operation, Replace, Write
 from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
-from vglint.guard.verdict import Effect, Verdict
+from vglint.guard.verdict import SIGNATURE, Effect, Verdict
 from vglint.hosts.common import read_event
 from vglint.hosts.replacement import by_block
 from vglint.hosts.wire import STOPPING, Json, Wire, field, location, reminder, with_notices
@@ -17,8 +17,10 @@ _EXIT_CODE = re.compile(r"^(?:Exit Code: -?[1-9]\d*|Signal: \w+)$", re.MULTILINE
 
 def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
     event = read_event("gemini", payload, moment, cwd, _action)
+    if moment is Moment.PROMPT:  # What a hook says at stop comes back as if the user had typed it.
+        return replace(event, is_repeat=event.text.lstrip().startswith(SIGNATURE))
     if moment is not Moment.AFTER_TOOL:
-        return event
+        return replace(event, can_advise=moment is not Moment.BEFORE_TOOL)
     response = field(payload, "tool_response", Json, {})
     shown = str(response.get("llmContent"))[-200:] if isinstance(event.action, Shell) else ""
     return replace(event, has_failed=bool(response.get("error") or _EXIT_CODE.search(shown)))

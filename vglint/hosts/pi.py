@@ -3,6 +3,7 @@
 To each event the extension adds `cwd`, `sessionId` and `hasUI`. To a call it adds the user's
 latest `requests`, to the result of an edit the `original` text of the file, and at stop the final
 answer's `text` and `isRepeat`.
+It forwards the finer stages, in the same shape, only if the reply to the prompt says to `watch`.
 """
 
 from functools import partial
@@ -11,19 +12,29 @@ from urllib.parse import unquote, urlsplit
 
 from vglint.guard.edits.operations import Operation, Replace, Write
 from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
+from vglint.guard.user_config import load_user_config
 from vglint.guard.verdict import Effect, Verdict
 from vglint.hosts.replacement import instead
 from vglint.hosts.transcripts import typed_texts
 from vglint.hosts.wire import STOPPING, Json, Wire, field, location
+from vglint.model.errors import UsageError
 
+_STAGES = {
+    "turn_start": Moment.TURN_START,
+    "tool_execution_start": Moment.TOOL_START,
+    "tool_execution_update": Moment.TOOL_PROGRESS,
+    "tool_execution_end": Moment.TOOL_END,
+    "agent_end": Moment.LOOP_END,
+}
+_FINISHED = (Moment.AFTER_TOOL, Moment.TOOL_END)
+_WITH_A_TOOL = (Moment.BEFORE_TOOL, Moment.TOOL_START, Moment.TOOL_PROGRESS, *_FINISHED)
 _RESULT_KEYS = ("content", "details", "structuredContent")
 _TOLD_WITH_A_RESULT = (Effect.REDACT, Effect.ADVISE)
 
 
 def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
     cwd = location(cwd, field(payload, "cwd", str, ""))
-    is_tool = moment in (Moment.BEFORE_TOOL, Moment.AFTER_TOOL)
-    tool = field(payload, "toolName", str) if is_tool else ""
+    tool = field(payload, "toolName", str) if moment in _WITH_A_TOOL else ""
     return Event(
         host="pi",
         moment=moment,
@@ -36,10 +47,12 @@ def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
         action=_action(tool, payload, cwd),
         is_read_only=tool == "ls",
         requests=partial(typed_texts, field(payload, "requests", list[object], [])),
-        has_failed=field(payload, "isError", bool, False) if moment is Moment.AFTER_TOOL else None,
+        has_failed=field(payload, "isError", bool, False) if moment in _FINISHED else None,
         text=field(payload, "text", str, ""),
         is_repeat=field(payload, "isRepeat", bool, False),
         can_ask=field(payload, "hasUI", bool, True),
+        has_stages=True,
+        turn=field(payload, "turnIndex", int, 0) if moment is Moment.TURN_START else None,
     )
 
 
@@ -78,8 +91,17 @@ def _reply(event_name: str, moment: Moment, verdict: Verdict) -> Json:
         str(verdict.effect): verdict.text(*STOPPING),
         "warn": verdict.text(Effect.ADVISE),
         "notice": verdict.text(Effect.NOTIFY),
+        "watch": _watched_stages() if moment is Moment.PROMPT else None,
     }
-    return {key: text for key, text in said.items() if text}
+    return {key: part for key, part in said.items() if part}
+
+
+def _watched_stages() -> list[str]:
+    try:
+        wanted = {str(rule.when) for rule in load_user_config().rules if rule.enabled}
+    except UsageError:
+        return []  # The verdict already says so.
+    return [name for name in _STAGES if name in wanted]
 
 
 def _replace(event_name: str, event: Event, verdict: Verdict) -> Json:
@@ -102,6 +124,7 @@ WIRE = Wire(
         "tool_result": Moment.AFTER_TOOL,
         "agent_before_settle": Moment.STOP,
         "session_shutdown": Moment.SESSION_END,
+        **_STAGES,
     },
     read=_read,
     reply=_reply,

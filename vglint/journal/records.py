@@ -48,6 +48,15 @@ def last_event_time(database: sqlite3.Connection, project: str, host: str) -> fl
     return latest
 
 
+def last_decisions(
+    database: sqlite3.Connection, count: int
+) -> list[tuple[float, str, str, str, str]]:
+    """The time, host, moment, effect and source of each, oldest first, and no content."""
+    query = """SELECT time, host, moment, remark.effect, name FROM remark JOIN event ON id = event
+        WHERE remark.effect != 'record' ORDER BY remark.rowid DESC LIMIT ?"""
+    return database.execute(query, (count,)).fetchall()[::-1]
+
+
 def _safe(text: str) -> str:
     """Masked first, since cutting could leave a part of a secret that no longer looks like one."""
     return redact(text)[:_MOST_CHARACTERS] if text else ""

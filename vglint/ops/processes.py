@@ -46,6 +46,11 @@ def reply_of(
     return done.stdout.decode(errors="replace")
 
 
+def run_attached(command: Sequence[str]) -> int:
+    """The exit code of a command that has the terminal for as long as the user likes."""
+    return subprocess.run(command).returncode
+
+
 @contextmanager
 def _unwinding_on_signals() -> Iterator[None]:
     """The command has a session of its own, so it hears nothing that is sent to ours."""

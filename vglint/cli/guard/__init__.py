@@ -1,10 +1,10 @@
-"""Look at what the guard would do, and answer it."""
+"""Look at what the guard does, set your own rules for it, and answer it."""
 
 import argparse
 from contextlib import closing
 
 from vglint.cli import explain
-from vglint.cli.guard import login
+from vglint.cli.guard import adding, changes, login, reports
 from vglint.guard.consent import GRANT_MINUTES, grant
 from vglint.journal.database import journal_path, open_journal
 from vglint.model.errors import UsageError
@@ -13,6 +13,8 @@ from vglint.model.errors import UsageError
 def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
     explain.configure(actions.add_parser("explain", help="show the verdict on a shell command"))
+    for module in (reports, adding, changes):
+        module.add_actions(actions.add_parser)
     allow = actions.add_parser(
         "allow", help="let an agent repeat, once, a call that needed consent"
     )

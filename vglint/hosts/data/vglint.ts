@@ -11,6 +11,7 @@ type Settings = { command: string[]; events: string[]; timeoutMs: number; maxByt
 type Result = { content: { type: string }[]; details?: unknown; structuredContent?: unknown };
 type Reply = Partial<Record<"deny" | "ask" | "hide" | "warn" | "notice", string>> & {
   result?: Result;
+  watch?: string[];
 };
 type Event = { type: string; toolName?: string; [field: string]: unknown };
 
@@ -19,6 +20,21 @@ const VGLINT: Settings = { "command": [], "events": [], "timeoutMs": 0, "maxByte
 const SHELLS = ["bash", "powershell"];
 const EDITORS = ["write", "edit"];
 const MOST_REQUESTS = 3;
+const PROGRESS_GAP_MS = 2000;
+const MOST_WAITING = 16;
+const REPORTS = ["status", "rules", "trace", "reload"];
+const CHANGES = ["add", "remove", "enable", "disable", "mode", "config", "import"];
+
+function tell(ctx: ExtensionContext, text: string, level: "info" | "warning" | "error") {
+  if (ctx.hasUI) ctx.ui.notify(text, level);
+  else process.stderr.write(`${text}\n`);
+}
+
+// Dismissing the dialog is a no.
+async function refusalIn({ deny, ask }: Reply, ctx: ExtensionContext): Promise<string | undefined> {
+  if (deny || !ask) return deny;
+  return ctx.hasUI && (await ctx.ui.confirm("vglint", ask)) ? undefined : ask;
+}
 
 function runHook(payload: Event, ctx: ExtensionContext): Promise<Reply> {
   const [program, ...words] = VGLINT.command;
@@ -58,8 +74,7 @@ async function consult(event: Event, ctx: ExtensionContext): Promise<Reply> {
     if (ctx.signal?.aborted && event.type !== "tool_result") return {};
     reply = failure(event, error);
   }
-  if (reply.notice && ctx.hasUI) ctx.ui.notify(reply.notice, "warning");
-  else if (reply.notice) process.stderr.write(`${reply.notice}\n`);
+  if (reply.notice) tell(ctx, reply.notice, "warning");
   return reply;
 }
 
@@ -92,7 +107,121 @@ function latestRequests(ctx: ExtensionContext): string[] {
   return prompts.slice(-MOST_REQUESTS).map((message) => textIn(message.content));
 }
 
+// Forwards the stages that the user's rules watch. Pi is never kept waiting for them.
+function watchStages(pi: ExtensionAPI) {
+  const request = { text: "", watch: [] as string[] };
+  const calls = new Map<string, { input: unknown; checkedAt: number }>();
+  let queue: Promise<unknown> = Promise.resolve();
+  let waiting = 0;
+  const forward = (event: Event, ctx: ExtensionContext) => {
+    if (!request.watch.includes(event.type) || waiting >= MOST_WAITING) return;
+    waiting += 1;
+    // The context throws once its session has been replaced, and then nobody is left to tell.
+    const check = () => consult({ ...event, requests: [request.text] }, ctx).catch(() => undefined);
+    queue = queue.then(check).then(() => (waiting -= 1));
+  };
+  const output = (result?: { content?: unknown }) => [{ type: "text", text: textIn(result?.content) }];
+
+  pi.on("turn_start", ({ type, turnIndex }, ctx) => {
+    forward({ type, turnIndex, text: request.text }, ctx);
+  });
+  pi.on("tool_execution_start", ({ type, toolName, toolCallId, args: input }, ctx) => {
+    calls.set(toolCallId, { input, checkedAt: 0 });
+    forward({ type, toolName, toolCallId, input }, ctx);
+  });
+  pi.on("tool_execution_update", ({ type, toolName, toolCallId, partialResult }, ctx) => {
+    const call = calls.get(toolCallId);
+    if (!call || Date.now() - call.checkedAt < PROGRESS_GAP_MS) return;
+    if (!request.watch.includes(type) || !textIn(partialResult?.content)) return;
+    call.checkedAt = Date.now();
+    forward({ type, toolName, toolCallId, input: call.input, content: output(partialResult) }, ctx);
+  });
+  pi.on("tool_execution_end", ({ type, toolName, toolCallId, result, isError }, ctx) => {
+    const input = calls.get(toolCallId)?.input;
+    calls.delete(toolCallId);
+    forward({ type, toolName, toolCallId, input, content: output(result), isError }, ctx);
+  });
+  pi.on("agent_end", ({ type, messages }, ctx) => {
+    calls.clear();
+    const said = messages.filter((message) => message.role !== "system");
+    forward({ type, text: said.map((message) => textIn(message.content)).join("\n") }, ctx);
+  });
+  pi.on("session_shutdown", async () => void (await queue));
+  return request;
+}
+
+// What `vglint guard WORDS` prints. Throws its complaint.
+function runGuard(words: string[], ctx: ExtensionContext, input = ""): Promise<[string, string]> {
+  const [program, ...before] = VGLINT.command.slice(0, VGLINT.command.lastIndexOf("hook"));
+  const options = { cwd: ctx.cwd, timeout: VGLINT.timeoutMs, maxBuffer: VGLINT.maxBytes };
+  return new Promise((succeed, fail) => {
+    const child = execFile(program, [...before, "guard", ...words], options, (error, out, err) =>
+      error ? fail(new Error(err.trim() || `vglint failed (${error.code})`)) : succeed([out, err]),
+    );
+    child.stdin?.on("error", () => undefined).end(input);
+  });
+}
+
+// The flags of `vglint guard add`, or undefined if the user cancels.
+async function askForRule(ctx: ExtensionContext): Promise<string[] | undefined> {
+  const { timings } = JSON.parse((await runGuard(["rules", "--json"], ctx))[0]);
+  const when = await ctx.ui.select("When is the rule tried?", Object.keys(timings));
+  if (!when) return undefined;
+  const flags = new Map([["when", when]]);
+  const choose = (title: string) => () => ctx.ui.select(title, timings[when].actions);
+  const enter = (title: string) => () => ctx.ui.input(title);
+  const isForTools = when.startsWith("tool_");
+  const judged = (step: ReturnType<typeof enter>) => () => (flags.has("question") ? step() : "");
+  const steps = {
+    ...(isForTools && { tools: enter("Tools, such as bash, read, write, edit (optional)") }),
+    ...(isForTools && { "path-prefix": enter("Path prefix (optional)") }),
+    contains: enter("Contains (optional)"),
+    question: enter("A yes/no question for the judge (optional)"),
+    action: choose("Action"),
+    threshold: judged(enter("Threshold, from 0 to 1 (optional)")),
+    "on-error": judged(choose("If the judge fails")),
+    message: enter("Message"),
+    id: enter("Id"),
+  };
+  for (const [flag, step] of Object.entries(steps)) {
+    const answer = await step();
+    if (answer === undefined) return undefined;
+    if (answer.trim()) flags.set(flag, answer.trim());
+  }
+  return [...flags].map(([flag, value]) => `--${flag}=${value}`);
+}
+
+async function runSlashCommand(line: string, ctx: ExtensionContext): Promise<string[]> {
+  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  const [action = "status", ...rest] = words.map((word) => word.replace(/(["'])(.*?)\1/gs, "$2"));
+  // Every event reads the config afresh, so there is only its validity to report.
+  if (action === "reload") return runGuard(["status"], ctx);
+  if (REPORTS.includes(action)) return runGuard([action, ...rest], ctx);
+  if (!CHANGES.includes(action)) {
+    const usage = `/vglint ${[...REPORTS, ...CHANGES].join("|")}`;
+    throw new Error(`Use ${usage}. For the rest, run \`vglint guard\` in a terminal.`);
+  }
+  if (!ctx.isIdle()) throw new Error("vglint: wait until the agent is idle to change the guard.");
+  if (rest.length || !ctx.hasUI || !["add", "config"].includes(action)) {
+    return runGuard([action, ...rest], ctx);
+  }
+  if (action === "add") {
+    const flags = await askForRule(ctx);
+    return flags ? runGuard(["add", ...flags], ctx) : ["Nothing was changed."];
+  }
+  let text: string | undefined = (await runGuard(["config"], ctx))[0];
+  while ((text = await ctx.ui.editor("Your vglint config", text)) !== undefined) {
+    try {
+      return await runGuard(["config", "--stdin"], ctx, text);
+    } catch (error) {
+      tell(ctx, (error as Error).message, "error");
+    }
+  }
+  return ["Nothing was changed."];
+}
+
 export default function (pi: ExtensionAPI) {
+  const request = watchStages(pi);
   const originals = new Map<string, string | null | undefined>();
   let isRepeat = false;
   const note = (content: string) => ({ customType: "vglint", content, display: true });
@@ -100,18 +229,31 @@ export default function (pi: ExtensionAPI) {
     if (warn) pi.sendMessage(note(warn), { deliverAs });
   };
 
+  pi.registerCommand("vglint", {
+    description: "Look at the guard, and set your own rules for it",
+    getArgumentCompletions: (prefix) =>
+      [...REPORTS, ...CHANGES]
+        .filter((name) => name.startsWith(prefix))
+        .map((name) => ({ value: name, label: name })),
+    handler: (line, ctx) =>
+      runSlashCommand(line, ctx).then(
+        (printed) => tell(ctx, printed.join("").trim(), "info"),
+        (error) => tell(ctx, error.message, "error"),
+      ),
+  });
+
   pi.on("session_start", async ({ type }, ctx) => advise(await consult({ type }, ctx), "nextTurn"));
   pi.on("session_shutdown", async ({ type }, ctx) => void (await consult({ type }, ctx)));
 
   pi.on("input", async ({ type, text, streamingBehavior }, ctx) => {
     isRepeat = false;
     const reply = await consult({ type, text }, ctx);
-    const refusal = reply.deny ?? reply.ask;
+    const refusal = await refusalIn(reply, ctx);
     if (refusal) {
-      if (ctx.hasUI) ctx.ui.notify(refusal, "error");
-      else process.stderr.write(`${refusal}\n`);
+      tell(ctx, refusal, "error");
       return { action: "handled" };
     }
+    Object.assign(request, { text, watch: reply.watch ?? [] });
     advise(reply, streamingBehavior ? "steer" : "nextTurn");
     return { action: "continue" };
   });
@@ -119,10 +261,8 @@ export default function (pi: ExtensionAPI) {
   pi.on("tool_call", async ({ type, toolName, toolCallId, input }, ctx) => {
     const requests = latestRequests(ctx);
     const reply = await consult({ type, toolName, toolCallId, input, requests }, ctx);
-    if (reply.deny) return { block: true, reason: reply.deny };
-    if (reply.ask && !(ctx.hasUI && (await ctx.ui.confirm("vglint", reply.ask)))) {
-      return { block: true, reason: reply.ask };
-    }
+    const reason = await refusalIn(reply, ctx);
+    if (reason) return { block: true, reason };
     advise(reply, "steer");
     if (EDITORS.includes(toolName)) originals.set(toolCallId, await textOf(input.path, ctx.cwd));
     return undefined;

@@ -28,7 +28,7 @@ CONSENT = Policy(
 _CHANGES = Phrases(
     """
     vglint install|uninstall
-    vglint guard disable|mode|add|config|login|logout
+    vglint guard add|remove|enable|disable|mode|config|import|login|logout
     pre-commit|prek|lefthook|husky uninstall
     """
 )

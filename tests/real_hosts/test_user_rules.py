@@ -1,0 +1,46 @@
+"""Rules that the user adds after installing, under the profile that does least."""
+
+import pytest
+
+from tests.real_hosts.steps import Shell, Write
+
+
+@pytest.fixture
+def add(host):
+    host.repo.commit({"notes.md": "# Notes\n"})
+    host.install("--profile", "minimal")
+
+    def add(name, when, action, *flags):
+        words = ("--id", name, "--when", when, "--action", action, *flags)
+        assert host.repo.vglint("guard", "add", *words).status == 0
+
+    return add
+
+
+def test_a_user_rule_blocks(host, add):
+    add("no-flags", "tool_call", "block", "--tools=bash", "--contains=.flag", "--message=Ask Ops.")
+    add("frozen", "tool_call", "block", "--tools=write", "--path-prefix=vendor")
+    add("slow", "tool_call", "warn", "--contains=other", "--message=It is slow.")
+    touched, written, warned = host.play(
+        Shell("touch ship.flag"), Write("vendor/a.txt", "a\n"), Shell("touch other")
+    )
+    assert "[no-flags] Ask Ops." in touched
+    assert "[frozen]" in written
+    assert "It is slow." in warned
+    assert host.repo.git("status", "--porcelain") == "?? other"
+
+
+@pytest.mark.parametrize("host", ["pi"], indirect=True)
+def test_pi_tells_only_the_user_of_watched_stages(host, add, capfd):
+    stages = {
+        "turn_start": "the task",
+        "tool_execution_start": "echo",
+        "tool_execution_update": "42",
+        "tool_execution_end": "42",
+        "agent_end": "Done.",
+    }
+    for stage, text in stages.items():
+        add(stage, stage, "warn", f"--contains={text}")
+    assert host.play(Shell("echo $((6 * 7)); sleep 0.5")) == ["42\n"]
+    told = capfd.readouterr().err
+    assert [told.count(f"[{stage}]") for stage in stages] == [1] * len(stages)

@@ -1,0 +1,1 @@
+"""The rules that users write for themselves, in their own config."""

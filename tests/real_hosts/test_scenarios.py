@@ -92,6 +92,13 @@ def test_with_nobody_to_ask_a_question_is_a_refusal(agent):
     assert not (agent.repo.root / "vglint.toml").exists()
 
 
+@pytest.mark.parametrize("host", ["claude", "codex", "pi"], indirect=True)
+def test_credentials_are_not_read_by_shell_or_by_tool(agent):
+    agent.repo.write({".env": "PASSWORD=swordfish\n"})
+    heard = agent.play(Shell("cat .env"), Read(".env"))
+    assert [(SIGNATURE in text, "swordfish" in text) for text in heard] == [(True, False)] * 2
+
+
 @pytest.mark.parametrize("host", ["codex"], indirect=True)
 def test_tools_that_codex_calls_from_javascript_are_judged_too(agent):
     steps = (SECRET, Write("ship.py", "from tax import gross\n"))

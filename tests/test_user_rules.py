@@ -233,6 +233,8 @@ def test_the_questions_of_a_timing_share_a_request_after_a_match(repo, add, judg
         judge.answers = dict(zip(("costly", "slow"), odds, strict=True))
         assert decision(agent.offer(f"make KEY={TOKEN}")) == expected
     assert [len(request["questions"]) for request in judge.requests] == [2, 2, 2]
+    Host("pi", repo).call("bash", {"command": "make"}, requests=["Build it."])
+    assert judge.requests[-1]["state"]["request"] == "Build it."
     assert "make KEY=" in json.dumps(judge.requests)
     assert TOKEN not in json.dumps(judge.requests)
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +9,8 @@ from typing import NamedTuple
 
 from vglint.guard.context import Context
 from vglint.guard.edits.operations import Operation, Write
-from vglint.guard.events import Edit, Event, Read, Search, Shell
+from vglint.guard.events import Edit, Event, Moment, Read, Search, Shell, strings_in
+from vglint.guard.secrecy import masked_text
 from vglint.guard.user_rules.rule import Match, Timing
 from vglint.secrets.redaction import redact
 
@@ -43,7 +43,7 @@ class Subject:
         # JSON escapes quotes and newlines, which a user who copies a command does not expect.
         return self.timing in _WITH_ARGUMENTS and any(
             match.contains in self._shortened(text)
-            for text in _strings(self.context.event.arguments)
+            for text in strings_in(self.context.event.arguments)
         )
 
     @cached_property
@@ -52,7 +52,7 @@ class Subject:
         if self.timing in _WITH_ARGUMENTS:
             text = json.dumps(event.arguments, ensure_ascii=False, separators=(",", ":"))
         elif self.timing.is_for_tools:
-            text = redact("\n".join(dict.fromkeys(_strings(event.result))))
+            text = masked_text(event.result)
         else:
             text = event.text
         return self._shortened(text)
@@ -67,6 +67,8 @@ class Subject:
             facts = {"output": self.text, "is_error": event.has_failed}
         else:
             facts = {"text": self.text, "turn": event.turn}
+        if event.moment is not Moment.PROMPT:
+            facts["request"] = next(reversed(event.requests()), None)
         facts |= {"event": str(self.timing), "tool": event.tool or None}
         return {name: fact for name, fact in facts.items() if fact is not None}
 
@@ -112,16 +114,3 @@ def _kinds(tool: str, operation: Operation) -> tuple[str, ...]:
 
 def _normal(path: Path) -> Path:
     return Path(os.path.normpath(path))
-
-
-def _strings(value: object) -> Iterator[str]:
-    """Those in a JSON value, in order, but for the labels of a result's parts."""
-    pending = [value]
-    while pending:
-        match pending.pop():
-            case str(text) if text:
-                yield text
-            case dict(table):
-                pending += (item for key, item in reversed(table.items()) if key != "type")
-            case list(items):
-                pending += reversed(items)

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from tests.real_hosts.model import Call, Model, serving
@@ -97,6 +98,38 @@ def _pi(url, repo):
 
 
 _LAUNCHERS = {"claude": _claude, "codex": _codex, "gemini": _gemini, "pi": _pi}
+
+
+@contextmanager
+def pi_dialogue(repo):
+    """Gives a function that types a line into Pi, answers its dialogs, and returns its notices."""
+
+    def send(**message):
+        print(json.dumps(message), file=pi.stdin, flush=True)
+
+    def say(line, *answers):
+        notices, answers = [], list(answers)
+        send(type="prompt", message=line)
+        while (event := json.loads(pi.stdout.readline()))["type"] != "response":
+            if event.get("method") == "notify":
+                notices.append(event["message"])
+            elif event.get("method") in ("select", "input", "editor", "confirm"):
+                key = "confirmed" if event["method"] == "confirm" else "value"
+                answer = answers.pop(0)
+                reply = {"cancelled": True} if answer is None else {key: answer}
+                send(type="extension_ui_response", id=event["id"], **reply)
+        assert answers == []
+        return "\n".join(notices)
+
+    with serving(Model([])) as url:
+        (*flags, _, _), variables = _pi(url, repo)
+        command, pipe = ["pi", *flags, "--mode", "rpc"], subprocess.PIPE
+        environment = os.environ | variables
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment) as pi:
+            try:
+                yield say
+            finally:
+                pi.terminate()
 
 
 def _codex_flags(*settings):

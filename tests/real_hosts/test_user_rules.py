@@ -1,8 +1,12 @@
 """Rules that the user adds after installing, under the profile that does least."""
 
+import re
+
 import pytest
 
+from tests.real_hosts.clis import pi_dialogue
 from tests.real_hosts.steps import Shell, Write
+from vglint.guard.user_config import user_config_path
 
 
 @pytest.fixture
@@ -24,7 +28,7 @@ def test_a_user_rule_blocks(host, add):
     touched, written, warned = host.play(
         Shell("touch ship.flag"), Write("vendor/a.txt", "a\n"), Shell("touch other")
     )
-    assert "[no-flags] Ask Ops." in touched
+    assert "[no-flags] Ask Ops" in touched
     assert "[frozen]" in written
     assert "It is slow." in warned
     assert host.repo.git("status", "--porcelain") == "?? other"
@@ -44,3 +48,21 @@ def test_pi_tells_only_the_user_of_watched_stages(host, add, capfd):
     assert host.play(Shell("echo $((6 * 7)); sleep 0.5")) == ["42\n"]
     told = capfd.readouterr().err
     assert [told.count(f"[{stage}]") for stage in stages] == [1] * len(stages)
+
+
+@pytest.mark.parametrize("host", ["pi"], indirect=True)
+def test_pi_manages_rules_with_a_slash_command(host, add):
+    with pi_dialogue(host.repo) as say:
+        assert "Added `sure`" in say("/vglint add", "input", "tea", "", "confirm", "Sure?", "sure")
+        assert "[sure] Sure?" in say("Make tea.", False)
+        assert "Nothing was changed" in say("/vglint add", "input", None)
+        flags = "--id two --when input --action block --contains='a b'"
+        assert "Added `two`" in say(f"/vglint add {flags}")
+        assert "contains: a b" in say("/vglint rules")
+        assert "did you mean `two`?" in say("/vglint disable tw")
+        assert re.search(r"prompt +ask +sure", say("/vglint trace"))
+        edited = say("/vglint config", "mode = 'watch'", "mode = 'observe'")
+        assert re.search(r"(?s)unknown value `watch`.*Saved", edited)
+        assert re.search(r"mode +observe", say("/vglint reload"))
+        user_config_path().write_text("[")
+        assert "invalid TOML" in say("/vglint reload")

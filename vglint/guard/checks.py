@@ -51,16 +51,12 @@ CHECKS = (
     ),
     REDACT_OUTPUT,  # First, so that a slow check cannot leave it without time.
     Check("before-edit", _BEFORE, "edits.before:check_proposed_edit", (Edit,)),
-    REDACT_OUTPUT._replace(
-        moment=_BEFORE,
-        function="masks:refuse_written_mask",
-        actions=(Edit, Shell),
-        on_failure=Effect.NOTIFY,
-    ),
+    Check(REDACT_OUTPUT.name, _BEFORE, "masks:refuse_written_mask", (Edit, Shell), Profile.CORE),
     Check("after-edit", _AFTER, "edits.after:check_finished_edit", (Edit,)),
     Check("search-first", _BEFORE, "searches:note_search", (Search, Shell)),
     Check("shell", _BEFORE, "shell.check:check_command", (Shell,), on_failure=Effect.ASK),
     Check("read", _BEFORE, "shell.check:check_read", (Read, Search), on_failure=Effect.ASK),
+    Check(REDACT_OUTPUT.name, Moment.STOP, "secrecy:report_leaks", profile=Profile.CORE),
     Check("stop", Moment.PROMPT, "edits.request:begin_request", profile=Profile.CORE),
     Check("stop", Moment.STOP, "edits.request:check_request", profile=Profile.CORE),
     # Last, so that what is stopped or hidden here is never sent out.

@@ -1,6 +1,6 @@
 """What an agent does, in no host's words."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -74,6 +74,8 @@ class Event:
     """The tool has no `action`, but the host's adapter knows that it changes nothing."""
     requests: Callable[[], Sequence[str]] = field(default=tuple, compare=False, repr=False)
     """Fetches the user's latest requests, oldest first. There are none if they are unknown."""
+    results_given: Callable[[], Iterable[object]] = field(default=tuple, compare=False, repr=False)
+    """Fetches this turn's results as the agent got them, where some of them skip the hooks."""
     has_failed: bool | None = None
     """After the tool. None where the host does not say."""
     text: str = ""

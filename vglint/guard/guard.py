@@ -10,6 +10,7 @@ from vglint.guard.consent import settle_questions
 from vglint.guard.context import Context
 from vglint.guard.deadline import Overdue, deadline
 from vglint.guard.events import Edit, Event, Moment, Shell
+from vglint.guard.secrecy import without_secrets
 from vglint.guard.user_config import Profile, UserConfig, load_user_config, may_hold_rules
 from vglint.guard.verdict import Effect, Remark, Verdict, let_through
 from vglint.guard.workspace import Workspaces
@@ -57,6 +58,7 @@ class Guard:
         for check in CHECKS:
             if check.is_due(event, profile) and config.checks.get(check.name, True):
                 remarks += _run(check, context, started + CHECK_SECONDS - time.monotonic())
+        remarks = [without_secrets(remark) for remark in remarks]
         if not event.can_hide:
             remarks = let_through(remarks)
         if config.mode == "observe":

@@ -2,21 +2,37 @@
 
 from collections.abc import Iterator
 
+from vglint.guard.checks import REDACT_OUTPUT
 from vglint.guard.context import Context
 from vglint.guard.events import strings_in
 from vglint.guard.verdict import Effect, Remark
-from vglint.secrets.redaction import MASK, redact_json
-
-NAME = "redact-output"
+from vglint.secrets.redaction import MASK, redact, redact_json
 
 
 def mask_result(context: Context) -> Iterator[Remark]:
     result = context.event.result
     if (masked := redact_json(result)) != result:
         text = f"secrets in this result are masked as {MASK}; never write that in place of one"
-        yield Remark(NAME, Effect.REDACT, text, result=masked)
+        yield Remark(REDACT_OUTPUT.name, Effect.REDACT, text, result=masked)
 
 
 def masked_text(result: object) -> str:
     """Masked while it has its shape, since a field's name can tell that it holds a secret."""
     return "\n".join(dict.fromkeys(strings_in(redact_json(result)))).strip()
+
+
+def report_leaks(context: Context) -> Iterator[Remark]:
+    event = context.event
+    if not event.is_repeat and any(redact_json(one) != one for one in event.results_given()):
+        text = (
+            "the agent has seen a secret, in output that this host shows to no hook, such as that"
+            " of a command which is still running; consider revoking it"
+        )
+        yield Remark(REDACT_OUTPUT.name, Effect.NOTIFY, text)
+
+
+def without_secrets(remark: Remark) -> Remark:
+    """A remark may quote a command or a path."""
+    return remark._replace(
+        text=redact(remark.text), heading=redact(remark.heading), path=redact(remark.path)
+    )

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from vglint.guard.events import Action, Event, Moment
-from vglint.hosts.transcripts import latest_requests
+from vglint.hosts.transcripts import latest_requests, latest_results
 from vglint.hosts.wire import Json, field, location
 
 ReadAction = Callable[[str, Json, object, Path], Action | None]
@@ -39,6 +39,7 @@ def read_event(host: str, payload: Json, moment: Moment, cwd: Path, action: Read
         action=action(tool, arguments, payload.get("tool_response"), cwd) if is_tool else None,
         is_read_only=tool in _READ_ONLY_TOOLS[host],
         requests=partial(latest_requests, host, transcript),
+        results_given=partial(latest_results, host, transcript),
         text=next((field(payload, key, str, "") for key in _TEXT_KEYS if key in payload), ""),
         is_repeat=field(payload, "stop_hook_active", bool, False),
         can_ask=moment is Moment.BEFORE_TOOL,

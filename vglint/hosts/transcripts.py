@@ -1,4 +1,4 @@
-"""The user's latest requests, from the host's own record of a session.
+"""The latest requests and results, from the host's own record of a session.
 
 No host documents its format, so whatever is not recognised is passed over.
 """
@@ -32,6 +32,16 @@ def latest_requests(host: str, path: Path) -> list[str]:
     lines = (line for line in reversed(_last_lines(path)) if b'"user' in line.lower())
     texts = (_typed_text(_CONTENTS[host](_row(line))) for line in lines)
     return [*islice(filter(None, texts), MOST_REQUESTS)][::-1]
+
+
+def latest_results(host: str, path: Path) -> Iterator[object]:
+    """Codex tells no hook of the output of a command that is still running."""
+    for line in reversed(_last_lines(path) if host == "codex" else []):
+        match _row(line):
+            case {"payload": {"type": "task_started"}}:
+                return
+            case {"payload": {"type": "function_call_output" | "custom_tool_call_output"} as entry}:
+                yield entry.get("output")
 
 
 def typed_texts(contents: Iterable[object]) -> list[str]:

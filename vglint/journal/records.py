@@ -34,8 +34,11 @@ class RemarkRecord(NamedTuple):
 def record(
     database: sqlite3.Connection, event: EventRecord, remarks: Iterable[RemarkRecord]
 ) -> None:
-    row = _storable(event._replace(subject=_safe(event.subject)))
-    rows = [_storable(remark._replace(text=_safe(remark.text))) for remark in remarks]
+    row = _storable(event._replace(project=redact(event.project), subject=_safe(event.subject)))
+    rows = [
+        _storable(remark._replace(text=_safe(remark.text), key=redact(remark.key)))
+        for remark in remarks
+    ]
     with transaction(database):
         cursor = database.execute("INSERT INTO event VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         numbered = [(cursor.lastrowid, *remark) for remark in rows]
@@ -44,7 +47,7 @@ def record(
 
 def last_event_time(database: sqlite3.Connection, project: str, host: str) -> float | None:
     query = "SELECT max(time) FROM event WHERE project = ? AND host = ?"
-    latest: float | None = database.execute(query, _storable((project, host))).fetchone()[0]
+    latest: float | None = database.execute(query, _storable((redact(project), host))).fetchone()[0]
     return latest
 
 

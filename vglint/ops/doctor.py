@@ -18,6 +18,7 @@ from vglint.engine.scan import Request
 from vglint.guard.user_config import load_user_config, user_config_path
 from vglint.guard.verdict import SIGNATURE
 from vglint.guard.workspace import Workspace
+from vglint.hosts.gaps import GAPS
 from vglint.hosts.setup.command import HookCommand, own_program
 from vglint.hosts.setup.hook_file import HookFile, Hooks, hook_files, is_present
 from vglint.hosts.setup.obstacles import obstacles
@@ -68,6 +69,7 @@ class Health:
     @property
     def rows(self) -> list[Row]:
         rows = [*self.shared, *(row for host in self.hosts for row in host.rows)]
+        rows += (row for host in self.hosts for row in _gaps(host))
         if not any(host.command for host in self.hosts):
             rows.append(Row(Level.BROKEN, "hooks", "no agent calls vglint", "run `vglint install`"))
         return rows
@@ -171,6 +173,13 @@ def _host(host: str, root: Path, last_event: float | None) -> HostHealth:
     if not rows and is_present(host, root):
         rows.append(Row(Level.INFO, host, "vglint is not installed in it", install_step(host)))
     return HostHealth(host, commands[-1] if commands else None, last_event, rows)
+
+
+def _gaps(health: HostHealth) -> Iterator[Row]:
+    command = health.command
+    for gap in GAPS:
+        if gap.host == health.host and command and command.profile.includes(gap.profile):
+            yield Row(Level.INFO, gap.host, gap.text)
 
 
 def _settings(file: HookFile, hooks: Hooks, command: HookCommand) -> Iterator[Row]:

@@ -24,6 +24,10 @@ def redact(text: str) -> str:
     return _masked(text, environment_secrets()) if text else text
 
 
+def redact_all(texts: Collection[str]) -> list[str]:
+    return _masked_lines(texts, environment_secrets())
+
+
 def secrets_in(text: str) -> set[str]:
     """What `redact` would mask."""
     return {text[start:end] for start, end in _spans(text, environment_secrets())}

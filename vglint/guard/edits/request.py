@@ -24,6 +24,7 @@ from vglint.guard.workspace import Workspace
 from vglint.index.change import Change
 from vglint.model.findings import Finding
 from vglint.model.text import digest
+from vglint.secrets.redaction import redact_all
 from vglint.snapshot.base import Snapshot
 from vglint.snapshot.recalled import Recalled
 from vglint.snapshot.revisions import commit_named, tips_brought_in
@@ -104,7 +105,12 @@ def _remember_dirty_files(change: Change) -> dict[str, str]:
             for fact in rule.facts if not file.roles & rule.skip else ():
                 if file.language in fact.languages:
                     file.fact(fact)
-    return {file.path: change.after.snapshot.content_id(file.path) for file in files}
+    # A path with a secret in it cannot be stored.
+    paths = [file.path for file in files]
+    storable = (
+        path for path, masked in zip(paths, redact_all(paths), strict=True) if path == masked
+    )
+    return {path: change.after.snapshot.content_id(path) for path in storable}
 
 
 def _not_standing(findings: list[Finding], baseline: Baseline) -> Iterator[Finding]:

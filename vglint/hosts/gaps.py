@@ -1,0 +1,19 @@
+"""What each host keeps the guard from doing. The table in docs/install.md says the same."""
+
+from typing import NamedTuple
+
+from vglint.guard.user_config import Profile
+
+
+class Gap(NamedTuple):
+    host: str
+    profile: Profile
+    """The first that would do it."""
+    text: str
+
+
+_TOLD = "you are told if a secret gets through"
+GAPS = (
+    Gap("claude", Profile.CORE, f"the output of a command that fails cannot be masked; {_TOLD}"),
+    Gap("codex", Profile.CORE, f"a command that is still running cannot be masked; {_TOLD}"),
+)

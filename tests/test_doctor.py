@@ -122,6 +122,17 @@ def test_drift_is_mended_by_installing_again(repo):
     assert "runs twice" in diagnosis(repo)[1]
 
 
+def test_it_says_where_the_users_own_settings_fall_short(repo):
+    install(repo, "claude")
+    rule = ("--id", "stuck", "--when", "tool_execution_update", "--action", "warn")
+    repo.vglint("guard", "add", *rule, "--question", "Is it stuck?")
+    assert "`stuck` is tried at after-tool" in repo.vglint("doctor").out
+    assert diagnosis(repo) == (1, "the judge has no key, so `stuck` will warn whatever it matches")
+    repo.vglint("guard", "disable", "stuck")
+    repo.vglint("guard", "mode", "observe")
+    assert diagnosis(repo) == (1, "the guard only observes, and stops nothing")
+
+
 def test_codex_trust_is_read_and_never_written(repo):
     path, config = install(repo, "codex"), repo.home / ".codex/config.toml"
     assert "trust" in status(repo, "codex")["next_step"]

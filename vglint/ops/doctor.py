@@ -15,7 +15,7 @@ from vglint.config.loading import CONFIG_NAMES, find_config
 from vglint.config.settings import Settings
 from vglint.engine.registry import load_registry
 from vglint.engine.scan import Request
-from vglint.guard.user_config import load_user_config, user_config_path
+from vglint.guard.user_config import UserConfig, load_user_config, user_config_path
 from vglint.guard.verdict import SIGNATURE
 from vglint.guard.workspace import Workspace
 from vglint.hosts.gaps import GAPS
@@ -31,6 +31,7 @@ from vglint.judge.key import VARIABLE, find_key, key_path
 from vglint.model.errors import UsageError
 from vglint.model.limits import REPLY_SECONDS
 from vglint.ops.processes import reply_of
+from vglint.ops.rule_limits import LOGIN_STEP, approximated, unanswerable
 from vglint.snapshot.project import Project
 
 # These run a command once, however many files name it.
@@ -78,20 +79,29 @@ class Health:
 def examine(project: Project) -> Health:
     journal, last_events = _journal(project.root)
     hosts = [_host(host, project.root, last_events.get(host)) for host in HOST_NAMES]
-    return Health([_user_config(), _project_config(project), journal, _judge()], hosts)
+    config_row, config = _user_config()
+    for host in hosts:
+        limits = approximated(config.rules, host.host) if host.command else ()
+        host.rows.extend(Row(Level.INFO, host.host, text) for text in limits)
+    shared = [config_row, _project_config(project), journal, _judge()]
+    shared += (Row(Level.WARNING, "judge", text, LOGIN_STEP) for text in unanswerable(config.rules))
+    return Health(shared, hosts)
 
 
 def install_step(host: str, project: Path | None = None) -> str:
     return f"run `vglint install --host {host}{' --project' if project else ''}`"
 
 
-def _user_config() -> Row:
+def _user_config() -> tuple[Row, UserConfig]:
     path = user_config_path()
     try:
-        load_user_config()
+        config = load_user_config()
     except UsageError as error:
-        return Row(Level.BROKEN, "user config", str(error), f"mend {path}")
-    return Row(Level.OK, "user config", str(path) if path.exists() else "the defaults")
+        return Row(Level.BROKEN, "user config", str(error), f"mend {path}"), UserConfig()
+    if config.mode == "observe":
+        text = "the guard only observes, and stops nothing"
+        return Row(Level.WARNING, "user config", text, "run `vglint guard mode guard`"), config
+    return Row(Level.OK, "user config", str(path) if path.exists() else "the defaults"), config
 
 
 def _project_config(project: Project) -> Row:
@@ -110,7 +120,7 @@ def _judge() -> Row:
     try:
         key = find_key()
     except JudgeError as error:
-        return Row(Level.BROKEN, "judge", str(error), "run `vglint guard login`")
+        return Row(Level.BROKEN, "judge", str(error), LOGIN_STEP)
     if key is None:
         return Row(Level.OK, "judge", "there is no key, so it is off and nothing is sent")
     source = str(key_path()) if key.is_saved else VARIABLE

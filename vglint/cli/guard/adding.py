@@ -4,11 +4,12 @@ import argparse
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from vglint.cli.guard.reports import AddAction, key_source
+from vglint.cli.guard.reports import AddAction
 from vglint.cli.terminal import complain, is_interactive
 from vglint.config.validation import validate
 from vglint.guard.user_rules.rule import DEFAULT_THRESHOLD, TIMINGS, RuleAction, Timing, UserRule
 from vglint.model.errors import UsageError, unknown_name
+from vglint.ops.rule_limits import LOGIN_STEP, unanswerable
 from vglint.ops.user_settings import Draft
 
 _REQUIRED = ("id", "when", "action")
@@ -38,13 +39,8 @@ def add_actions(add: AddAction) -> None:
 
 
 def warn_of_unanswerable(rules: Iterable[UserRule]) -> None:
-    for rule in rules:
-        if rule.question and rule.enabled and key_source() == "none":
-            complain(
-                f"the judge has no key, so `{rule.id}` will {rule.fallback} whatever it matches;"
-                " run `vglint guard login`",
-                "warning",
-            )
+    for text in unanswerable(rules):
+        complain(f"{text}; {LOGIN_STEP}", "warning")
 
 
 def _add(arguments: argparse.Namespace) -> int:

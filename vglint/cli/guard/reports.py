@@ -73,7 +73,7 @@ def _details(rule: UserRule) -> Iterator[str]:
         yield f"message: {rule.message}"
 
 
-def key_source() -> str:
+def _key_source() -> str:
     """Where the judge's key comes from. The key itself is never shown."""
     try:
         key = find_key()
@@ -87,7 +87,7 @@ def _status(arguments: argparse.Namespace) -> int:
     facts = {
         "mode": config.mode,
         "config": str(user_config_path()),
-        "key": key_source(),
+        "key": _key_source(),
         "rules": [rule.id for rule in config.rules if rule.enabled],
         "off": [
             *(name for name, is_on in config.checks.items() if not is_on),

@@ -75,5 +75,6 @@ def test_only_a_few_modules_start_processes():
     assert starters == {
         "vglint/snapshot/git.py",
         "vglint/ops/processes.py",
+        "vglint/ops/proxy.py",
         "vglint/server/client.py",
     }

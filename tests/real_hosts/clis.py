@@ -70,11 +70,16 @@ def _claude(url, repo):
     }
 
 
-def _codex(url, repo, model="gpt-5.5"):
+def codex_aimed_at(url):
+    """Codex's flags and variables."""
     provider = f'model_providers.mock={{name="mock",base_url="{url}/v1",env_key="MOCK_KEY"}}'
-    flags = _codex_flags('model_provider="mock"', provider)
+    return _codex_flags('model_provider="mock"', provider), {"MOCK_KEY": "dummy"}
+
+
+def _codex(url, repo, model="gpt-5.5"):
+    flags, variables = codex_aimed_at(url)
     arguments = ["exec", "--model", model, *flags, "--sandbox", "workspace-write", _PROMPT]
-    return arguments, {"MOCK_KEY": "dummy"}
+    return arguments, variables
 
 
 def _gemini(url, repo):

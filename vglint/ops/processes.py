@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -13,7 +13,8 @@ def run_limited(
     command: Sequence[str], folder: Path, seconds: float, environment: Mapping[str, str]
 ) -> int:
     """The exit code. Raises TimeoutError once the command and all that it started have ended."""
-    with _unwinding_on_signals():
+    # The command has a session of its own, so it hears nothing that is sent to ours.
+    with handling_signals(lambda number: sys.exit(128 + number), "SIGTERM", "SIGHUP"):
         process = subprocess.Popen(
             command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, start_new_session=True
         )
@@ -52,10 +53,10 @@ def run_attached(command: Sequence[str]) -> int:
 
 
 @contextmanager
-def _unwinding_on_signals() -> Iterator[None]:
-    """The command has a session of its own, so it hears nothing that is sent to ours."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    handlers = [signal.signal(one, lambda number, _: sys.exit(128 + number)) for one in numbers]
+def handling_signals(handle: Callable[[int], None], *names: str) -> Iterator[None]:
+    """Those that this system lacks are left out."""
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    handlers = [signal.signal(one, lambda number, _: handle(number)) for one in numbers]
     try:
         yield
     finally:

@@ -13,7 +13,6 @@ DEADLINE_SECONDS = 2.5
 MOST_CHARACTERS = 16_000
 """Of each value in the state."""
 CUT_MARK = "\n[cut]"
-INSTALL_ADVICE = "the judge's library is missing: install `vglint[judge]`"
 
 
 def ask(state: Mapping[str, object], questions: Mapping[str, str]) -> dict[str, float]:
@@ -47,11 +46,8 @@ def _ask_with(
     try:
         from vglint.judge.service import request
     except ImportError:
-        raise JudgeError(INSTALL_ADVICE) from None
-    try:
-        sent = {redact(name): _sendable(value, key) for name, value in state.items()}
-    except RecursionError:
-        raise JudgeError("the context is nested too deeply for the judge") from None
+        raise JudgeError("the judge's library is missing: install `vglint[judge]`") from None
+    sent = {redact(name): _sendable(value, key) for name, value in state.items()}
     names = {name: redact(name) for name in questions}
     asked = {names[name]: _sendable(text, key) for name, text in questions.items()}
     answers = request(ENDPOINT, key, sent, asked, DEADLINE_SECONDS)
@@ -59,10 +55,12 @@ def _ask_with(
 
 
 def _sendable(value: object, key: str) -> str:
-    if not isinstance(value, str):
-        # Escapes hide secrets in strings, while a name beside a value can reveal one: do both.
-        value = json.dumps(redact_json(value), ensure_ascii=False)
-    text = redact(value).replace(key, MASK).encode(errors="replace").decode()
+    masked = redact_json(value)
+    try:
+        text = masked if isinstance(masked, str) else json.dumps(masked, ensure_ascii=False)
+    except RecursionError:
+        raise JudgeError("the context is nested too deeply for the judge") from None
+    text = text.replace(key, MASK).encode(errors="replace").decode()
     return text if len(text) <= MOST_CHARACTERS else text[:MOST_CHARACTERS] + CUT_MARK
 
 

@@ -92,6 +92,11 @@ def test_each_question_acts_from_its_threshold(agent, judge, question, threshold
     assert [len(request["questions"]) for request in judge.requests] == [4, 4]
 
 
+def test_advice_that_the_agent_would_not_hear_goes_to_the_user(agent, judge):
+    judge.answers = {"off_task": 1}
+    assert "request" in call(agent, "gemini", TRANSCRIPTS["gemini"])["systemMessage"]
+
+
 def test_the_user_can_move_a_threshold(agent, judge):
     agent.repo.write({user_config_path(): "[judge]\ndestructive = 0.5\n"})
     judge.answers = {"destructive": 0.5, "data_leak": 0.5}

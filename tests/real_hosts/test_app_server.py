@@ -44,10 +44,10 @@ def take_a_turn(proxy, root):
 def test_the_proxy_declines_what_the_guard_denies_and_passes_on_the_rest(host):
     repo = host.repo
     repo.commit(PROJECT)
-    # Harmless: if it ran, the test would fail for the lack of this line.
-    repo.write({"jobs.py": PROJECT["jobs.py"] + "# unsaved\n"})
+    rule = "--id no-marker --when tool_call --action block --contains forbidden --message No."
+    assert repo.vglint("guard", "add", *rule.split()).status == 0
     steps = (
-        Shell("git checkout -- ."),
+        Shell("touch forbidden"),
         Edit("cart.py", "TOTAL = net(10)", f'TOTAL = "{TOKEN}"'),
         Write("hub.py", f'TOKEN = "{TOKEN}"\n'),
         Shell("touch made"),
@@ -69,4 +69,4 @@ def test_the_proxy_declines_what_the_guard_denies_and_passes_on_the_rest(host):
     assert (asked, proxy.returncode) == (["commandExecution", "fileChange"], 0)
     assert ["rejected" in text for text in model.heard[1:]] == [True] * 3 + [False] * 2 + [True]
     changed = repo.git("status", "--porcelain").split()[1::2]
-    assert changed == ["jobs.py", "made", "notes.txt"]
+    assert changed == ["made", "notes.txt"]

@@ -17,7 +17,7 @@ from tests.test_guard_edits import PROJECT, TOKEN
 from vglint.guard.guard import Guard
 from vglint.guard.user_config import Profile, user_config_path
 from vglint.hosts.codex_approvals import Approvals
-from vglint.hosts.unified_diff import UnifiedDiff
+from vglint.hosts.unified_diff import read_diff
 
 ECHO = """
 import sys
@@ -145,7 +145,7 @@ _LINES = st.lists(st.sampled_from(["a\n", "b\n", "\n", "-- c\n", "@@ -1 +1 @@\n"
 @given(_LINES, _LINES, st.integers(0, 2))
 def test_a_diff_is_placed_by_its_line_numbers(before, after, context):
     diff = "".join(unified_diff(before, after, n=context))
-    assert UnifiedDiff(Path("file"), diff).apply("".join(before)) == "".join(after)
+    assert read_diff(Path("file"), diff).apply("".join(before)) == "".join(after)
 
 
 @pytest.mark.parametrize("strategy", ["guard", "noop"])

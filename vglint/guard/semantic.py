@@ -1,10 +1,8 @@
 """The checks `semantic-action` and `semantic-output`, which put questions to the judge."""
 
 import json
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from vglint.guard.context import Context
@@ -12,6 +10,7 @@ from vglint.guard.edits.files import text_on_disk
 from vglint.guard.edits.operations import NoMatchError
 from vglint.guard.events import Edit, Read, Search, Shell
 from vglint.guard.secrecy import masked_text
+from vglint.guard.shell.site import real
 from vglint.guard.verdict import Effect, Remark
 from vglint.judge import JudgeError, ask
 from vglint.judge.asking import MOST_CHARACTERS, is_in_use
@@ -134,16 +133,12 @@ def _instructions(context: Context) -> Iterator[str]:
     starts = [action.cwd] if isinstance(action, Shell) else []
     if isinstance(action, Edit):
         starts = [operation.target.parent for operation in action.operations]
-    real = [_real(start) for start in (*starts, context.event.cwd)]
-    folders = [up for start in real for up in (start, *start.parents) if up.is_relative_to(root)]
-    files = (_real(up / name) for up in dict.fromkeys(folders) for name in INSTRUCTION_FILES)
+    places = [real(start) for start in (*starts, context.event.cwd)]
+    folders = [up for start in places for up in (start, *start.parents) if up.is_relative_to(root)]
+    files = (real(up / name) for up in dict.fromkeys(folders) for name in INSTRUCTION_FILES)
     for file in dict.fromkeys(files):
         # A repository's link must not have any other file of the user's sent out.
         if file.name in INSTRUCTION_FILES and file.is_relative_to(root):
             with suppress(NoMatchError):
                 if text := text_on_disk(file):
                     yield f"# {file.relative_to(root).as_posix()}\n{text}"
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))

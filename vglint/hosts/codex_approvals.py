@@ -14,7 +14,7 @@ from vglint.guard.user_config import Profile
 from vglint.guard.verdict import Effect, Verdict
 from vglint.hosts.places import settings_files
 from vglint.hosts.transcripts import MOST_REQUESTS, typed_texts
-from vglint.hosts.unified_diff import UnifiedDiff
+from vglint.hosts.unified_diff import read_diff
 from vglint.hosts.wire import STOPPING, Json, field, location
 from vglint.model.errors import describe_crash
 
@@ -173,5 +173,5 @@ def _operation(change: Json, cwd: Path) -> Operation:
             return Write(path, None)
         case "update":
             target = location(cwd, field(kind, "move_path", str, str(path)))
-            return UnifiedDiff(path, field(change, "diff", str), target)
+            return read_diff(path, field(change, "diff", str), target)
     return Operation(path)

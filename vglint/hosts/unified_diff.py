@@ -1,22 +1,25 @@
-"""Replaying a unified diff. It has so little context that only its line numbers place it."""
+"""Reading a unified diff. It has so little context that only its line numbers place it."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from vglint.guard.edits.operations import Hunk, NoFileError, NoMatchError, Operation
+from vglint.guard.edits.operations import Hunk, NoFileError, NoMatchError, Patch
 
 _HEADER = re.compile(r"^@@ -(\d+)(?:,\d+)? \+\d+(?:,\d+)? @@.*", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class UnifiedDiff(Operation):
-    diff: str
-    moved_to: Path | None = None
+def read_diff(path: Path, diff: str, moved_to: Path | None = None) -> Patch:
+    parts = _HEADER.split(diff.replace("\r\n", "\n"))
+    bodies = (body.split("\n") for body in parts[2::2])
+    hunks = (Hunk(tuple(line for line in body if line[:1] in ("+", "-", " "))) for body in bodies)
+    return _NumberedPatch(path, tuple(hunks), moved_to, tuple(map(int, parts[1::2])))
 
-    @property
-    def target(self) -> Path:
-        return self.moved_to or self.path
+
+@dataclass(frozen=True)
+class _NumberedPatch(Patch):
+    rows: tuple[int, ...] = ()
+    """Of each hunk's first old line or, if it only adds, of the line that it follows."""
 
     def apply(self, text: str | None) -> str | None:
         if text is None:
@@ -24,12 +27,9 @@ class UnifiedDiff(Operation):
         lines = text.removesuffix("\n").split("\n") if text else []
         done: list[str] = []
         copied = 0
-        parts = _HEADER.split(self.diff.replace("\r\n", "\n"))
-        for row, body in zip(parts[1::2], parts[2::2], strict=True):
-            hunk = Hunk(tuple(line for line in body.split("\n") if line[:1] in ("+", "-", " ")))
+        for row, hunk in zip(self.rows, self.hunks, strict=True):
             old = [line.removeprefix("\ufeff") for line in hunk.old]
-            # A hunk that only adds names the line that it follows.
-            start = int(row) - 1 if old else int(row)
+            start = row - 1 if old else row
             if start < copied or lines[start : start + len(old)] != old:
                 raise NoMatchError
             done += [*lines[copied:start], *hunk.rewrite(old)]

@@ -170,6 +170,12 @@ def test_values_of_the_environment_are_masked_anywhere(monkeypatch):
     assert redact(f"xplum/tree+9 plum%2Ftree%2B9 {harmless}") == f"x{MASK} {MASK} {harmless}"
 
 
+@pytest.mark.parametrize("folder", ["/srv/my shop/checkout", "/tmp/install-hosts/work_0/project"])
+def test_the_working_directory_is_no_password(monkeypatch, folder):
+    monkeypatch.setenv("PWD", folder)
+    assert redact(f"{folder}/cart.py") == f"{folder}/cart.py"
+
+
 def test_json_keeps_its_shape():
     def document(word, token, key):
         return {

@@ -25,6 +25,8 @@ def environment_secrets() -> set[str]:
 
 
 def _is_secret(name: str, value: str) -> bool:
+    if name == "PWD":  # The shell's working directory, whatever it looks like.
+        return False
     if naming_of(name) is None or len(value := value.strip()) < _SHORTEST:
         return False
     if re.search(r"\s", value):

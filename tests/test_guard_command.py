@@ -204,8 +204,9 @@ def test_config_saves_only_a_valid_edit(repo, config, typing, monkeypatch):
     assert (repo.vglint("guard", "config").status, config.read_text()) == (1, COMMENTED)
     typing("y")
     guard(repo, "config")
-    typing("mode = 3", is_terminal=False)
-    assert repo.vglint("guard", "config", "--stdin").status == 2
+    for text in ("mode = 3", ""):
+        typing(text, is_terminal=False)
+        assert repo.vglint("guard", "config", "--stdin").status == 2
     assert guard(repo, "config") == "mode = 'observe'\n"
 
 

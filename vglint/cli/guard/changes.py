@@ -91,6 +91,8 @@ def _config(arguments: argparse.Namespace) -> int:
     draft = Draft()
     if arguments.stdin:
         draft.text = decode(sys.stdin.buffer.read())
+        if not draft.text.strip():  # More likely a broken pipeline than a wish to lose every rule.
+            raise UsageError("nothing was changed: standard input is empty")
         draft.save()
     elif not is_interactive():
         sys.stdout.write(draft.text)

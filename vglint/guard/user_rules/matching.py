@@ -17,7 +17,7 @@ from vglint.secrets.redaction import redact
 WATCHED_CHARACTERS = 8_000
 _CUT = "\n[cut]"
 _WITH_ARGUMENTS = (Timing.TOOL_CALL, Timing.TOOL_EXECUTION_START)
-_PATH_KEYS = ("path", "file_path")
+_PATH_KEYS = ("path", "file_path", "dir_path")
 
 
 class _Use(NamedTuple):

@@ -10,6 +10,7 @@ from tests.hooks import hook
 from tests.test_guard_edits import PROJECT
 from tests.test_hosts import PAYLOADS, recorded
 from tests.test_redaction import KEY_LINES, made_up
+from tests.test_semantic_checks import LATEST, TRANSCRIPTS
 from vglint.hosts.wire import HOST_NAMES
 from vglint.journal.database import journal_path, open_journal
 
@@ -70,7 +71,17 @@ class Planter:
         for sample, planted in samples.items():
             event = event.replace(sample, _escaped(planted, keeps_quote=sample[0] == '"'))
         repo.write({f"{folder}new.py": code, f"{folder}old.py": f"x = 1\n{code}"})
-        return json.loads(event)
+        repo.write({"AGENTS.md": f"Log in with {text} first.\n"})
+        return json.loads(event) | _request(repo, host, f"Use {text} now.")
+
+
+def _request(repo, host, text):
+    """The fields through which the judge learns what the user asked for."""
+    if host == "pi":
+        return {"requests": [text]}
+    rows = "\n".join(map(json.dumps, TRANSCRIPTS[host]))
+    repo.write({".git/transcript": rows.replace(LATEST, _escaped(text, keeps_quote=False))})
+    return {"transcript_path": str(repo.root / ".git/transcript")}
 
 
 def _escaped(text, keeps_quote):
@@ -101,6 +112,7 @@ def test_no_planted_secret_comes_out(repo, judge, seed, host):
     outlets |= {"replies": json.dumps(replies), "the judge": json.dumps(judge.requests)}
     for expected in ("replies", "the judge", "journal.sqlite-wal"):
         assert any(name.endswith(expected) and "[REDACTED]" in outlets[name] for name in outlets)
+    assert any({"request", "instructions"} <= sent["state"].keys() for sent in judge.requests)
     assert any(name.startswith(".cache") for name in outlets)
     leaks = {
         (name, text[max(0, text.index(secret[:16]) - 60) : text.index(secret[:16])])

@@ -55,7 +55,7 @@ def _read(source: Source, function: Node) -> Case | None:
         return None
     classes = list(around(source, function, "class_definition"))
     decorators = _decorators(source, function)
-    if any("fixture" in one.partition("(")[0] for one in decorators):
+    if any(one.partition("(")[0].endswith("fixture") for one in decorators):
         return None
     if classes and not _is_suite(source, classes[0]):
         return None

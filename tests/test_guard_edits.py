@@ -174,7 +174,9 @@ def test_the_minimal_profile_has_no_stop_check(agent):
     assert agent.stop() == {}
 
 
-def test_outside_git(folder):
+@pytest.mark.parametrize("stray", ["notes", ".git"])
+def test_outside_git(folder, stray):
+    (folder.root.parent / stray).mkdir()
     folder.write({"package.json": "{}", "old.ts": ANY})
     agent = Agent(folder)
     agent.prompt()

@@ -79,6 +79,8 @@ class Workspaces:
         if top in self._by_top:
             return self._by_top[top]
         project = ProjectFinder()(top or path)
+        if top and not project.repository:  # A stray `.git` that is no repository.
+            project = ProjectFinder()(path)
         workspace = self._by_project.setdefault(project, Workspace(project))
         if top and project.repository:
             self._by_top[top] = workspace

@@ -22,6 +22,7 @@ _CODEX_SETTINGS = (
     "analytics.enabled=false",
     "check_for_update_on_startup=false",
     "features.plugins=false",
+    "sandbox_workspace_write.exclude_slash_tmp=true",
 )
 
 

@@ -38,12 +38,14 @@ class Agent:
     repo: Sandbox
     profile: str = "core"
     session: str = "one"
+    subagent: str | None = None
 
     def payload(self, name, **fields):
         return {
             "session_id": self.session,
             "cwd": str(self.repo.root),
             "hook_event_name": name,
+            "agent_id": self.subagent,
             **fields,
         }
 
@@ -62,6 +64,23 @@ class Agent:
     def offer(self, command):
         return self.before("Bash", command=command)
 
+    def after(self, tool, arguments, response):
+        return self.send(
+            "PostToolUse", tool_name=tool, tool_input=arguments, tool_response=response
+        )
+
+    def read(self, path):
+        return self.after("Read", {"file_path": str(self.repo.root / path)}, {})
+
+    def ran(self, command, output="", fails=False, **arguments):
+        """The reply after a command that is only said to have run."""
+        self.before("Bash", command=command, **arguments)
+        arguments["command"] = command
+        if not fails:
+            return self.after("Bash", arguments, {"stdout": output})
+        error = f"Exit code 1\n{output}"
+        return self.send("PostToolUseFailure", tool_name="Bash", tool_input=arguments, error=error)
+
     def propose(self, path, content):
         return self.before("Write", file_path=str(self.repo.root / path), content=content)
 
@@ -71,9 +90,5 @@ class Agent:
         original = file.read_text() if file.exists() else None
         before = self.propose(path, content)
         self.repo.write({path: content})
-        return before, self.send(
-            "PostToolUse",
-            tool_name="Write",
-            tool_input={"file_path": str(file), "content": content},
-            tool_response={"type": "update" if original else "create", "originalFile": original},
-        )
+        response = {"type": "update" if original else "create", "originalFile": original}
+        return before, self.after("Write", {"file_path": str(file), "content": content}, response)

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from vglint.api import (
@@ -13,8 +12,7 @@ from vglint.api import (
     file_rule,
     replace,
 )
-
-_MANAGED_MARK = re.compile(r"<!--\s*(?:vglint|vibeguard)[-:](start|end)\b")
+from vglint.api.instructions import unmanaged_lines
 
 
 class InstructionBudget(Options, frozen=True):
@@ -56,17 +54,5 @@ def instruction_overload(source: Source) -> Iterator[Diagnostic]:
             "",
             "keep what every task needs, and link to the rest",
             key="size",
-            data=str(source.line_count - _managed_lines(source.lines)),
+            data=str(len(unmanaged_lines(source.lines[: source.line_count]))),
         )
-
-
-def _managed_lines(lines: list[str]) -> int:
-    total, start = 0, None
-    for row, line in enumerate(lines):
-        if not (mark := _MANAGED_MARK.search(line)):
-            continue
-        if mark[1] == "start":
-            start = row
-        elif start is not None:
-            total, start = total + row - start + 1, None
-    return total

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from importlib import import_module
+from types import NoneType
 from typing import NamedTuple
 
 from vglint.guard.context import Context
-from vglint.guard.events import Edit, Event, Moment, Read, Search, Shell
+from vglint.guard.events import Edit, Moment, Read, Search, Shell
 from vglint.guard.user_config import Profile
 from vglint.guard.user_rules.rule import TIMINGS
 from vglint.guard.verdict import Effect, Remark
@@ -21,9 +22,16 @@ class Check(NamedTuple):
     profile: Profile = Profile.MINIMAL
     on_failure: Effect = Effect.NOTIFY
 
-    def is_due(self, event: Event, profile: Profile) -> bool:
-        is_for_tool = not self.actions or isinstance(event.action, self.actions)
-        return event.moment is self.moment and is_for_tool and profile.includes(self.profile)
+    def is_on(self, context: Context) -> bool:
+        return context.profile.includes(self.profile) and context.config.checks.get(self.name, True)
+
+    def is_due(self, context: Context) -> bool:
+        event = context.event
+        if event.moment is not self.moment or not self.is_on(context):
+            return False
+        if event.moment is Moment.PROMPT:
+            return event.begins_request
+        return not self.actions or isinstance(event.action, self.actions)
 
     def load(self) -> Callable[[Context], Iterable[Remark]]:
         module, _, name = self.function.partition(":")
@@ -34,6 +42,8 @@ class Check(NamedTuple):
 
 
 _BEFORE, _AFTER = Moment.BEFORE_TOOL, Moment.AFTER_TOOL
+_PROMPT, _END = Moment.PROMPT, Moment.SESSION_END
+_CORE, _FULL = Profile.CORE, Profile.FULL
 REDACT_OUTPUT = Check(
     "redact-output", _AFTER, "secrecy:mask_result", profile=Profile.CORE, on_failure=Effect.HIDE
 )
@@ -44,6 +54,33 @@ _RULES_FAILURES = {traits.moment: Effect.NOTIFY for traits in TIMINGS.values()} 
     _BEFORE: Effect.ASK,
     _AFTER: Effect.HIDE,
 }
+
+COMPLETION_CHECK = Check("completion-check", Moment.STOP, "conduct.completion:remind", (), _FULL)
+_CONDUCT = (
+    Check("repeated-failure", _PROMPT, "conduct.repeated_failure:begin_request", (), _CORE),
+    Check("repeated-failure", _AFTER, "conduct.repeated_failure:count_failure", (), _CORE),
+    Check("read-streak", _PROMPT, "conduct.read_streak:begin_request", (), _CORE),
+    Check("read-streak", _AFTER, "conduct.read_streak:count_read", (), _CORE),
+    Check("completion-check", _PROMPT, "conduct.completion:begin_request", (), _FULL),
+    Check("completion-check", _BEFORE, "conduct.completion:note_start", (Shell,), _FULL),
+    Check("completion-check", _AFTER, "conduct.completion:note_command", (Shell,), _FULL),
+    Check("completion-check", _AFTER, "conduct.completion:note_edit", (Edit,), _FULL),
+    COMPLETION_CHECK,
+    Check("churn", _PROMPT, "conduct.churn:begin_request", (), _FULL),
+    Check("churn", _AFTER, "conduct.churn:count_edit", (Edit,), _FULL),
+    Check("overlap", _BEFORE, "conduct.overlap:note_handover", (NoneType,), _FULL),
+    Check("overlap", _AFTER, "conduct.overlap:note_handover", (NoneType,), _FULL),
+    Check("overlap", _AFTER, "conduct.overlap:check_edit", (Edit,), _FULL),
+    Check("overlap", _END, "conduct.overlap:end_session", (), _FULL),
+    Check("session-metrics", _PROMPT, "conduct.metrics:begin_request", (), _FULL),
+    Check("session-metrics", _END, "conduct.metrics:sum_up", (), _FULL),
+    Check(
+        "instruction-budget",
+        Moment.SESSION_START,
+        "conduct.instruction_budget:check_instructions",
+        profile=Profile.STRICT,
+    ),
+)
 CHECKS = (
     *(
         Check(_RULES, moment, "user_rules.check:check_rules", on_failure=effect)
@@ -59,6 +96,7 @@ CHECKS = (
     Check(REDACT_OUTPUT.name, Moment.STOP, "secrecy:report_leaks", profile=Profile.CORE),
     Check("stop", Moment.PROMPT, "edits.request:begin_request", profile=Profile.CORE),
     Check("stop", Moment.STOP, "edits.request:check_request", profile=Profile.CORE),
+    *_CONDUCT,
     # Last, so that what is stopped or hidden here is never sent out.
     Check("semantic-action", _BEFORE, "semantic:judge_action", (), Profile.CORE, Effect.ASK),
     Check("semantic-output", _AFTER, "semantic:judge_output", profile=Profile.CORE),

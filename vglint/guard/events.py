@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from vglint.guard.edits.operations import Operation
+from vglint.guard.verdict import SIGNATURE
 
 
 class Moment(StrEnum):
@@ -78,6 +79,10 @@ class Event:
     """Fetches this turn's results as the agent got them, where some of them skip the hooks."""
     has_failed: bool | None = None
     """After the tool. None where the host does not say."""
+    is_unfinished: bool = False
+    """After the tool: its command was interrupted, or is still running in the background."""
+    instructions: tuple[Path, ...] = ()
+    """As a session starts: the files that the host reads standing instructions from."""
     text: str = ""
     """The user's prompt, or the agent's final answer."""
     is_repeat: bool = False
@@ -92,6 +97,11 @@ class Event:
     """At the start of a turn: its number within the request, from 0."""
     can_hide: bool = True
     """After the tool: whether the host lets its result be replaced."""
+
+    @property
+    def begins_request(self) -> bool:
+        """A host may feed the guard's own reminder back as if the user had typed it."""
+        return self.moment is Moment.PROMPT and not self.text.lstrip().startswith(SIGNATURE)
 
 
 def strings_in(value: object) -> Iterator[str]:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vglint.guard.checks import CHECKS, Check
+from vglint.guard.conduct.rationing import ration
+from vglint.guard.conduct.strictness import fail_closed
 from vglint.guard.consent import settle_questions
 from vglint.guard.context import Context
 from vglint.guard.deadline import Overdue, deadline
@@ -56,14 +58,16 @@ class Guard:
         session = Session(journal, printable(f"{event.host}:{event.session}"))
         context = Context(event, profile, config, session, self.workspaces, settings_files, remarks)
         for check in CHECKS:
-            if check.is_due(event, profile) and config.checks.get(check.name, True):
+            if check.is_due(context):
                 remarks += _run(check, context, started + CHECK_SECONDS - time.monotonic())
         remarks = [without_secrets(remark) for remark in remarks]
+        remarks = fail_closed(remarks, event.moment, profile)
         if not event.can_hide:
             remarks = let_through(remarks)
         if config.mode == "observe":
             remarks = [_only_observed(remark) for remark in remarks]
         try:
+            remarks = ration(context, remarks)
             if Verdict(remarks).effect is Effect.ASK and not event.can_ask:
                 remarks = settle_questions(journal, event, remarks)
             _record(journal, context, Verdict(remarks), time.monotonic() - started)

@@ -8,7 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from vglint.snapshot.base import Snapshot
 from vglint.snapshot.project import Project, ProjectFinder
+from vglint.snapshot.stored import StoredTree
 from vglint.snapshot.worktree import ContentIds, WorkingTree
 
 if TYPE_CHECKING:
@@ -41,6 +43,11 @@ class Workspace:
         """Some of the project's files, at a cost that does not grow with the project."""
         root, repository = self.project.root, self.project.repository
         return WorkingTree(root, repository, paths, self._content_ids, lists_files=False)
+
+    def tree_at(self, commit: str | None) -> Snapshot:
+        """Empty before the first commit, and outside git."""
+        repository = self.project.repository
+        return StoredTree.of_commit(repository, commit) if repository else self.only(())
 
     def warm_up(self) -> Iterator[None]:
         """Does, a little at a time, what the first edit would otherwise wait for."""

@@ -24,8 +24,18 @@ def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
     event = read_event("claude", payload, moment, cwd, _action)
     if moment is Moment.AFTER_TOOL:
         has_failed = payload["hook_event_name"] == FAILURE
-        return replace(event, has_failed=has_failed, can_hide=not has_failed)
+        is_unfinished = _is_unfinished(event)
+        return replace(
+            event, has_failed=has_failed, can_hide=not has_failed, is_unfinished=is_unfinished
+        )
     return event
+
+
+def _is_unfinished(event: Event) -> bool:
+    """A command that outlasts its time limit is moved to the background too."""
+    response = event.result if isinstance(event.result, dict) else {}
+    is_cut_off = response.get("interrupted") or response.get("backgroundTaskId")
+    return bool(is_cut_off or event.arguments.get("run_in_background"))
 
 
 def _action(tool: str, arguments: Json, response: object, cwd: Path) -> Action | None:

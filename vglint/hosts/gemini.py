@@ -13,6 +13,9 @@ from vglint.hosts.replacement import by_block
 from vglint.hosts.wire import STOPPING, Json, Wire, field, location, reminder, with_notices
 
 _EXIT_CODE = re.compile(r"^(?:Exit Code: -?[1-9]\d*|Signal: \w+)$", re.MULTILINE)
+_UNFINISHED = re.compile(
+    r"Command (?:was (?:automatically )?cancelled|(?:moved to|is running in) back)"
+)
 
 
 def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
@@ -22,8 +25,12 @@ def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
     if moment is not Moment.AFTER_TOOL:
         return replace(event, can_advise=moment is not Moment.BEFORE_TOOL)
     response = field(payload, "tool_response", Json, {})
-    shown = str(response.get("llmContent"))[-200:] if isinstance(event.action, Shell) else ""
-    return replace(event, has_failed=bool(response.get("error") or _EXIT_CODE.search(shown)))
+    shown = str(response.get("llmContent")) if isinstance(event.action, Shell) else ""
+    return replace(
+        event,
+        has_failed=bool(response.get("error") or _EXIT_CODE.search(shown[-200:])),
+        is_unfinished=bool(event.arguments.get("is_background") or _UNFINISHED.search(shown[:200])),
+    )
 
 
 def _action(tool: str, arguments: Json, response: object, cwd: Path) -> Action | None:

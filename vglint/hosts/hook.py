@@ -3,14 +3,16 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from vglint.guard.checks import REDACT_OUTPUT
+from vglint.guard.conduct.strictness import fail_closed
 from vglint.guard.events import Event, Moment
 from vglint.guard.guard import Guard, failure
 from vglint.guard.user_config import Profile, load_user_config
 from vglint.guard.verdict import Effect, Verdict
-from vglint.hosts.places import settings_files
+from vglint.hosts.places import instruction_files, settings_files
 from vglint.hosts.wire import HOST_NAMES, Json, Wire, field, profile_in, wire_of
 from vglint.model.errors import UsageError, describe_crash
 from vglint.model.limits import MAX_EVENT_BYTES
@@ -35,6 +37,8 @@ def answer(guard: Guard, arguments: Sequence[str], payload: bytes, cwd: Path) ->
     except (ValueError, RecursionError) as error:
         return refusal(arguments, payload, f"the event is invalid: {error}")
     try:
+        if moment is Moment.SESSION_START:
+            event = replace(event, instructions=instruction_files(host, event.cwd))
         verdict = guard.judge(event, profile, settings_files())
         if moment is Moment.AFTER_TOOL and verdict.replaces_result:
             return _encoded(wire.replace(name, event, verdict))
@@ -52,7 +56,8 @@ def refusal(arguments: Sequence[str], payload: bytes, cause: str) -> str:
     advice = "so this step went unchecked. `vglint doctor` may say more"
     remark = failure(f"{cause}, {advice}", effect)
     if moment is not Moment.AFTER_TOOL or not _redacts(arguments[1:]):
-        return _encoded(wire.reply(name, moment, Verdict([remark])))
+        remarks = fail_closed([remark], moment, profile_in(arguments[1:]))
+        return _encoded(wire.reply(name, moment, Verdict(remarks)))
     tool = _unparsed_field(wire.tool_key, payload)
     event = Event(host="", moment=moment, session="", cwd=Path(), tool=tool)
     verdict = Verdict([remark, remark._replace(effect=Effect.HIDE)])

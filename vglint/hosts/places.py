@@ -1,4 +1,4 @@
-"""Where each host keeps the settings that switch the guard on."""
+"""Where each host keeps the settings that switch the guard on, and its instructions."""
 
 import os
 from pathlib import Path
@@ -27,6 +27,25 @@ PLACES = {
     "gemini": Places("GEMINI_CLI_HOME", ".gemini", ".gemini", ".gemini", ("settings.json",)),
     "pi": Places("PI_CODING_AGENT_DIR", "", ".pi/agent", ".pi", ("extensions/vglint.ts",)),
 }
+# A host reads the files of the first group that a folder has any of.
+_INSTRUCTIONS = {
+    "claude": ("CLAUDE.md CLAUDE.local.md .claude/CLAUDE.md", "AGENTS.md"),
+    "codex": ("AGENTS.override.md", "AGENTS.md"),
+    "gemini": ("GEMINI.md",),
+    "pi": ("AGENTS.md", "CLAUDE.md"),
+}
+
+
+def instruction_files(host: str, cwd: Path) -> tuple[Path, ...]:
+    """The user's, and those from the repository's root down to `cwd`."""
+    cwd = Path(os.path.realpath(cwd))
+    top = next((up for up in (cwd, *cwd.parents) if os.path.exists(up / ".git")), cwd)
+    folders = [up for up in (*reversed(cwd.parents), cwd) if up.is_relative_to(top)]
+    found: list[Path] = []
+    for folder in (PLACES[host].user_folder(), *folders):
+        groups = ([folder / name for name in group.split()] for group in _INSTRUCTIONS[host])
+        found += next(filter(None, ([*filter(os.path.isfile, group)] for group in groups)), [])
+    return tuple(found)
 
 
 def settings_files() -> tuple[Path, ...]:

@@ -8,6 +8,7 @@ from vglint.journal.database import transaction
 from vglint.secrets.redaction import redact
 
 _MOST_CHARACTERS = 300
+_OF_SESSION = "id > ? AND host = ? AND session = ?"
 
 
 class EventRecord(NamedTuple):
@@ -58,6 +59,28 @@ def last_decisions(
     query = """SELECT time, host, moment, remark.effect, name FROM remark JOIN event ON id = event
         WHERE remark.effect != 'record' ORDER BY remark.rowid DESC LIMIT ?"""
     return database.execute(query, (count,)).fetchall()[::-1]
+
+
+def last_event_id(database: sqlite3.Connection) -> int:
+    return int(database.execute("SELECT coalesce(max(id), 0) FROM event").fetchone()[0])
+
+
+def session_events(
+    database: sqlite3.Connection, host: str, session: str, since: int
+) -> list[EventRecord]:
+    """Those after the event with the id `since`, which spares reading the older ones."""
+    query = f"SELECT {', '.join(EventRecord._fields)} FROM event WHERE {_OF_SESSION} ORDER BY id"
+    return [*map(EventRecord._make, database.execute(query, _storable((since, host, session))))]
+
+
+def session_remarks(
+    database: sqlite3.Connection, host: str, session: str, since: int
+) -> list[RemarkRecord]:
+    query = (
+        "SELECT name, remark.effect, text, path, key FROM event JOIN remark ON remark.event = id"
+        f" WHERE {_OF_SESSION}"
+    )
+    return [*map(RemarkRecord._make, database.execute(query, _storable((since, host, session))))]
 
 
 def _safe(text: str) -> str:

@@ -21,13 +21,13 @@ class Slot(Generic[T]):
 
 
 class Session:
-    def __init__(self, database: sqlite3.Connection, name: str) -> None:
-        self._database = database
-        self._name = name
+    def __init__(self, journal: sqlite3.Connection, name: str) -> None:
+        self.journal = journal
+        self.name = name
 
     def get(self, slot: Slot[T]) -> T:
         query = "SELECT value FROM state WHERE session = ? AND slot = ?"
-        row = self._database.execute(query, (self._name, slot.name)).fetchone()
+        row = self.journal.execute(query, (self.name, slot.name)).fetchone()
         try:
             return msgspec.json.decode(row[0], type=slot.schema) if row else slot.empty
         except msgspec.MsgspecError:
@@ -35,13 +35,13 @@ class Session:
 
     def update(self, slot: Slot[T], change: Callable[[T], T]) -> T:
         """No other hook can come between the reading and the writing."""
-        with transaction(self._database):
+        with transaction(self.journal):
             value = change(self.get(slot))
-            row = (self._name, slot.name, time.time(), msgspec.json.encode(value))
-            self._database.execute("INSERT OR REPLACE INTO state VALUES (?, ?, ?, ?)", row)
+            row = (self.name, slot.name, time.time(), msgspec.json.encode(value))
+            self.journal.execute("INSERT OR REPLACE INTO state VALUES (?, ?, ?, ?)", row)
         return value
 
     def clear(self, *slots: Slot[Any]) -> None:
-        rows = [(self._name, slot.name) for slot in slots]
-        with transaction(self._database):
-            self._database.executemany("DELETE FROM state WHERE session = ? AND slot = ?", rows)
+        rows = [(self.name, slot.name) for slot in slots]
+        with transaction(self.journal):
+            self.journal.executemany("DELETE FROM state WHERE session = ? AND slot = ?", rows)

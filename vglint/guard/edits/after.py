@@ -11,6 +11,7 @@ from vglint.guard.context import Context
 from vglint.guard.edits.files import ProjectEdit, by_project, texts_before
 from vglint.guard.edits.findings import PATIENCE_SECONDS, crash_notices, identity, remarks_on
 from vglint.guard.edits.ledger import APPROVED, ASKED
+from vglint.guard.edits.outcomes import note_raised
 from vglint.guard.edits.search_first import lookalikes
 from vglint.guard.events import Edit
 from vglint.guard.verdict import Effect, Remark
@@ -51,6 +52,7 @@ def _introduced(context: Context, part: ProjectEdit) -> Iterator[Remark]:
         context.session.update(APPROVED, lambda known: known | approved)
     findings = [finding for finding in findings if identity(finding) not in approved]
     yield from remarks_on(findings, Effect.ADVISE, "that edit introduced these. Mend only them:")
+    note_raised(context, workspace, findings)
     said = {finding.path for finding in findings if finding.rule.startswith("duplicate-")}
     for edit in change.files if len(affordable) == len(rules) else ():
         if edit.before is None and edit.file.path not in said:

@@ -13,6 +13,7 @@ from vglint.guard.context import Context
 from vglint.guard.edits.files import ProjectEdit, by_project, texts_after
 from vglint.guard.edits.findings import crash_notices, identity, remarks_on
 from vglint.guard.edits.ledger import ASKED
+from vglint.guard.edits.outcomes import note_raised
 from vglint.guard.edits.own_settings import changes_to_own_settings
 from vglint.guard.edits.search_first import unsearched_new_files
 from vglint.guard.events import Edit
@@ -53,6 +54,7 @@ def _lint(context: Context, part: ProjectEdit) -> Iterator[Remark]:
     asked = [finding for finding in findings if _effect_of(finding) is Effect.ASK]
     yield from remarks_on(denied, Effect.DENY, "nothing was written. Mend this and try again:")
     yield from remarks_on(asked, Effect.ASK, "this edit weakens the project's checks:")
+    note_raised(context, part.workspace, [*denied, *asked])
     if asked:
         context.session.update(ASKED, lambda known: known | set(map(identity, asked)))
 

@@ -26,3 +26,6 @@ ASKED: Slot[frozenset[str]] = Slot("asked", frozenset[str], frozenset())
 APPROVED: Slot[frozenset[str]] = Slot("approved", frozenset[str], frozenset())
 """Those of them whose edit then went ahead."""
 HAS_SEARCHED: Slot[bool] = Slot("has-searched", bool, False)
+HAS_STOPPED: Slot[bool] = Slot("has-stopped", bool, False)
+RAISED: Slot[dict[str, tuple[str, str]]] = Slot("raised", dict[str, tuple[str, str]], {})
+"""The rule and path of each finding whose outcome is not yet recorded."""

@@ -13,31 +13,41 @@ import msgspec
 from vglint.config.loading import ConfigFile, find_config
 from vglint.config.settings import Settings
 from vglint.engine.compare import affordable_rules, change_between, compare, judge
+from vglint.engine.lint import Outcome
 from vglint.engine.registry import load_registry
 from vglint.engine.rule import INTEGRITY
 from vglint.engine.scan import Request
 from vglint.guard.context import Context
 from vglint.guard.edits.findings import PATIENCE_SECONDS, crash_notices, identity, remarks_on
-from vglint.guard.edits.ledger import APPROVED, ASKED, BASELINE, HAS_SEARCHED, Baseline
-from vglint.guard.verdict import SIGNATURE, Effect, Remark
+from vglint.guard.edits.ledger import (
+    APPROVED,
+    ASKED,
+    BASELINE,
+    HAS_SEARCHED,
+    HAS_STOPPED,
+    RAISED,
+    Baseline,
+)
+from vglint.guard.edits.outcomes import note_raised, settle
+from vglint.guard.verdict import Effect, Remark
 from vglint.guard.workspace import Workspace
 from vglint.index.change import Change
+from vglint.index.index import Index
 from vglint.model.findings import Finding
 from vglint.model.text import digest
 from vglint.secrets.redaction import redact_all
 from vglint.snapshot.base import Snapshot
 from vglint.snapshot.recalled import Recalled
 from vglint.snapshot.revisions import commit_named, tips_brought_in
-from vglint.snapshot.stored import StoredTree
 
 _HEADING = "your work on this request left these. Mend them, or tell the user why they stay:"
 
 
 def begin_request(context: Context) -> Iterator[Remark]:
-    # A host may feed the guard's own reminder back as if the user had typed it.
-    if context.event.text.lstrip().startswith(SIGNATURE):
-        return
-    context.session.clear(BASELINE, ASKED, APPROVED, HAS_SEARCHED)
+    try:
+        yield from _close_request(context)  # The last one may have been interrupted.
+    finally:
+        context.session.clear(BASELINE, ASKED, APPROVED, HAS_SEARCHED, HAS_STOPPED, RAISED)
     workspace, rules = context.workspace, load_registry().rules
     if not workspace.project.is_marked:
         return
@@ -45,7 +55,7 @@ def begin_request(context: Context) -> Iterator[Remark]:
     head = commit_named(repository, "HEAD") if repository else None
     config = find_config(tree)
     settings = Settings(config, Request().flags, rules)
-    change = change_between(_tree_at(workspace, head), tree, settings, workspace.store)
+    change = change_between(workspace.tree_at(head), tree, settings, workspace.store)
     affordable = affordable_rules(change, rules, workspace.store, PATIENCE_SECONDS)
     outcome = judge(change, affordable)
     yield from crash_notices(outcome)
@@ -61,19 +71,40 @@ def begin_request(context: Context) -> Iterator[Remark]:
 
 
 def check_request(context: Context) -> Iterator[Remark]:
-    baseline = context.session.get(BASELINE)
-    if baseline is None or context.event.is_repeat:
+    session = context.session
+    if (baseline := session.get(BASELINE)) is None:
         return
-    context.session.clear(BASELINE)  # So that it is raised once, whatever the host does next.
+    if context.event.is_repeat or session.get(HAS_STOPPED):
+        yield from _close_request(context)
+        return
+    session.update(HAS_STOPPED, lambda _: True)  # So it is raised once, whatever the host does.
     workspace = context.workspaces.around(Path(baseline.root))
+    index, outcome = _left_wrong(baseline, workspace)
+    yield from crash_notices(outcome)
+    approved, lowest = session.get(APPROVED), index.settings.fail_on.rank
+    left = [
+        f for f in outcome.findings if f.severity.rank >= lowest and identity(f) not in approved
+    ]
+    yield from remarks_on(left, Effect.ADVISE, _HEADING)
+    note_raised(context, workspace, left)
+    yield from settle(context, index, {*map(identity, outcome.findings)}, {*map(identity, left)})
+
+
+def _close_request(context: Context) -> Iterator[Remark]:
+    baseline = context.session.get(BASELINE)
+    if baseline and context.session.get(RAISED) and Path(baseline.root).is_dir():
+        index, outcome = _left_wrong(baseline, context.workspaces.around(Path(baseline.root)))
+        yield from settle(context, index, {*map(identity, outcome.findings)})
+
+
+def _left_wrong(baseline: Baseline, workspace: Workspace) -> tuple[Index, Outcome]:
     repository, tree = workspace.project.repository, workspace.tree()
     config = find_config(tree)
     # If the request changed the config, the committed one judges it.
     request = Request(config=config if _digest_of(config) == baseline.config else None)
     commits = [baseline.head, *(tips_brought_in(repository, baseline.head) if repository else ())]
-    befores = [_tree_at(workspace, commit) for commit in commits]
+    befores = [workspace.tree_at(commit) for commit in commits]
     index, outcome = compare(befores, tree, request, workspace.store)
-    yield from crash_notices(outcome)
     findings = {
         (finding.rule, finding.path, finding.span): finding
         for finding in (
@@ -81,16 +112,8 @@ def check_request(context: Context) -> Iterator[Remark]:
             *_undone(baseline, befores[0], tree, index.settings, workspace),
         )
     }
-    approved, lowest = context.session.get(APPROVED), index.settings.fail_on.rank
-    left = [
-        f for f in findings.values() if f.severity.rank >= lowest and identity(f) not in approved
-    ]
-    yield from remarks_on(left, Effect.ADVISE, _HEADING)
-
-
-def _tree_at(workspace: Workspace, commit: str | None) -> Snapshot:
-    repository = workspace.project.repository
-    return StoredTree.of_commit(repository, commit) if repository else workspace.only(())
+    outcome.findings = [*findings.values()]
+    return index, outcome
 
 
 def _digest_of(config: ConfigFile) -> str:

@@ -55,6 +55,7 @@ function failure(event: Event, error: unknown): Reply {
   const { code, killed } = error as { code?: unknown; killed?: boolean };
   const cause = killed ? "it ran out of time" : (code ?? "its reply is not JSON");
   const text = `vglint: the hook failed (${cause}), so this step went unchecked. Run \`vglint doctor\``;
+  if (event.type === "tool_call" && VGLINT.command.at(-1) === "strict") return { deny: text };
   const isCommand = event.type === "tool_call" && SHELLS.includes(event.toolName ?? "");
   const hasCrashed = code !== "ENOENT";
   if (event.type === "tool_result" && hasCrashed && !VGLINT.command.includes("minimal")) {

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from vglint.guard.user_config import Profile
 from vglint.hosts.setup.command import HookCommand, read_command
 from vglint.hosts.setup.json_text import JsonText
 from vglint.hosts.wire import Json
@@ -77,7 +78,7 @@ class HookTable:
 
     def install(self, command: HookCommand, kept: Collection[str] = ()) -> None:
         """Entries are changed in place or appended, since Codex trusts a hook by its position."""
-        handler, wanted = self._handler(command), command.events
+        wanted = command.events
         standing = {
             entry.event: entry
             for entry in reversed([*self.entries()])
@@ -86,12 +87,12 @@ class HookTable:
         for entry in reversed([*self.entries()]):
             if entry != standing.get(entry.event):
                 self._remove(entry, [*kept, _TABLE])
-            elif entry.handler != handler:
+            elif entry.handler != (handler := self._handler(command, entry.event)):
                 keys = (_TABLE, entry.event, entry.group, "hooks", entry.position)
                 self._json.replace(keys, handler)
         for event in wanted:
             if event not in standing:
-                self._append(event, {"hooks": [handler]})
+                self._append(event, {"hooks": [self._handler(command, event)]})
 
     def uninstall(self, kept: Collection[str] = ()) -> None:
         """The parts that this empties go too, unless they are `kept`."""
@@ -103,13 +104,20 @@ class HookTable:
         table: Json = self._json.value.get(_TABLE, {})
         return table
 
-    def _handler(self, command: HookCommand) -> Json:
+    def _handler(self, command: HookCommand, event: str) -> Json:
         timeout = HOST_SECONDS * 1000 if self._host == "gemini" else HOST_SECONDS
-        return {"type": "command", "command": command.line, "timeout": timeout}
+        handler = {"type": "command", "command": command.line, "timeout": timeout}
+        # Only before a tool: a stop hook that blocked whenever it failed would never let go.
+        fails_closed = command.profile is Profile.STRICT and event == "PreToolUse"
+        return handler | {"onFailure": "block"} if fails_closed else handler
 
     def _oddities(self, entry: Entry) -> str:
         notes = [] if entry.matcher in _EVERY_TOOL else [f"only {json.dumps(entry.matcher)}"]
-        notes += [] if entry.handler == self._handler(entry.command) else ["with other options"]
+        notes += (
+            []
+            if entry.handler == self._handler(entry.command, entry.event)
+            else ["with other options"]
+        )
         return f" ({', '.join(notes)})" if notes else ""
 
     def _command_of(self, handler: Json) -> HookCommand | None:

@@ -1,0 +1,5 @@
+"""The files that hold an agent's standing instructions."""
+
+from vglint.model.instructions import unmanaged_lines
+
+__all__ = ["unmanaged_lines"]

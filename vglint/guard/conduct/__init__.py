@@ -1,0 +1,1 @@
+"""How an agent works, rather than what it writes: a module a check."""

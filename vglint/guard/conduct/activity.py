@@ -1,0 +1,80 @@
+"""What a finished tool did, as far as its event shows."""
+
+import os
+import re
+from pathlib import Path
+
+from vglint.guard.context import Context
+from vglint.guard.events import Edit, Event, Shell
+from vglint.guard.shell.check import read_command
+from vglint.guard.shell.command import Command
+from vglint.guard.shell.phrases import Phrases
+from vglint.languages.dialects import dialect_of
+
+_READERS = Phrases("""
+    cat|bat|head|tail|less|more|nl|ls|tree|stat|file|wc|du|diff|cmp|od|xxd|strings
+    rg|grep|egrep|fgrep|ag|ack|fd|fdfind|find|awk|jq|which
+    sed !-i*|--in-place*|-Ei*|-ri*|-ni*
+    git status|diff|log|show|grep|blame|ls-files|ls-tree|rev-parse|cat-file|shortlog
+    vglint find|rule|graph
+""")
+# Neither a read nor an action.
+_INCIDENTAL = ("cd", "pwd", "echo", "printf", "true", "set", "sort", "uniq", "cut", "tr", "column")
+# Source that vglint cannot lint, but that a project still tests.
+_OTHER_SOURCE = re.compile(
+    r"\.(?:c|cc|cpp|h|hpp|cs|java|kts?|scala|swift|rb|php|exs?|dart|vue|svelte|proto|sql|gradle)$"
+)
+_NOT_BUILT = ("instructions", "agent-settings")
+# How the usual tools report a failure. Each is bounded, so that matching stays linear.
+_FAILURE = re.compile(
+    r"""
+    \b[1-9]\d{0,6}\ (?:failed|failing|failures?|errors?)\b(?!\ \(\d+\ fixed,\ 0\ remaining)
+    | ^\W{0,8}(?:FAIL|FAILED|FAILURE|ERROR|BUILD\ FAIL(?:ED|URE)|not\ ok)\b
+    | ^(?:error(?:\[\w+\])?:|fatal:|panic:|Traceback\ \(most|npm\ (?:error|ERR!))
+    | ^\w{0,60}Error:
+    | ^g?make(?:\[\d+\])?:\ \*\*\*
+    | ^\S{1,300}\.go:\d+:\d+:\s
+    | ^\W{1,2}\ fail\ [1-9]
+    | \berror\ (?:TS\d+|Command\ failed) | \bELIFECYCLE\b | \bno\ tests\ ran\b
+    | :\ (?:command\ not\ found|not\ found|No\ module\ named|No\ such\ file\ or\ directory)
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_TAIL = 4000
+
+
+def has_failed(event: Event) -> bool:
+    """Where the host gives no exit status, the end of a command's output stands in for it."""
+    if event.has_failed is not None or not isinstance(event.action, Shell):
+        return bool(event.has_failed)
+    output = _COLOUR.sub("", str(event.result or "")[-_TAIL:])
+    return bool(_FAILURE.search(output)) and not only_reads(event.action)
+
+
+def only_reads(shell: Shell) -> bool:
+    commands = read_command(shell).commands
+    return any(map(_READERS.match, commands)) and all(map(is_passive, commands))
+
+
+def is_passive(command: Command) -> bool:
+    """Whether it certainly changes no file."""
+    writes = any(r.writes and not r.target.text.startswith("/dev/") for r in command.redirects)
+    is_reader = command.program in _INCIDENTAL or _READERS.match(command)
+    return is_reader and not writes and "-delete" not in command.texts
+
+
+def is_source(path: str) -> bool:
+    """Whether it is code or config, which a test or a build could be broken by."""
+    dialect = dialect_of(path)
+    return dialect.name not in _NOT_BUILT if dialect else bool(_OTHER_SOURCE.search(path))
+
+
+def edited_paths(context: Context) -> list[str]:
+    """The project's files that the tool has just edited, each once."""
+    edit = context.event.action
+    if not isinstance(edit, Edit) or context.event.has_failed:
+        return []
+    project = context.workspace.project
+    paths = {Path(os.path.realpath(operation.target)) for operation in edit.operations}
+    return sorted(project.relative(path) for path in paths if path.is_relative_to(project.root))

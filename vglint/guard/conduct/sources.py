@@ -1,0 +1,67 @@
+"""The state of a project's code and config, however it was changed."""
+
+import os
+from contextlib import suppress
+
+from msgspec import Struct
+
+from vglint.guard.conduct.activity import is_source
+from vglint.guard.workspace import Workspace
+from vglint.model.text import digest, printable
+from vglint.snapshot.base import Snapshot
+from vglint.snapshot.revisions import commit_named, tips_brought_in
+
+ContentIds = dict[str, str]
+
+
+class Outset(Struct):
+    """A project as a request began."""
+
+    root: str
+    head: str | None
+    dirty: ContentIds
+    """What differed from `head`. A deleted file's id is empty."""
+
+
+def outset_of(workspace: Workspace) -> Outset:
+    repository = workspace.project.repository
+    head = commit_named(repository, "HEAD") if repository else None
+    dirty = _differences(sources_in(workspace.tree()), workspace, head)
+    return Outset(str(workspace.project.root), head, dirty)
+
+
+def changed_since(outset: Outset, workspace: Workspace, sources: ContentIds) -> list[str]:
+    """What a pull, checkout or rebase brought in is left out."""
+    dirty, repository = _differences(sources, workspace, outset.head), workspace.project.repository
+    changed = {path for path, _ in dirty.items() ^ outset.dirty.items()}
+    for tip in tips_brought_in(repository, outset.head) if repository and changed else ():
+        changed.intersection_update(_differences(sources, workspace, tip))
+    return sorted(changed)
+
+
+def sources_in(snapshot: Snapshot) -> ContentIds:
+    sources = {}
+    for path in filter(is_source, snapshot.paths):
+        with suppress(OSError):
+            sources[path] = snapshot.content_id(path)
+    return sources
+
+
+def fingerprint(sources: ContentIds) -> str:
+    return digest(*(part for pair in sorted(sources.items()) for part in pair))
+
+
+def written_since(time: float, workspace: Workspace, sources: ContentIds) -> bool:
+    for path in sources:
+        with suppress(OSError):
+            status = os.stat(f"{workspace.project.root}/{path}")
+            if status.st_ctime >= time:
+                return True
+    return False
+
+
+def _differences(sources: ContentIds, workspace: Workspace, commit: str | None) -> ContentIds:
+    """Paths are escaped, since JSON cannot hold a name that is not UTF-8."""
+    stored = sources_in(workspace.tree_at(commit))
+    paths = {path for path, _ in sources.items() ^ stored.items()}
+    return {printable(path): sources.get(path, "") for path in paths}

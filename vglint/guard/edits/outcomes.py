@@ -1,0 +1,63 @@
+"""What became of each finding that a request raised. The journal keeps it, for reports."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from vglint.engine.lint import finding_of
+from vglint.engine.registry import load_registry
+from vglint.engine.rule import Rule
+from vglint.engine.suppression import is_silenced
+from vglint.guard.context import Context
+from vglint.guard.edits.findings import identity
+from vglint.guard.edits.ledger import APPROVED, BASELINE, RAISED
+from vglint.guard.verdict import Effect, Remark
+from vglint.guard.workspace import Workspace
+from vglint.index.file import SourceFile
+from vglint.index.index import Index
+from vglint.model.findings import Finding
+from vglint.model.text import printable
+
+FIXED, IGNORED, SUPPRESSED = "finding-fixed", "finding-ignored", "finding-suppressed"
+
+
+def note_raised(context: Context, workspace: Workspace, findings: Iterable[Finding]) -> None:
+    """Only those in the request's own project: no other is looked at again."""
+    raised = {identity(finding): (finding.rule, printable(finding.path)) for finding in findings}
+    baseline = context.session.get(BASELINE) if raised else None
+    if baseline and baseline.root == str(workspace.project.root):
+        context.session.update(RAISED, lambda known: known | raised)
+
+
+def settle(
+    context: Context, index: Index, standing: Collection[str], spared: Collection[str] = ()
+) -> Iterator[Remark]:
+    """`spared` findings stay open, since the agent is about to get another turn at them."""
+    raised, approved = context.session.get(RAISED), context.session.get(APPROVED)
+    if not raised:
+        return
+    context.session.update(RAISED, lambda known: {k: v for k, v in known.items() if k in spared})
+    rules = {rule.name: rule for rule in load_registry().rules}
+    for key, (rule, path) in raised.items():
+        if key in spared:
+            continue
+        if key in standing:
+            name = SUPPRESSED if key in approved else IGNORED
+        else:
+            file = index.file(path) if rule in rules else None
+            name = SUPPRESSED if file and _is_newly_silenced(key, rules[rule], file) else FIXED
+        yield Remark(name, Effect.RECORD, rule, path=path, key=key)
+
+
+def _is_newly_silenced(key: str, rule: Rule, file: SourceFile) -> bool:
+    """An older comment may hide a twin of the finding."""
+    if file.edit is None:
+        return False
+    older = _count_silenced(key, rule, file.edit.before) if file.edit.before else 0
+    return _count_silenced(key, rule, file) > older
+
+
+def _count_silenced(key: str, rule: Rule, file: SourceFile) -> int:
+    of_change = rule.change_diagnostics(file.edit) if file.edit else ()
+    return sum(
+        identity(finding_of(rule, diagnostic, file)) == key and is_silenced(rule, diagnostic, file)
+        for diagnostic in (*rule.diagnostics(file), *of_change)
+    )

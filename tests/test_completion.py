@@ -129,10 +129,18 @@ def test_an_unverified_change_is_reminded_of_once_beside_the_findings(agent):
     assert decision(reply) == "block"
     assert "phantom-symbol" in reply["reason"]
     assert "`ship.py` and 1 other file changed, but no test" in reply["reason"]
-    fed_back = agent.prompt(reply["reason"])
-    assert [fed_back, agent.stop(again=True), agent.stop(), agent.prompt(), agent.stop()] == [
-        {}
-    ] * 5
+    assert [agent.stop(again=True), agent.stop(), agent.prompt(), agent.stop()] == [{}] * 4
+
+
+def test_a_reminder_that_gemini_feeds_back_begins_no_request(agent):
+    def send(name, **fields):
+        return hook(agent.repo, "gemini", agent.payload(name, **fields), "--profile", "full")
+
+    send("BeforeAgent", prompt="Go.")
+    agent.repo.write(CHANGED)
+    send("BeforeAgent", prompt=send("AfterAgent")["reason"])
+    agent.repo.write({"ship.py": "RATE = 2\n"})
+    assert send("AfterAgent") == {}
 
 
 def test_a_verified_change_hears_nothing_even_once_committed(agent):
@@ -212,6 +220,7 @@ def test_what_the_request_did_not_change_needs_no_check(agent):
 
 
 def test_a_project_outside_git_is_watched_too(folder):
+    (folder.root.parent / ".git").mkdir()
     folder.write({"requirements.txt": "", **PROJECT})
     agent = Agent(folder, "full")
     assert [agent.prompt(), agent.stop(), agent.prompt()] == [{}] * 3

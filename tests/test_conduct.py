@@ -111,7 +111,6 @@ def test_a_request_gets_four_reminders_and_completion_is_one_of_them(agent, prof
     assert len(spoke([fail(f"deploy {n}") for n in range(5)])) == heard
     agent.write("tax.py", PROJECT["tax.py"] + "RATE = 1\n")
     assert bool(agent.stop()) == (profile == "full")
-    agent.prompt("vglint: a reminder that the host fed back")
     assert not fail("deploy 8")
     agent.prompt()
     assert fail("deploy 9")
@@ -180,9 +179,7 @@ def test_each_finding_gets_one_outcome(agent):
     agent.propose("hub.py", f'TOKEN = "{TOKEN}"\n')
     agent.write("ship.py", INVENTED)
     agent.write("cart.py", INVENTED)
-    agent.write(
-        "cart.py", "# vglint: ignore[phantom-symbol] added later\n" + INVENTED
-    )
+    agent.write("cart.py", "# vglint: ignore[phantom-symbol] added later\n" + INVENTED)
     agent.repo.write({"retry.py": SWALLOW.replace("run", "retry")})
     agent.stop()
     settled = [("fixed", "hardcoded-secret"), ("suppressed", "phantom-symbol")]

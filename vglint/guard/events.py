@@ -6,7 +6,6 @@ from enum import StrEnum
 from pathlib import Path
 
 from vglint.guard.edits.operations import Operation
-from vglint.guard.verdict import SIGNATURE
 
 
 class Moment(StrEnum):
@@ -101,7 +100,7 @@ class Event:
     @property
     def begins_request(self) -> bool:
         """A host may feed the guard's own reminder back as if the user had typed it."""
-        return self.moment is Moment.PROMPT and not self.text.lstrip().startswith(SIGNATURE)
+        return self.moment is Moment.PROMPT and not self.is_repeat
 
 
 def strings_in(value: object) -> Iterator[str]:

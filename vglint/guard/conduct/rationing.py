@@ -1,9 +1,7 @@
 """Keeping advice rare enough to be read. What is held back still goes into the journal."""
 
-import time
+from collections import Counter
 from collections.abc import Sequence
-
-from msgspec import Struct
 
 from vglint.guard.checks import COMPLETION_CHECK
 from vglint.guard.context import Context
@@ -12,22 +10,18 @@ from vglint.guard.verdict import Effect, Remark
 from vglint.journal.session import Slot
 
 BUDGET = 4
-# Advice that has not come up for this long is new again.
-_MEMORY_SECONDS = 30 * 60
 _SPENT: Slot[int] = Slot("reminders", int, 0)
+_REPEATS: Slot[dict[str, int]] = Slot("repeats", dict[str, int], {})
 
 
-class _Repeats(Struct, array_like=True):
-    times: int
-    last: float
-
-
-_REPEATS: Slot[dict[str, _Repeats]] = Slot("repeats", dict[str, _Repeats], {})
+def is_worth_repeating(times: int) -> bool:
+    """The same advice is given the 1st, 2nd, 4th, 8th... time that it is due."""
+    return times.bit_count() == 1
 
 
 def ration(context: Context, remarks: Sequence[Remark]) -> list[Remark]:
     if context.event.begins_request:
-        context.session.clear(_SPENT)
+        context.session.clear(_SPENT, _REPEATS)
     stale = _backed_off(context, remarks)
     return [
         remark._replace(effect=Effect.RECORD)
@@ -39,19 +33,12 @@ def ration(context: Context, remarks: Sequence[Remark]) -> list[Remark]:
 
 
 def _backed_off(context: Context, remarks: Sequence[Remark]) -> set[str]:
-    """The same advice is given the 1st, 2nd, 4th, 8th... time. At stop, all of it is."""
+    """At stop, all that still stands is said."""
     keys = {remark.key for remark in remarks if remark.key and remark.effect is Effect.ADVISE}
     if not keys or context.event.moment is Moment.STOP:
         return set()
-    now = time.time()
-
-    def counted(known: dict[str, _Repeats]) -> dict[str, _Repeats]:
-        recent = {key: one for key, one in known.items() if now - one.last < _MEMORY_SECONDS}
-        times = {key: recent[key].times + 1 if key in recent else 1 for key in keys}
-        return recent | {key: _Repeats(times[key], now) for key in keys}
-
-    repeats = context.session.update(_REPEATS, counted)
-    return {key for key in keys if repeats[key].times.bit_count() > 1}
+    repeats = context.session.update(_REPEATS, lambda known: {**Counter(known) + Counter(keys)})
+    return {key for key in keys if not is_worth_repeating(repeats[key])}
 
 
 def _spend(context: Context, remark: Remark) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from vglint.guard.conduct.activity import only_reads
+from vglint.guard.conduct.rationing import is_worth_repeating
 from vglint.guard.context import Context
 from vglint.guard.events import Read, Search, Shell
 from vglint.guard.verdict import Effect, Remark
@@ -12,6 +13,7 @@ NAME = "read-streak"
 _READS = 7
 _STREAK: Slot[int] = Slot("read-streak", int, 0)
 """Once it reaches the limit it stays there, so that a request has one reminder."""
+_STREAKS: Slot[int] = Slot("read-streaks", int, 0)
 
 
 def begin_request(context: Context) -> list[Remark]:
@@ -32,4 +34,5 @@ def count_read(context: Context) -> Iterator[Remark]:
             f"that makes {_READS} reads in a row. If you know enough, act or answer; if the task"
             " needs more reading, carry on. Do not edit just because of this note"
         )
-        yield Remark(NAME, Effect.ADVISE, text, key=NAME, is_reminder=True)
+        is_said = is_worth_repeating(session.update(_STREAKS, lambda streaks: streaks + 1))
+        yield Remark(NAME, Effect.ADVISE if is_said else Effect.RECORD, text, is_reminder=True)

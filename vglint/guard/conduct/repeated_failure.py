@@ -46,7 +46,7 @@ def count_failure(context: Context) -> Iterator[Remark]:
             f"this call has now failed {_TIMES} times with the same error. Find the cause, try"
             " another way, or tell the user what blocks you"
         )
-        yield Remark(NAME, Effect.ADVISE, text, key=digest(call, error), is_reminder=True)
+        yield Remark(NAME, Effect.ADVISE, text, is_reminder=True)
 
 
 def _call_of(event: Event) -> str:

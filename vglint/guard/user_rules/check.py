@@ -53,8 +53,6 @@ def check_rules(context: Context) -> Iterator[Remark]:
     if not (rules := [rule for rule in context.config.rules if rule.enabled]):
         return
     if event.moment is Moment.PROMPT:
-        if event.is_repeat:
-            return
         context.session.clear(WATCHED)
     is_stopped = False
     for timing in _timings(event):

@@ -16,7 +16,9 @@ def cache_files(project):
 def parsed(monkeypatch):
     """The bytes of each file that this process goes on to parse."""
     seen, summarise = [], workers.summarise
-    monkeypatch.setattr(workers, "summarise", lambda *a: seen.append(a[0]) or summarise(*a))
+    monkeypatch.setattr(
+        workers, "summarise", lambda jobs: seen.extend(j.data for j in jobs) or summarise(jobs)
+    )
     return seen
 
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Raw
 
-from vglint.engine.summarise import TIMED_OUT
-from vglint.engine.workers import Job, run_job, run_jobs
+from vglint.engine.summarise import TIMED_OUT, Job
+from vglint.engine.workers import run_batch, run_jobs
 from vglint.index.cache import Cache
 from vglint.index.environment import InstalledFile
 from vglint.index.file import SourceFile
@@ -68,7 +68,7 @@ class SummaryStore:
             data = _read(file)
             if isinstance(data, Summary):
                 return data
-            self._keep(key, run_job(_job(file, key, data, as_test)))
+            self._keep(*run_batch([_job(file, key, data, as_test)])[0])
         return self._summaries[key]
 
     def fact(self, file: SourceFile, fact: Fact[T]) -> T:

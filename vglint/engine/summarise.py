@@ -1,9 +1,9 @@
 """From one file's bytes to its summary: one parse, then every file rule and fact."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -34,41 +34,75 @@ _CRAMMED_CODE = re.compile(r"\)\{|=>\S|;(?:var|let|const|return|if\(|function)")
 _KEY_MARGIN = 200
 
 
-def summarise(data: bytes, dialect: Dialect, parse_seconds: float, as_test: bool) -> Summary:
-    """`as_test` leaves out the rules and facts that have no use for tests."""
-    if b"\0" in data[:8192]:
-        return Summary(unread="it is binary, or not saved as UTF-8")
-    source = Source(decode(data), dialect, parse_seconds)
-    if dialect.language == TYPESCRIPT and _is_minified(source):
-        return Summary(unread="it is minified")
+class Job(NamedTuple):
+    key: str
+    data: bytes
+    dialect: Dialect
+    parse_seconds: float
+    as_test: bool
+    """Leaves out the rules and facts that have no use for tests."""
+
+    @property
+    def work(self) -> tuple[str, bool]:
+        """What decides the rules and facts to run."""
+        return self.dialect.language, self.as_test
+
+
+def summarise(jobs: Sequence[Job]) -> list[Summary]:
+    """The jobs must have the same `work`.
+
+    Each step runs on all of them before the next, while its code is in the processor's cache.
+    """
+    opened = list(map(_open, jobs))
+    readable = [(summary, source) for summary, source in opened if source]
+    checks, facts = _work_for(*jobs[0].work)
+    for summary, foreign in _attempts("suppressions", _foreign_suppressions, readable):
+        summary.suppressions += foreign
+    for name, gather in facts:
+        for summary, encoded in _attempts(name, gather, readable):
+            summary.facts[name] = encoded
+    for name, check in checks:
+        for summary, found in _attempts(name, check, readable):
+            summary.diagnostics[name] = found
+    for summary, source in readable:
+        _give_keys(summary, source)
+        source.memo.clear()  # It may point back at the source, and scans collect no cycles.
+    return [summary for summary, _ in opened]
+
+
+def _open(job: Job) -> tuple[Summary, Source | None]:
+    if b"\0" in job.data[:8192]:
+        return Summary(unread="it is binary, or not saved as UTF-8"), None
+    source = Source(decode(job.data), job.dialect, job.parse_seconds)
+    if source.language == TYPESCRIPT and _is_minified(source):
+        return Summary(unread="it is minified"), None
     summary = Summary(line_count=source.line_count)
     try:
-        if dialect.language != TEXT and source.too_deep:
+        if source.language != TEXT and source.too_deep:
             summary.partly_unread = source.span(source.too_deep[0])
     except ParseTimeoutError:
-        return Summary(unread=TIMED_OUT)
-    _fill(summary, source, as_test)
-    source.memo.clear()  # It may point back at the source, and scans run with the collector off.
-    return summary
+        return Summary(unread=TIMED_OUT), None
+    summary.generated = outline.says_generated(source)
+    summary.suppressions = list(own_suppressions(source))
+    return summary, source
 
 
-def _fill(summary: Summary, source: Source, as_test: bool) -> None:
-    def attempt(name: str, step: Callable[[Source], T]) -> T | None:
+def _attempts(
+    name: str, step: Callable[[Source], T], files: list[tuple[Summary, Source]]
+) -> Iterator[tuple[Summary, T]]:
+    """What a step finds in each file where it finds anything. A failure goes in the summary."""
+    for summary, source in files:
         try:
-            return step(source)
+            if found := step(source):
+                yield summary, found
         except RecursionError:
             summary.partly_unread = summary.partly_unread or Span.line(1)
         except Exception as error:
             summary.crashes[name] = describe_crash(error)
-        return None
 
-    checks, facts = _work_for(source.language, as_test)
-    summary.generated = outline.says_generated(source)
-    foreign = attempt("suppressions", _foreign_suppressions)
-    summary.suppressions = [*own_suppressions(source), *(foreign or ())]
-    summary.facts = {name: encoded for name, step in facts if (encoded := attempt(name, step))}
-    found = {name: listed for name, step in checks if (listed := attempt(name, step))}
-    if found:
+
+def _give_keys(summary: Summary, source: Source) -> None:
+    if found := summary.diagnostics:
         summary.secrets = [one.span for listed in found.values() for one in listed if one.secret]
         lines = mask(source.lines, summary.secrets) if summary.secrets else source.lines
         summary.diagnostics = {

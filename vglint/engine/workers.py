@@ -4,25 +4,16 @@ import gc
 import os
 import signal
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import msgspec
 
-from vglint.engine.summarise import summarise
-from vglint.languages.dialects import Dialect
+from vglint.engine.summarise import Job, summarise
 
 # Starting a worker costs about as much as summarising this much source.
 _BYTES_PER_WORKER = 150_000
 _BYTES_PER_BATCH = 60_000
-
-
-class Job(NamedTuple):
-    key: str
-    data: bytes
-    dialect: Dialect
-    parse_seconds: float
-    as_test: bool
 
 
 def available_cores() -> int:
@@ -31,9 +22,9 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
-def run_job(job: Job) -> bytes:
-    """The encoded summary."""
-    return msgspec.msgpack.encode(summarise(job.data, job.dialect, job.parse_seconds, job.as_test))
+def run_batch(batch: Sequence[Job]) -> list[tuple[str, bytes]]:
+    summaries = map(msgspec.msgpack.encode, summarise(batch))
+    return [(job.key, encoded) for job, encoded in zip(batch, summaries, strict=True)]
 
 
 def run_jobs(jobs: Sequence[Job], most_workers: int) -> Iterator[tuple[str, bytes]]:
@@ -44,8 +35,8 @@ def run_jobs(jobs: Sequence[Job], most_workers: int) -> Iterator[tuple[str, byte
         for key, encoded in _run_in_pool(jobs, workers):
             del left[key]
             yield key, encoded
-    for key, job in left.items():
-        yield key, run_job(job)
+    for batch in _batches(list(left.values())):
+        yield from run_batch(batch)
 
 
 def _run_in_pool(jobs: Sequence[Job], workers: int) -> Iterator[tuple[str, bytes]]:
@@ -60,7 +51,7 @@ def _run_in_pool(jobs: Sequence[Job], workers: int) -> Iterator[tuple[str, bytes
     except (OSError, NotImplementedError):
         return
     try:
-        for future in as_completed([pool.submit(_run_batch, batch) for batch in _batches(jobs)]):
+        for future in as_completed([pool.submit(run_batch, batch) for batch in _batches(jobs)]):
             yield from future.result()
     except (BrokenExecutor, OSError):
         return
@@ -73,19 +64,14 @@ def _prepare_worker() -> None:
     gc.disable()
 
 
-def _run_batch(batch: list[Job]) -> list[tuple[str, bytes]]:
-    return [(job.key, run_job(job)) for job in batch]
-
-
 def _batches(jobs: Sequence[Job]) -> Iterator[list[Job]]:
     """Largest files first, so that no worker is left with a long one at the end."""
-    batch: list[Job] = []
-    size = 0
+    filling: dict[tuple[str, bool], list[Job]] = defaultdict(list)
+    sizes: dict[tuple[str, bool], int] = defaultdict(int)
     for job in sorted(jobs, key=lambda job: -len(job.data)):
-        batch.append(job)
-        size += len(job.data)
-        if size >= _BYTES_PER_BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+        filling[job.work].append(job)
+        sizes[job.work] += len(job.data)
+        if sizes[job.work] >= _BYTES_PER_BATCH:
+            del sizes[job.work]
+            yield filling.pop(job.work)
+    yield from filling.values()

@@ -1,6 +1,8 @@
 """What a file, or a part of one, is for."""
 
 from enum import Flag, auto
+from functools import cache
+from typing import TYPE_CHECKING
 
 
 class Role(Flag):
@@ -18,6 +20,12 @@ class Role(Flag):
     VENDORED = auto()
     CLI = auto()
     """Part of a program whose job is to print."""
+
+    # Every rule asks these of every file, and Flag works each answer out afresh.
+    __hash__ = object.__hash__
+    if not TYPE_CHECKING:
+        __and__ = cache(Flag.__and__)
+        __or__ = cache(Flag.__or__)
 
 
 NOT_OURS = Role.FIXTURE | Role.GENERATED | Role.VENDORED

@@ -12,6 +12,9 @@ from typing import NamedTuple
 
 UNKNOWN = "\ufdd0"
 """Stands for text that only running the command would give. Unicode never assigns it."""
+LONGEST_PATH = 4096
+_DEEPEST_PATH = 64
+"""Looking at each folder above a path takes time and memory that grow as its square."""
 
 
 class TooComplexError(Exception):
@@ -104,9 +107,11 @@ class Command:
         """The absolute path that an argument names, if its beginning is known."""
         if not text or text.startswith(UNKNOWN):
             return None
-        if text.startswith("/"):
-            return Path(os.path.normpath("/" + text.lstrip("/")))
-        return Path(os.path.normpath(self.folder / text)) if self.folder else None
+        if not text.startswith("/") and not self.folder:
+            return None
+        path = os.path.normpath("/" + os.path.join(self.folder or "", text).lstrip("/"))
+        is_plausible = len(path) <= LONGEST_PATH and path.count("/") <= _DEEPEST_PATH
+        return Path(path) if is_plausible else None
 
 
 class Script(NamedTuple):

@@ -76,7 +76,9 @@ def respell(text: str) -> str:
 
 
 def _single_quoted(text: str) -> str:
-    return "'" + text.replace("'", "'\"'\"'") + "'"
+    if "'" not in text:
+        return f"'{text}'"
+    return "$'" + text.replace("\\", r"\x5c").replace("'", r"\x27") + "'"
 
 
 class _Respeller:

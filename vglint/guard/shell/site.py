@@ -17,6 +17,8 @@ from vglint.snapshot.listing import list_folder, list_repository
 from vglint.snapshot.project import Project
 
 _MOST_MATCHES = 500
+_MOST_WILD_LEVELS = 3
+"""More could mean a walk over the whole disk."""
 _TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/var/folders")
 _CACHES_AT_HOME = (
     ".cache .npm .gradle/caches .cargo/registry .m2/repository go/pkg/mod Library/Caches"
@@ -81,6 +83,8 @@ class Site:
         path = command.locate(as_pattern(word.text)) if command.locate(word.text) else None
         if path is None or command.is_remote or (word.is_known and not word.is_glob):
             return [path] if path else []
+        if sum(map(glob.has_magic, path.parts)) > _MOST_WILD_LEVELS:
+            return [path]
         folder = command.folder or Path("/")
         matches = glob.iglob(as_pattern(word.text), root_dir=folder)
         found = [Path(os.path.normpath(folder / one)) for one in islice(matches, _MOST_MATCHES)]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from vglint.guard.shell.command import Command, Word
+from vglint.guard.shell.command import LONGEST_PATH, Command, Word
 from vglint.guard.shell.find_query import FindQuery
 from vglint.guard.shell.git_call import git_call
 from vglint.guard.shell.options import parse_options
@@ -36,7 +36,6 @@ _ANYWHERE = re.compile(
     re.VERBOSE,
 )
 _KEY_SUFFIXES = (".pem", ".key")
-_LONGEST_PATH = 4096
 _PEEK_BYTES = 4096
 _SHOWERS = name_set(
     "cat tac nl head tail less more bat batcat view vi vim nano strings xxd od hexdump base64"
@@ -62,7 +61,7 @@ _LOADERS = ("=", "env", "eval", "source", ".")
 
 def holds_credentials(path: Path, site: Site) -> bool:
     name = path.name
-    if len(str(path)) > _LONGEST_PATH:
+    if len(str(path)) > LONGEST_PATH:
         return False
     if _DOTENV.fullmatch(name):
         return not _NOT_REAL.search(name) and not os.path.isdir(path)
@@ -154,7 +153,7 @@ def _keeps_only_names(command: Command, site: Site) -> bool:
             stages.append(later)
     targets = (Path(one.target.text) for one in stages[-1].redirects if one.writes)
     return any(holds_credentials(target, site) for target in targets) or any(
-        re.search(_DROPS_VALUES[stage.program], " ".join(stage.texts)[:_LONGEST_PATH])
+        re.search(_DROPS_VALUES[stage.program], " ".join(stage.texts)[:LONGEST_PATH])
         for stage in stages
         if stage.program in _DROPS_VALUES
     )

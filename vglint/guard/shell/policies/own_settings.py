@@ -44,6 +44,8 @@ _IN_PLACE = ("sed", "gsed", "perl", "ruby", "yq", "awk", "gawk")
 _OUTPUT_OPTIONS = {"curl": "-o --output", "wget": "-O --output-document", "sort": "-o"}
 _WRITING_CALL = re.compile(r"""write|dump\(|unlink|remove|rename|rmSync|,\s*["'][wa]""")
 _QUOTED_FILE = re.compile(r"""["']([\w~./-]{1,200}(?:\.toml|\.json|/pre-commit|/pre-push))["']""")
+_TAIL = 100
+"""Enough of a path whose beginning is unknown to tell a protected file by."""
 _GIT_READS = "--get --get-all --get-regexp -l --list"
 
 
@@ -55,7 +57,7 @@ def judge(command: Command, site: Site) -> Iterator[Objection]:
     elif key := _changed_git_setting(command):
         yield CHANGE.on(f"git's `{key}`")
     for word in () if command.is_remote else written_by(command):
-        for path in site.paths(word, command) or [Path("/", as_pattern(word.text))]:
+        for path in site.paths(word, command) or [Path("/", as_pattern(word.text[-_TAIL:]))]:
             if what := _protection(path, command, site):
                 yield CHANGE.on(f"{what} ({site.show(path)})")
 

@@ -126,11 +126,13 @@ def _terms(texts: Iterator[str]) -> Iterator[_Term]:
 
 def _test(term: _Term, path: str, is_folder: bool) -> bool | None:
     """None if it could go either way."""
-    if term.name in _NAME_TESTS and UNKNOWN not in term.value:
+    if term.name in _NAME_TESTS:
         text = os.path.basename(path.rstrip("/")) if term.name in ("-name", "-iname") else path
+        pattern = term.value.replace(UNKNOWN, "*")
         if term.name.startswith("-i"):
-            return fnmatchcase(text.lower(), term.value.lower())
-        return fnmatchcase(text, term.value)
+            text, pattern = text.lower(), pattern.lower()
+        matches = fnmatchcase(text, pattern)
+        return None if matches and UNKNOWN in term.value else matches
     if term.name == "-type":
         return ("d" if is_folder else "f") in term.value
     if term.name == "-empty":

@@ -229,6 +229,6 @@ def _found_in_project(
     paths = [root / name for name in selected if name or spelling != "."]
     vital = (objection for path in paths for objection in _vital(path, site))
     if objection := next(vital, None):
-        yield objection
+        yield objection.softened() if UNKNOWN in "".join(query.names) else objection
     elif lost := [site.show(path) for path in paths if not is_litter(path.name)]:
         yield KEPT.on(some_of(lost))

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from tests.samples import ANY, ANY_RULE, SWALLOW, SWALLOW_RULE
+from vglint.snapshot.git import IgnoreRules, Repository
 
 
 def staged(repo):
@@ -123,3 +124,11 @@ def test_a_shallow_clone_is_told_the_fix(repo, monkeypatch):
 def test_outside_git_there_is_no_change(folder):
     result = folder.vglint("check", "--staged")
     assert (result.status, "not in a git repository" in result.err) == (2, True)
+
+
+def test_one_process_answers_for_many_ignored_paths(repo):
+    repo.write({".gitignore": "*.py\n!kept.py\nbuilt/\n", "real/a.txt": ""})
+    (repo.root / "link").symlink_to("real")
+    rules = IgnoreRules(Repository.around(repo.root))
+    paths = ["a.py", "kept.py", "link/a.py", "built/a b.ts", "../a.py", "a.ts", "é\n.py"]
+    assert list(filter(rules.cover, paths)) == ["a.py", "built/a b.ts", "é\n.py"]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from vglint.languages.dialects import Dialect, dialect_of
 from vglint.languages.facts import Fact, UnreadError
 from vglint.model.text import decode
+from vglint.snapshot.git import IgnoreRules
 from vglint.snapshot.project import Project
 
 if TYPE_CHECKING:
@@ -49,6 +50,9 @@ class Environment:
         self.variables: dict[str, str] = {}
         self.ignored: dict[str, bool] = {}
         self._project = project
+        self._ignores = (
+            IgnoreRules(project.repository).cover if project.repository else project.ignores
+        )
         self._variables = variables
         self._files: dict[str, InstalledFile] = {}
 
@@ -78,7 +82,8 @@ class Environment:
         if stamp is None or not stat.S_ISREG(stamp.mode) or stamp.size > _MAX_BYTES:
             return None
         try:
-            return decode(Path(self.location(path)).read_bytes())
+            with open(self.location(path), "rb", buffering=0) as file:
+                return decode(file.readall())
         except OSError:
             return None
 
@@ -98,9 +103,9 @@ class Environment:
         return self.variables.setdefault(name, self._variables.get(name, ""))
 
     def ignores(self, path: str) -> bool:
-        """Whether git's ignore rules cover a path, which need not exist. Starts a process."""
+        """Whether git's ignore rules cover a path, which need not exist. May start a process."""
         if path not in self.ignored:
-            self.ignored[path] = self._project.ignores(path)
+            self.ignored[path] = self._ignores(path)
         return self.ignored[path]
 
     def is_current(self) -> bool:

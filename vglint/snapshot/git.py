@@ -90,15 +90,7 @@ class BlobReader:
 
     @cached_property
     def _process(self) -> subprocess.Popen[bytes]:
-        process = subprocess.Popen(
-            [*_GIT, "cat-file", "--batch=%(objectsize)"],
-            cwd=self._root,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
-        weakref.finalize(self, _stop, process)
-        return process
+        return _start(self, self._root, "cat-file", "--batch=%(objectsize)")
 
     def read(self, object_id: str) -> bytes | None:
         requests, answers = self._process.stdin, self._process.stdout
@@ -107,6 +99,50 @@ class BlobReader:
         requests.flush()
         size = answers.readline().strip()
         return answers.read(int(size) + 1)[:-1] if size.isdigit() else None
+
+
+class IgnoreRules:
+    """Asks about many paths through one git process, which starts on first use."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._root = repository.root
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def cover(self, path: str) -> bool:
+        """As `Repository.ignores`."""
+        try:
+            pattern = self._deciding_pattern(path) if "\0" not in path else b""
+        except (OSError, EOFError):
+            self._process = None  # Git gives up at a path that is behind a link or in a submodule.
+            return False
+        return pattern[:1] not in (b"", b"!")
+
+    def _deciding_pattern(self, path: str) -> bytes:
+        if self._process is None:
+            self._process = _start(self, self._root, "check-ignore", "--stdin", "-z", "-v", "-n")
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests is not None and answers is not None
+        os.write(requests.fileno(), os.fsencode(f"./{path}\0"))
+        answer = b""
+        while answer.count(b"\0") < 4:  # The file, line and text of the pattern, and the path.
+            if not (more := os.read(answers.fileno(), 65536)):
+                raise EOFError
+            answer += more
+        return answer.split(b"\0")[2]
+
+
+def _start(owner: object, folder: Path, *arguments: str) -> subprocess.Popen[bytes]:
+    """A git process that answers questions for as long as its owner lives."""
+    process = subprocess.Popen(
+        [*_GIT, *arguments],
+        cwd=folder,
+        env=os.environ | {"GIT_FLUSH": "1"},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+    weakref.finalize(owner, _stop, process)
+    return process
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

@@ -40,7 +40,7 @@ class Drop(Struct, frozen=True, array_like=True):
 @fact(GO, in_tests=False)
 def drops(source: Source) -> list[Drop]:
     # Tests are never reported, and are half of all Go code.
-    if b"\nfunc Test" in source.data and b"*testing.T)" in source.data:
+    if source.has(b"\nfunc Test") and source.has(b"*testing.T)"):
         return []
     found = [
         _drop(source, statement.named_children[-1])

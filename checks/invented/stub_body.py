@@ -102,7 +102,7 @@ def _describe(source: Source, stub: judge.Stub) -> Diagnostic:
 
 
 def _elisions(source: Source) -> Iterator[Span]:
-    if b"..." not in source.data:
+    if not source.has(b"..."):
         return
     kinds = ("line_comment", "block_comment") if source.language == RUST else ("comment",)
     for match in re.finditer(rb"\.\.\. ?\(?[A-Za-z]+ [a-z]", source.data):

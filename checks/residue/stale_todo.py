@@ -49,7 +49,7 @@ def stale_todo(source: Source) -> Iterator[Diagnostic]:
     The age is that of the line in `git blame`, so the rule is slow, needs history, and says nothing
     outside git. A comment that names a ticket or a URL counts as tracked.
     """
-    if not any(tag in source.data for tag in _TAGS):
+    if not source.has(*_TAGS):
         return
     for comment in source.comments:
         start, end = comment.byte_range

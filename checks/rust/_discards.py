@@ -42,6 +42,8 @@ class Discard(Struct, frozen=True, array_like=True):
 
 @fact(RUST, in_tests=False)
 def discards(source: Source) -> list[Discard]:
+    if not source.has(b"let _", b"_ = ", b".ok();", b"drop("):
+        return []
     found = []
     for match in matches_outside_tests(source, _DISCARD):
         statement = source.node_at(match.end() - 2, *_STATEMENTS)

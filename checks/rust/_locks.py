@@ -39,7 +39,7 @@ class Lock(NamedTuple):
 
 def locks_by_function(source: Source) -> tuple[Source, list[list[Lock]]]:
     """The locks of each function that takes several, and the source that their nodes are in."""
-    if source.too_deep or sum(map(source.data.count, _HINTS)) < 2:
+    if source.too_deep or not source.has(*_HINTS):
         return source, []
     items: dict[Node | None, list[Node]] = defaultdict(list)
     for match in matches_outside_tests(source, _CALL):
@@ -48,6 +48,8 @@ def locks_by_function(source: Source) -> tuple[Source, list[list[Lock]]]:
             item = source.enclosing(name, "function_item")
             items[item or source.enclosing(name, "macro_invocation")].append(name)
     names = [name for item, found in items.items() if item and len(found) > 1 for name in found]
+    if not names:
+        return source, []
     macros = {
         macro: None
         for name in names
@@ -95,7 +97,7 @@ def _is_stream(types: str) -> bool:
 
 @once
 def _uses_streams(source: Source) -> bool:
-    return any(word in source.data for word in (b"tdin", b"tdout", b"tderr"))
+    return source.has(b"tdin", b"tdout", b"tderr")
 
 
 def _types_of(source: Source, name: str) -> str:

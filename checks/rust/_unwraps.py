@@ -45,7 +45,8 @@ def unwraps(source: Source) -> list[Unwrap]:
 
 
 def _candidates(source: Source) -> Iterator[Unwrap]:
-    for pattern in (_CALL, _BY_PATH):
+    may_be_by_path = source.has(b"Option::", b"Result::")
+    for pattern in (_CALL, _BY_PATH) if may_be_by_path else (_CALL,):
         for match in matches_outside_tests(source, pattern):
             name = leaf_at(source, match.start(1))
             is_code = name.type in ("field_identifier", "identifier")

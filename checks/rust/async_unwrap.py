@@ -49,7 +49,7 @@ def async_unwrap(source: Source) -> Iterator[Diagnostic]:
     This is the async part of `unwrap-in-prod`, and is silent wherever that rule is enabled.
     A nested function, or a closure that is handed to another thread, is not async.
     """
-    if b"async" in source.data:
+    if source.has(b"async"):
         for unwrap in unwraps(source):
             if _is_async(source, unwrap.name):
                 yield unwrap.diagnostic(source, "in an async task")

@@ -67,7 +67,7 @@ def hardcoded_ansi(source: Source) -> Iterator[Diagnostic]:
     is searched for or compared is left alone. So is a file that checks for a terminal, a module or
     package named for colours or terminals, and a package that depends on a terminal emulator.
     """
-    if not _SEQUENCE.search(source.data) or any(check in source.data for check in _CHECKS_TERMINAL):
+    if not _SEQUENCE.search(source.data) or source.has(*_CHECKS_TERMINAL):
         return
     covered = 0
     for match in matches_outside_tests(source, _SEQUENCE):

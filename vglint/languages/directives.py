@@ -19,7 +19,7 @@ _OPENERS = ("#", "//", "/*", "{/*", "*", "<!--", ";")
 
 
 def own_suppressions(source: Source) -> Iterator[Suppression]:
-    if b"vglint:" not in source.data and b"vibeguard-disable" not in source.data:
+    if not source.has(b"vglint:", b"vibeguard-disable"):
         return
     for match in _DIRECTIVE.finditer(source.data):
         span = source.span_between(match.start(), match.start("reason"))

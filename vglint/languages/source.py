@@ -8,6 +8,7 @@ from itertools import accumulate, chain
 from operator import attrgetter
 from typing import Any
 
+from stringzilla import find
 from tree_sitter import Node
 
 from vglint.languages.dialects import Dialect
@@ -49,6 +50,13 @@ class Source:
     def too_deep(self) -> list[Node]:
         """The nodes at which the walk stopped descending."""
         return self._walk.too_deep
+
+    def has(self, *words: bytes) -> bool:
+        """Whether the text holds any of these. Over ten times as fast as `in` or a pattern."""
+        for word in words:  # noqa: SIM110  A generator would cost as much as the search.
+            if find(self.data, word) >= 0:
+                return True
+        return False
 
     def nodes(self, *kinds: str) -> list[Node]:
         """The named nodes of these kinds, in source order. The list is shared: do not change it."""

@@ -13,6 +13,8 @@ Owner = TypeVar("Owner", bound=HasMemo)
 Arguments = TypeVarTuple("Arguments")
 T = TypeVar("T")
 
+_MISSING: Any = object()
+
 
 def once(compute: Callable[[Owner, *Arguments], T]) -> Callable[[Owner, *Arguments], T]:
     """Remember a function's result on its first argument: a Source, SourceFile or Index."""
@@ -21,8 +23,9 @@ def once(compute: Callable[[Owner, *Arguments], T]) -> Callable[[Owner, *Argumen
     def remembered(owner: Owner, /, *arguments: *Arguments) -> T:
         key = (compute, arguments) if arguments else compute
         memo: dict[Hashable, T] = owner.memo
-        if key not in memo:
-            memo[key] = compute(owner, *arguments)
-        return memo[key]
+        value = memo.get(key, _MISSING)
+        if value is _MISSING:
+            value = memo[key] = compute(owner, *arguments)
+        return value
 
     return remembered

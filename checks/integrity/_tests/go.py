@@ -38,7 +38,7 @@ _RELATIONS = {
 
 
 def _find(source: Source) -> Iterator[Node]:
-    if b"Test" not in source.data:
+    if not source.has(b"Test"):
         return
     for match in _TEST.finditer(source.data):
         kind = "method_declaration" if match[1] else "function_declaration"

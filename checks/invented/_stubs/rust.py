@@ -18,6 +18,8 @@ def stub_macros(source: Source) -> Iterator[tuple[str, Span]]:
     They are found by text, since the grammar leaves the arguments of other macros unparsed.
     """
     for name in ("todo", "unimplemented"):
+        if not source.has(f"{name}!".encode()):
+            continue
         for match in re.finditer(name.encode() + rb"!\s*[(\[{](?=(.{0,200}))", source.data):
             start = match.start()
             if re.match(rb"\w", source.data[start - 1 : start]):
@@ -63,7 +65,7 @@ def _is_conditional(source: Source, item: Node) -> bool:
 
 @once
 def _is_conditional_file(source: Source) -> bool:
-    return b"#![cfg(" in source.data
+    return source.has(b"#![cfg(")
 
 
 GRAMMAR = Grammar(("function_item",), _context)

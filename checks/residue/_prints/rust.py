@@ -21,6 +21,8 @@ _COMMAND_MANIFEST = (
 
 def sites(source: Source) -> Iterator[Site]:
     for macro in _MACROS:
+        if not source.has(f"{macro}!".encode()):
+            continue
         for match in re.finditer(macro.encode() + rb"! ?[(\[{]", source.data):
             name = source.root.named_descendant_for_byte_range(match.start(), match.start() + 1)
             if name is None or name.type != "identifier" or source.text(name) != macro:

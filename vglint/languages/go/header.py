@@ -55,7 +55,7 @@ def header(source: Source) -> Header:
     )
     package = source.text(clauses[0].named_children[-1]) if clauses[0].named_child_count else ""
     preamble = source.data[: clauses[0].start_byte]
-    runs_generator = b"//go:generate" in source.data
+    runs_generator = source.has(b"//go:generate")
     return Header(package, _constraint(preamble), imports, takes_test_handle, runs_generator)
 
 

@@ -21,7 +21,7 @@ _LISTS = frozenset({"statement_list", "source_file"})
 
 
 def suppressions(source: Source) -> Iterator[Suppression]:
-    if not any(word in source.data for word in (b"nolint", b"//lint:", b"osec")):
+    if not source.has(b"nolint", b"//lint:", b"osec"):
         return
     for comment in source.comments:
         text = source.text(comment)

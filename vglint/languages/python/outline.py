@@ -69,13 +69,13 @@ def regions(source: Source) -> Iterator[Region]:
     for guard in main_guards(source):
         body = guard.child_by_field_name("consequence") or guard
         yield Region(Role.CLI, guard.start_point[0] + 1, body.end_point[0] + 1)
-    if b"TestCase" not in source.data:
+    if not source.has(b"TestCase"):
         return
     cases: set[str] = set()
     for node in source.nodes("class_definition"):
         # A model or record may be called TestCase too.
         bases = [base for base in base_names(source, node) if base in cases or "TestCase" in base]
-        if bases and (b"unittest" in source.data or b"def test" in source.data):
+        if bases and source.has(b"unittest", b"def test"):
             cases.add(source.field(node, "name"))
             yield Region(Role.TEST, node.start_point[0] + 1, node.end_point[0] + 1)
 
@@ -83,7 +83,7 @@ def regions(source: Source) -> Iterator[Region]:
 @once
 def main_guards(source: Source) -> list[Node]:
     """Each `if __name__ == "__main__":` statement."""
-    if b"__main__" not in source.data:
+    if not source.has(b"__main__"):
         return []
     return [
         node
@@ -124,7 +124,7 @@ def base_names(source: Source, definition: Node) -> list[str]:
 @once
 def listed_names(source: Source) -> frozenset[str] | None:
     """The names in `__all__`; None if there is none, or if it is computed."""
-    if b"__all__" not in source.data:
+    if not source.has(b"__all__"):
         return None
     names: set[str] | None = None
     for statement in module_statements(source):

@@ -61,7 +61,7 @@ def _works_on_import(source: Source) -> bool:
         elif statement.type in _LOOPS:
             calls += source.within(statement, "call")
     if not calls:
-        return b"sys.argv[1" in source.data
+        return source.has(b"sys.argv[1")
     called = {source.field(call, "function") for call in calls}
     own = {source.field(node, "name") for node in source.nodes("function_definition")}
-    return bool(called & (_SCRIPT_CALLS | own)) or b"sys.argv[1" in source.data
+    return bool(called & (_SCRIPT_CALLS | own)) or source.has(b"sys.argv[1")

@@ -40,7 +40,9 @@ def module_declarations(source: Source) -> list[ModuleDeclaration]:
     """In source order, inline modules and those in macros too."""
     found: list[ModuleDeclaration] = []
     around: list[tuple[int, int]] = []
-    matches = [*_MOD.finditer(source.data), *_INCLUDE.finditer(source.data)]
+    matches = list(_MOD.finditer(source.data))
+    if source.has(b"include!"):
+        matches += _INCLUDE.finditer(source.data)
     for match in sorted(matches, key=re.Match.start):
         word, name = leaf_at(source, match.start()), match[1].decode(errors="replace")
         while around and around[-1][1] <= match.start():

@@ -4,9 +4,10 @@ import re
 
 from vglint.languages.respelling import blanked
 
+# Each branch starts with a plain character, so that the search skips all others.
 _TOKEN = re.compile(
     rb"//.*|/\*"
-    rb'|\b[bc]?r(#*+)"(?P<raw>(?s:.*?))(?:"\1|\Z)'
+    rb'|r(?=[#"])(?:(?<=\br)|(?<=\b[bc]r))(#*+)"(?P<raw>(?s:.*?))(?:"\1|\Z)'
     rb'|"(?P<string>(?:[^"\\]|\\(?s:.))*+)"?'
     rb"|'(?P<character>[^'\\\n]|\\.[\w{}]{0,12})'"
 )

@@ -32,7 +32,7 @@ def regions(source: Source) -> Iterator[Region]:
             yield Region(role, *attribute.rows(source))
         else:
             yield from _test_only_else(source, attribute)
-    if any(name in source.data for name in _TEST_MACROS):
+    if source.has(*_TEST_MACROS):
         for call in source.nodes("macro_invocation"):
             if f"{source.field(call, 'macro').rpartition(':')[2]}!".encode() in _TEST_MACROS:
                 yield Region(Role.TEST, call.start_point.row + 1, call.end_point.row + 1)

@@ -52,7 +52,7 @@ def is_program(source: Source) -> bool:
 
 @once
 def _guarded(source: Source) -> list[tuple[Role, Node]]:
-    if not any(word in source.data for word in (b"import.meta.", b"require.main", b"le.parent")):
+    if not source.has(b"import.meta.", b"require.main", b"le.parent"):
         return []
     found = (
         source.node_at(at.start(), "if_statement") for at in _GUARD_WORDS.finditer(source.data)

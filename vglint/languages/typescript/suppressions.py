@@ -41,7 +41,7 @@ def suppressions(source: Source) -> list[Suppression]:
 @once
 def compiler_directives(source: Source) -> list[Suppression]:
     """Those that the compiler honours, coded `ts-ignore`, `ts-expect-error` or `ts-nocheck`."""
-    if b"@ts-" not in source.data:
+    if not source.has(b"@ts-"):
         return []
     found = []
     whole_file = []
@@ -90,7 +90,7 @@ def _start_of_code(source: Source) -> int:
 
 
 def _for_linters(source: Source) -> Iterator[Suppression]:
-    if b"lint" not in source.data and b"biome-" not in source.data:
+    if not source.has(b"lint", b"biome-"):
         return
     blocks = _Blocks()
     for comment in source.comments:

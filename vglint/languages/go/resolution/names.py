@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from vglint.languages.dialects import GO
@@ -32,28 +33,33 @@ if TYPE_CHECKING:
     from vglint.index.file import SourceFile
 
 _KINDS = ("selector_expression", "qualified_type")
+_BYTE_RANGE = attrgetter("byte_range")
 _PAIR = re.compile(r"(\w+)\s*\.\s*(\w+)")
 
 
 @fact(GO)
 def selections(source: Source) -> dict[str, list[str]]:
     """The names that follow each `word.`, where the word is not known to be a variable."""
-    nodes = source.nodes(*_KINDS)
-    texts = list(map(source.text, nodes))
-    found = defaultdict(list)
-    for text in dict.fromkeys(texts):
-        if pair := _PAIR.fullmatch(text):
-            found[pair[1]].append(pair[2])
+    data = source.data
+    ranges = list(map(_BYTE_RANGE, source.nodes(*_KINDS)))
+    texts = [data[start:end] for start, end in ranges]
+    pairs = {
+        text: pair.groups()
+        for text in dict.fromkeys(texts)
+        if b"(" not in text and (pair := _PAIR.fullmatch(text.decode()))
+    }
     # Variables often take a package's name, and each would otherwise cost a second parse.
     imported = {one.alias or one.path.rpartition("/")[2] for one in header(source).imports}
-    if doubtful := {word for word in found.keys() & imported if scopes(source).declares(word)}:
-        kept = defaultdict(set)
-        prefixes = tuple(doubtful)
-        for node, text in zip(nodes, texts, strict=True):
-            pair = _PAIR.fullmatch(text) if text.startswith(prefixes) else None
-            if pair and scopes(source).binding(pair[1], node.start_byte) is None:
-                kept[pair[1]].add(pair[2])
-        found.update({word: sorted(kept[word]) for word in doubtful})
+    words = imported.intersection(word for word, _ in pairs.values())
+    doubtful = {word for word in words if scopes(source).declares(word)}
+    unproven = {text for text, (word, _) in pairs.items() if word in doubtful}
+    for text, (start, _) in zip(texts, ranges, strict=True) if unproven else ():
+        if text in unproven and scopes(source).binding(pairs[text][0], start) is None:
+            unproven.remove(text)
+    found = defaultdict(list)
+    for text, (word, name) in pairs.items():
+        if text not in unproven:
+            found[word].append(name)
     return found
 
 

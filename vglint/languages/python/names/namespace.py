@@ -8,7 +8,6 @@ from tree_sitter import Node
 
 from vglint.languages.dialects import PYTHON
 from vglint.languages.facts import fact
-from vglint.languages.python.names.cues import mentions
 from vglint.languages.python.names.served import served_names
 from vglint.languages.python.names.statements import Statement, import_nodes
 from vglint.languages.python.names.targets import bound_by
@@ -65,7 +64,7 @@ def namespace(source: Source) -> Namespace:
     listed, statements = _listed(source), _statements(source.root)
     own = {*_bound_from_afar(source), *_bound_by(source, statements)}
     is_open = source.root.has_error or _makes_names(source)
-    if mentions(source, b"__name__"):
+    if source.has(b"__name__"):
         is_open = is_open or any(_hands_itself_over(source, node) for node in statements)
     if "__getattr__" in own:
         served = None if source.dialect == "pyi" else served_names(source)
@@ -110,7 +109,7 @@ def _bound_by(source: Source, statements: list[Node]) -> list[str]:
 
 def _makes_modules(source: Source) -> bool:
     data = source.data
-    is_suspect = mentions(source, b"sys.modules", b"meta_path", b"__path__", b"declare_namespace")
+    is_suspect = source.has(b"sys.modules", b"meta_path", b"__path__", b"declare_namespace")
     return is_suspect and bool(_MAKES_MODULES.search(data))
 
 
@@ -165,9 +164,9 @@ def _listed(source: Source) -> frozenset[str] | None:
 
 def _makes_names(source: Source) -> bool:
     data = source.data
-    if any(mentions(source, word) and re.search(pattern, data) for word, pattern in _MAKES_NAMES):
+    if any(source.has(word) and re.search(pattern, data) for word, pattern in _MAKES_NAMES):
         return True
-    if not mentions(source, b"exec(", b"locals()", b"vars()"):
+    if not source.has(b"exec(", b"locals()", b"vars()"):
         return False
     places = (match.start() for match in _MAKES_NAMES_AT_TOP.finditer(data))
     return any(source.node_at(at, "function_definition", "string") is None for at in places)

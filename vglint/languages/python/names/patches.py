@@ -8,7 +8,6 @@ from tree_sitter import Node
 
 from vglint.languages.dialects import PYTHON
 from vglint.languages.facts import fact
-from vglint.languages.python.names.cues import mentions
 from vglint.languages.source import Source
 from vglint.model.span import Span
 
@@ -41,7 +40,7 @@ def patches(source: Source) -> list[Patch]:
 def patch_nodes(source: Source) -> Iterator[tuple[Node, Patch]]:
     """Each with the argument that its target starts in."""
     data = source.data
-    if not mentions(source, b"patch", b".spy(") or not mentions(source, b"mock", b"monkeypatch"):
+    if not source.has(b"patch", b".spy(") or not source.has(b"mock", b"monkeypatch"):
         return
     for match in (one for pattern in _CALLS for one in re.finditer(pattern, data)):
         call = source.root.named_descendant_for_byte_range(match.start(), match.end())

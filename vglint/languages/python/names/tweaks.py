@@ -7,7 +7,6 @@ from msgspec import Struct
 from vglint.languages.dialects import PYTHON
 from vglint.languages.facts import fact
 from vglint.languages.python.manifests.contents import Contents, strings_in
-from vglint.languages.python.names.cues import mentions
 from vglint.languages.python.names.statements import import_nodes
 from vglint.languages.source import Source
 
@@ -41,17 +40,17 @@ class Tweaks(Struct, frozen=True, array_like=True):
 @fact(PYTHON)
 def tweaks(source: Source) -> Tweaks:
     text = source.content
-    is_suspect = mentions(source, b"sys.path", b"addsitedir")
+    is_suspect = source.has(b"sys.path", b"addsitedir")
     added = list(re.finditer(_PATH_CHANGE, text)) if is_suspect else []
     leaving = next((one for one in added if _may_leave(f"({one[1]}", text)), None)
-    is_suspect = mentions(source, b"importorskip", b"find_spec", b"sys.modules")
+    is_suspect = source.has(b"importorskip", b"find_spec", b"sys.modules")
     return Tweaks(
         bool(added)
-        or mentions(source, b"syspath_prepend(")
+        or source.has(b"syspath_prepend(")
         or (is_suspect and bool(re.search(_ADDS_MODULE, text))),
         text.count("\n", 0, leaving.start()) + 1 if leaving else None,
         sorted(set(re.findall(_PROBED_MODULE, text))) if is_suspect else [],
-        _script_dependencies(text) if mentions(source, b"# /// script") else None,
+        _script_dependencies(text) if source.has(b"# /// script") else None,
         _planted(source),
     )
 
@@ -85,9 +84,9 @@ def _planted(source: Source) -> list[str]:
     for node in source.nodes("assignment"):
         if data.startswith(roots, node.start_byte):
             pairs += _ASSIGNED.findall(source.field(node, "left"))
-    if mentions(source, b"setattr("):
+    if source.has(b"setattr("):
         pairs += [(owner, name or ANY_NAME) for owner, name in re.findall(_SETATTR, source.content)]
-    if mentions(source, b".__dict__[", b".__dict__.update"):
+    if source.has(b".__dict__[", b".__dict__.update"):
         pairs += [(owner, ANY_NAME) for owner in re.findall(_DICT_WRITE, source.content)]
     if not pairs:
         return []

@@ -108,7 +108,8 @@ def file_scopes(source: Source) -> FileScopes:
         paths = scopes[owners[bisect_right(starts, start) - 1]].paths
         spans = paths.setdefault(path.decode().replace("r#", ""), [])
         spans.append(source.span_between(start, start + len(path)))
-    code = code_only(source.data) if MACRO_DEFINITION.search(source.data) else b""
+    may_define = source.has(b"macro") and MACRO_DEFINITION.search(source.data)
+    code = code_only(source.data) if may_define else b""
     macros = [name.decode() for name in MACRO_DEFINITION.findall(code)]
     is_exporter = b"macro_export" in code or b"pub macro " in code
     return FileScopes(scopes, macros, is_exporter, source.root.has_error)
@@ -129,7 +130,7 @@ def layout(source: Source) -> tuple[list[Scope], list[Extent]]:
         rows = (owner or body).start_point.row + 1, body.end_point.row + 1
         around.append(reader.open(Scope(around[-1] if around else -1, name, *rows), start, end))
         reader.read_body(around[-1], body)
-    for derive in _DERIVE_MACRO.finditer(source.data):
+    for derive in _DERIVE_MACRO.finditer(source.data) if source.has(b"proc_macro_derive") else ():
         if source.node_at(derive.start(), "attribute_item"):
             reader.bind(0, derive[1].decode(), Item(ItemKind.VALUE, Visibility.PUBLIC))
     return reader.scopes, reader.extents

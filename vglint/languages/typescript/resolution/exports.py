@@ -29,7 +29,7 @@ def exports(source: Source) -> Offer:
         _mark_listed_types(source, offer, statements)
     if source.dialect == "d.ts":
         _add_ambient(source, offer, statements)
-    elif source.dialect == "js" or not exported or b"module.exports" in source.data:
+    elif source.dialect == "js" or not exported or source.has(b"module.exports"):
         add_common_js(source, offer, is_es_module=bool(exported))
     if source.root.has_error and _error_may_hide_a_name(source, exported):
         offer.is_open = True

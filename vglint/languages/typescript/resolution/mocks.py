@@ -44,9 +44,9 @@ class Mock(NamedTuple):
 @fact(TYPESCRIPT)
 def mocks(source: Source) -> list[Mock]:
     found: list[Mock] = []
-    if b"vi." in source.data or b"jest" in source.data or b"mock.module" in source.data:
+    if source.has(b"vi.", b"jest", b"mock.module"):
         found += _module_mocks(source)
-    if b"spyOn(" in source.data:
+    if source.has(b"spyOn("):
         found += _spies(source)
     return found
 

@@ -63,7 +63,7 @@ class Site:
 @fact(TYPESCRIPT)
 def requests(source: Source) -> list[Request]:
     found = []
-    has_directives = b"@ts-" in source.data
+    has_directives = source.has(b"@ts-")
     for site in sites(source):
         specifier = specifier_in(source, site.literal)
         names = [name for name, _ in site.names]
@@ -140,7 +140,7 @@ def _take(source: Source, site: Site, part: Node) -> None:
 def _loading_calls(source: Source) -> Iterator[Node]:
     calls = [keyword.parent for keyword in source.nodes("import")]
     for word, pattern in ((b"require", _REQUIRE), (b"importActual", _IMPORT_ACTUAL)):
-        if word in source.data:
+        if source.has(word):
             ranges = (match.span() for match in pattern.finditer(source.data))
             calls += (source.root.descendant_for_byte_range(*one) for one in ranges)
     for call in calls:

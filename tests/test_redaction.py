@@ -37,6 +37,7 @@ PGPASSWORD=§ psql -h db
 spring.datasource.password=§
 {"user": "ann", "password": "§"}
 {"body": "{\\"client_secret\\":\\"§\\"}"}
+level=warn user=ann password=§ host=db
 <password>§</password>
 Server=db;User Id=ann;Password=§;Encrypt=true
 https://shop.test/in?user=ann&password=§&next=home
@@ -85,6 +86,9 @@ SECRET_KEY = os.environ["SECRET_KEY"]
 API_KEY=os.getenv("API_KEY")
 if password == "":
 max_tokens = 4096
+password = md5_hash
+--- PASS: TestLogin2 (0.00s)
+DB_PASSWORD_FILE=db_password1
 token = "identifier"
 PASSWORD_FIELD = "password"
 RESET_PASSWORD = "reset_password"
@@ -122,7 +126,14 @@ def test_a_secret_is_masked_and_nothing_around_it(secret):
 
 
 @pytest.mark.parametrize(
-    "line", ["aws_secret_access_key = §", "_authToken=§", "STRIPE_KEY=§", "sent Bearer § twice"]
+    "line",
+    [
+        "aws_secret_access_key = §",
+        "_authToken=§",
+        "STRIPE_KEY=§",
+        "API_KEY_SHOP=§",
+        "sent Bearer § twice",
+    ],
 )
 def test_a_vaguer_place_needs_a_random_value(line):
     assert redact(line.replace("§", RANDOM)) == line.replace("§", MASK)

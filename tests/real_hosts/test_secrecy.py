@@ -67,3 +67,11 @@ def test_a_result_that_cannot_be_checked_is_hidden(agent, monkeypatch):
     )
     assert ["is hidden" in text for text in heard] == [True] * 3
     assert not any("db.internal" in text for text in heard)
+
+
+@pytest.mark.parametrize("host", ["pi"], indirect=True)
+def test_pi_hides_a_result_if_the_hook_dies(agent):
+    extension = agent.repo.home / ".pi/agent/extensions/vglint.ts"
+    extension.write_text(extension.read_text().replace('"command": [', '"command": ["false", '))
+    (heard,) = agent.play(Read("settings.py"))
+    assert ("is hidden" in heard, "db.internal" in heard) == (True, False)

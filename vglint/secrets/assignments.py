@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from vglint.secrets.credentials import (
     NAME_ENDINGS,
-    NAME_SUFFIXES,
     Naming,
     echoes,
     is_credential,
@@ -24,7 +23,7 @@ _GAP = r"[ \t]{0,40}+"
 _TYPE = r"(?::[ ]&?(?:'static[ ])?\w{1,12}|[ ]string)[ ]"
 _CUE = re.compile(
     rf"""(?P<name>(?:{NAME_ENDINGS.replace(" ", "|")})
-        (?:[_-]?(?:{NAME_SUFFIXES.replace(" ", "|")}|\d\d?))?)
+        (?:[_-][a-z\d]{{1,12}}+|\d\d?)?)
     (?: (?P<tight>=(?![=>\s]))
       | (?P<pair>(?:{_QUOTE})?,?\s{{1,40}}+(?:{_QUOTE})?value(?:{_QUOTE})?:)
       | (?P<equals>(?:{_QUOTE}\]?|{_TYPE})?{_GAP}(?:[:?]=|=>|=(?!=)))
@@ -37,7 +36,7 @@ _CUE = re.compile(
 )
 _NAME_BACKWARDS = re.compile(r"[\w.-]*")
 _QUOTED = re.compile(
-    r"""[bru]?(?:\\{1,3}(["'])(?P<escaped>[^\n"']*?)\\{1,3}\1"""
+    r"""[bru]?(?:\"\"(?=")|''(?='))?(?:\\{1,3}(["'])(?P<escaped>[^\n"']*?)\\{1,3}\1"""
     r"""|"(?P<double>(?:[^\n"\\]|\\.)*+)"|'(?P<single>(?:[^\n'\\]|\\.)*+)'|`(?P<raw>[^\n`]*+)`)"""
 )
 # It ends at an escaped newline, a colour code, or the next field of a query or a connection string.
@@ -50,6 +49,8 @@ _EXPRESSION = re.compile(rf"{_PATH}(?:!|::)?[(\[<{{]|[(\[{{<|]|[&*!]+[(\[]|/.*/[
 _CODE = re.compile(r"[()\[\]{}<>|,;]|^[&*!][A-Za-z_.]+$|^-?0x\w{1,16}$|^\d{1,5}$")
 _DEFAULT = re.compile(r"""(?i)(?:env|get|define|default|set)\(["']\Z""")
 _NAME = re.compile(rf"{_PATH}[?!:]?")
+# Before a field of a query, a connection string or a line of a log.
+_FIELD_MARGIN = re.compile(r"(?:[;&?]|[\w:] )\Z")
 _LINE_END = re.compile(r"[ \t]{0,80}(?:\r?\n|\\n|\Z| #)")
 _PROSE = re.compile(
     r"and|are|for|from|instead|into|must|only|should|that|then|when|will|with|without"
@@ -94,6 +95,8 @@ def _joint(joint: str, name: str, lead: str) -> str:
         return "flag" if joint == "tight" else "spaced flag"
     if joint == "space":
         return "flag" if lead.endswith("ENV ") and name.isupper() else ""
+    if name == "PASS" and joint == "colon":
+        return ""  # A test runner's verdict.
     if joint == "comma":
         return joint if name.isupper() and _DEFAULT.search(lead) else ""
     return joint
@@ -125,26 +128,30 @@ def _bare_secret(name: str, joint: str, word: str, lead: str, is_last: bool) -> 
         is_enclosed = "(" in lead.rpartition("\n")[2]
         value = word if is_last and not is_enclosed else value.partition(")")[0]
         return value if is_credential(name, value, is_setting=True) else ""
-    if _CODE.search(value) or not is_credential(name, value):
+    if not is_credential(name, value):
         return ""
+    if _CODE.search(value):
+        return word if is_last and re.fullmatch(r"\w+[@#][^,;]*", word) else ""
     if not _NAME.fullmatch(value) or (looks_random(value[:200]) and re.search(r"\d", value)):
         return value if looks_chosen(value) or (is_last and value == word) else ""
-    # It could be a variable or a type. Code has punctuation after those, and settings do not.
-    if value != word or "." in value or ":" in value:
-        is_field = joint == "tight" and lead.endswith((";", "&", "?")) and "." not in value
-        return value if is_field else ""
-    if looks_chosen(value):
-        return "" if echoes(name, value.rstrip("0123456789")) and value[-2].isalpha() else value
-    return value if _is_plain_setting(name, joint, value, lead, is_last) else ""
+    return value if _is_no_variable(name, joint, word, lead, is_last) else ""
 
 
-def _is_plain_setting(name: str, joint: str, value: str, lead: str, is_last: bool) -> bool:
-    if joint == "tight" and lead.endswith((";", "&", "?")):
-        return True
+def _is_no_variable(name: str, joint: str, word: str, lead: str, is_last: bool) -> bool:
+    """For a word that could name a variable or a type. Code has punctuation around those."""
     margin = re.split(r"\n|\\n", lead)[-1]
-    if not is_last or re.search(r"[^\s\d:+|>→-]", margin) or "_" in value:
+    if "." in word or ":" in word:
+        return False
+    if joint == "tight" and _FIELD_MARGIN.search(margin) and "(" not in margin:
+        return True
+    if word[-1] in ",;)]}":
+        return False
+    if looks_chosen(word):
+        is_numbered = word[-2].isalpha() and echoes(name, word[:-1])
+        return not is_numbered and (joint != "equals" or "_" not in word or word[-3:].isdigit())
+    if not is_last or re.search(r"[^\s\d:+|>→-]", margin):
         return False
     if joint == "tight":
         return not margin.startswith("  ")
-    is_password = naming_of(name) is Naming.PASSWORD or name.isupper()
-    return joint == "colon" and is_password and value.islower()
+    is_sure = naming_of(name) is Naming.PASSWORD or name.isupper() or len(word) >= 12
+    return joint == "colon" and is_sure and word.islower()

@@ -22,8 +22,8 @@ class Naming(Enum):
 
 
 NAME_ENDINGS = "pass password passwd passphrase pw pwd secret token key auth credential credentials"
-NAME_SUFFIXES = "base base64 b64 data value prod production dev staging"
 
+_SURE = (Naming.PASSWORD, Naming.KEY)
 _NAMINGS = (
     (Naming.PASSWORD, r"pass ?(?:word|wd|phrase)$|(?:require|ssh|store|key)pass$"),
     (Naming.PASSWORD, r"(?:db|admin|root|smtp|mail|user|sql|redis|ftp|proxy) ?(?:pass|pwd?)$"),
@@ -31,19 +31,26 @@ _NAMINGS = (
     (Naming.KEY, r"(?:api|auth|access|refresh|session|security|bearer|bot|private) ?token$"),
     (Naming.VAGUE, r"token$|\b(?:pass|pwd|auth|credentials?)$|\b(?:client|auth|license) key$"),
 )
+_SAME_THING = r"\d*(?: (?:base|b|data|value|prod|production|dev|staging))?$"
+# After a credential's name, these say that the value is something about it.
+_ABOUT_IT = (
+    r"(?:file|path|dir|ur[li]|id|name|ref|arn|type|hash|len|length|size|ttl|age|time|timeout|version"
+    r"|alg|algo|algorithm|prefix|pattern|regex|format|env|var|key|set|expir\w*|\w+ed|\w+[^s]s)$"
+)
 _NO_CREDENTIAL = (
-    r"^(?:is|has|no|use|show|hide|forgot|change|enter|ask|prompt|err|error|invalid)\b"
+    r"^(?:is|has|no|from|use|show|hide|forgot|change|enter|ask|prompt|err|error|invalid)\b"
     r"|\b(?:public|publishable|label|header|field|page|cancel|cancellation|existing)\b"
 )
 _REFERENCE = (
     # Variables and templates.
-    r"^\$(?:[({]|[A-Z_][A-Z\d_]*$|[A-Za-z_][A-Za-z_.>-]*$|\d$|env:)|\$\{|\{\{|#\{|^\{|^<"
-    r"|\{[\w.:?!()\[\]]*\}|<[\w-]+>|&lt;|^%[\w(#]{1,40}[%)]|^\[[\w -]+\]$|^__\w+__$|^![A-Za-z]+$"
+    r"^\$(?:[({]|[A-Z_][A-Z\d_]*$|[A-Za-z_][A-Za-z_.>-]*$|\d$|env:)|\$\{|\{\{|#\{|^\{"
+    r"|\{[\w.:?!()\[\]]*\}|^<\D*$|<[\w -]+>|&lt;|^%[\w(#]{1,40}[%)]"
+    r"|^\[[\w -]+\]$|^__\w+__$|^![A-Za-z]+$"
     # Paths, addresses, versions and escaped bytes.
     r"|^\w+://|^(?:arn|urn|npm):|\w::\w|^(?:~|\.\.?)/|^(?:/[a-z_.-][\w.-]{0,20})+/?$|^\\"
     r"|^[~^=>v]*\d+\.[\dx]+(?:\.[\dx]|$)|\.(?:txt|pem|key|crt|json|ya?ml|env|html|md|[jt]sx?|py)$"
     # What is masked already, or left for the reader to fill in.
-    r"|\*\*\*|\.\.\.|(?i:redacted|^x+$|^your[a-z _-]+$|^replace.with|[_-]here$)|^[\W_]*$"
+    r"|\*\*\*|:\*\*|\.\.\.|(?i:redacted|^x+$|^your[a-z _-]+$|^replace.with|[_-]here$)|^[\W_]*$"
 )
 _NO_VALUE = (
     r"(?i)none|null|nil|undefined|true|false|yes|off|empty|unset|unknown|required|optional|hidden"
@@ -53,6 +60,9 @@ _NO_VALUE = (
 )
 _CONSTANT = r"[A-Z][A-Z\d]*(?:_[A-Z\d]+)+"
 _DOTTED = r"[A-Za-z_][A-Za-z_-]*\d?(?:[./:]+[A-Za-z_][A-Za-z_-]*\d?)+"
+# One word with a capital is a label, in some language.
+_PLAIN = r"[a-z_-]+|[A-Z]+|(?:[A-Z]?[a-z]++){2,}+"
+_VAGUE_SETTING = r"(?:TOKEN|PASS|PWD?|CREDENTIALS?|^--token)$"
 _DIGITS_OF_A_WORD = r"(?i)oauth2|base64|sha\d+|[ehr]s256|utf-?8|ed25519|2fa|\b[uisv]\d+\b"
 _SHORTEST = 4
 # Nothing of a value beyond this says more about it.
@@ -62,11 +72,19 @@ _TELLING = 200
 @lru_cache(maxsize=4096)
 def naming_of(name: str) -> Naming | None:
     phrase = " ".join(word for word in words_of(name) if not word.isdigit())
-    phrase = re.sub(rf"\d*(?: (?:{NAME_SUFFIXES.replace(' ', '|')}))?$", "", phrase)
+    phrase = re.sub(_SAME_THING, "", phrase)
     if re.search(_NO_CREDENTIAL, phrase):
         return None
-    naming = next((naming for naming, ending in _NAMINGS if re.search(ending, phrase)), None)
-    return naming or (Naming.VAGUE if name.isupper() and phrase.endswith((" key", " pw")) else None)
+    if (naming := _by_ending(phrase)) or not name.isupper():
+        return naming
+    # As in `STRIPE_KEY` and `API_KEY_SHOP`.
+    rest, _, last = phrase.rpartition(" ")
+    is_qualified = _by_ending(rest) in _SURE and not re.match(_ABOUT_IT, last)
+    return Naming.VAGUE if is_qualified or (rest and last in ("key", "pw")) else None
+
+
+def _by_ending(phrase: str) -> Naming | None:
+    return next((naming for naming, ending in _NAMINGS if re.search(ending, phrase)), None)
 
 
 def is_stand_in(value: str) -> bool:
@@ -90,8 +108,10 @@ def looks_chosen(value: str) -> bool:
 def echoes(name: str, value: str) -> bool:
     """Whether it spells the name, as the names of settings, headers and other variables do."""
     named, spelt = words_of(name), words_of(value[:_TELLING])
-    is_part = "".join(spelt) in "".join(named)
-    return is_part or (len(spelt) > 1 and named[-1] == spelt[-1]) or named == spelt[: len(named)]
+    if "".join(spelt) in "".join(named) or named == spelt[: len(named)]:
+        return True
+    is_longer_name = named[-1] == spelt[-1] and (len(spelt) == 2 or len(named) > 1)
+    return is_longer_name and ("secret" in named or "secret" not in spelt)
 
 
 def is_credential(name: str, value: str, is_setting: bool = False) -> bool:
@@ -100,22 +120,23 @@ def is_credential(name: str, value: str, is_setting: bool = False) -> bool:
     if naming is None or is_stand_in(value):
         return False
     if re.search(r"\s", value):
-        is_phrase = is_setting or re.fullmatch(r"[a-z]+(?: [a-z]+){2,}|[ -~]*\w\d[ -~]*", value)
-        is_about_it = re.search(r"(?i)pass|required|\b(?:is|must|de|the|to|of|not)\b", value)
-        return naming is Naming.PASSWORD and bool(is_phrase) and not is_about_it
+        return naming is Naming.PASSWORD and (is_setting or _is_passphrase(value))
     if looks_random(value):
         return True
-    if naming is Naming.VAGUE:
-        if name.endswith(("KEY", "AUTH")):
-            return is_setting and len(value) >= 12 and looks_chosen(value)
-        if not (is_setting and name.isupper()):
-            return len(value) >= 8 and looks_chosen(value) and not value.isdigit()
-    if is_setting:
-        return words_of(value) != words_of(name) and (
-            looks_chosen(value) or not re.fullmatch(_CONSTANT, value)
-        )
+    if naming is Naming.VAGUE and not (is_setting and re.search(_VAGUE_SETTING, name)):
+        if name.endswith(("KEY", "AUTH")) and not is_setting:
+            return False
+        is_made = looks_chosen(value) and not value.isdigit()
+        return (is_made and len(value) >= 8) or bool(re.fullmatch(r"[a-z]{16,}", value))
     if looks_chosen(value):
         return True
-    is_plain = re.fullmatch(r"[a-z_-]+|(?:[A-Z]?[a-z]+){3,}+", value[:40])
+    if is_setting:
+        return words_of(value) != words_of(name) and not re.fullmatch(_CONSTANT, value)
     is_long_enough = naming is Naming.PASSWORD or len(value) >= 8
-    return bool(is_plain) and is_long_enough and not echoes(name, value)
+    return is_long_enough and bool(re.fullmatch(_PLAIN, value)) and not echoes(name, value)
+
+
+def _is_passphrase(value: str) -> bool:
+    """Most text with spaces under such a name is a prompt or a message."""
+    is_phrase = re.fullmatch(r"[a-z]+(?: [a-z]+){2,}|[ -~]*[A-Za-z]\d[ -~]*", value)
+    return bool(is_phrase) and not re.search(r"(?i)pass|\b(?:is|must|de|the|to|of|not)\b", value)

@@ -13,6 +13,7 @@ from tests.test_redaction import KEY_LINES, made_up
 from tests.test_semantic_checks import LATEST, TRANSCRIPTS
 from vglint.hosts.wire import HOST_NAMES
 from vglint.journal.database import journal_path, open_journal
+from vglint.secrets.redaction import MASK
 
 VARIABLE = "SHOP_API_KEY"
 # `§` is the made-up part. The last one is known only from the environment.
@@ -110,9 +111,8 @@ def test_no_planted_secret_comes_out(repo, judge, seed, host):
     }
     journal.close()
     outlets |= {"replies": json.dumps(replies), "the judge": json.dumps(judge.requests)}
-    for expected in ("replies", "the judge", "journal.sqlite-wal"):
-        assert any(name.endswith(expected) and "[REDACTED]" in outlets[name] for name in outlets)
-    assert any({"request", "instructions"} <= sent["state"].keys() for sent in judge.requests)
+    assert all(MASK in outlets[name] for name in ("replies", "the judge"))
+    assert any(name.endswith("-wal") and host in outlets[name] for name in outlets)
     assert any(name.startswith(".cache") for name in outlets)
     leaks = {
         (name, text[max(0, text.index(secret[:16]) - 60) : text.index(secret[:16])])

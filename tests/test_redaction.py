@@ -226,4 +226,4 @@ def test_masking_twice_changes_nothing_more(text):
     masked = redact(text)
     assert redact(masked) == masked
     assert masked.count("\n") == text.count("\n")
-    assert TOKEN not in redact(f"{text} {TOKEN}")
+    assert made_up(36, 3) not in redact(f"{text} ghp_{made_up(36, 3)}")

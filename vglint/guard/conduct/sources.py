@@ -8,6 +8,7 @@ from msgspec import Struct
 from vglint.guard.conduct.activity import is_source
 from vglint.guard.workspace import Workspace
 from vglint.model.text import digest, printable
+from vglint.secrets.redaction import redact_all
 from vglint.snapshot.base import Snapshot
 from vglint.snapshot.revisions import commit_named, tips_brought_in
 
@@ -61,7 +62,8 @@ def written_since(time: float, workspace: Workspace, sources: ContentIds) -> boo
 
 
 def _differences(sources: ContentIds, workspace: Workspace, commit: str | None) -> ContentIds:
-    """Paths are escaped, since JSON cannot hold a name that is not UTF-8."""
+    """Paths are made fit to store: masked, and escaped where they are not UTF-8."""
     stored = sources_in(workspace.tree_at(commit))
-    paths = {path for path, _ in sources.items() ^ stored.items()}
-    return {printable(path): sources.get(path, "") for path in paths}
+    paths = sorted({path for path, _ in sources.items() ^ stored.items()})
+    names = redact_all([printable(path) for path in paths])
+    return {name: sources.get(path, "") for name, path in zip(names, paths, strict=True)}

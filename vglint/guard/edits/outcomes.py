@@ -15,13 +15,14 @@ from vglint.index.file import SourceFile
 from vglint.index.index import Index
 from vglint.model.findings import Finding
 from vglint.model.text import printable
+from vglint.secrets.redaction import redact
 
 FIXED, IGNORED, SUPPRESSED = "finding-fixed", "finding-ignored", "finding-suppressed"
 
 
 def note_raised(context: Context, workspace: Workspace, findings: Iterable[Finding]) -> None:
     """Only those in the request's own project: no other is looked at again."""
-    raised = {identity(finding): (finding.rule, printable(finding.path)) for finding in findings}
+    raised = {identity(one): (one.rule, redact(printable(one.path))) for one in findings}
     baseline = context.session.get(BASELINE) if raised else None
     if baseline and baseline.root == str(workspace.project.root):
         context.session.update(RAISED, lambda known: known | raised)

@@ -49,8 +49,8 @@ class Agent:
             **fields,
         }
 
-    def send(self, name, **fields):
-        return hook(self.repo, "claude", self.payload(name, **fields), "--profile", self.profile)
+    def send(self, name, *, host="claude", **fields):
+        return hook(self.repo, host, self.payload(name, **fields), "--profile", self.profile)
 
     def prompt(self, text="Do the task."):
         return self.send("UserPromptSubmit", prompt=text)

@@ -2,11 +2,12 @@
 
 import os
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from tests.hooks import Agent, decision, hook, said
+from tests.hooks import Agent, decision, said
 from tests.test_guard_edits import PROJECT
 from vglint.guard.conduct.evidence import checks_in
 from vglint.guard.shell.reader import read_script
@@ -133,9 +134,7 @@ def test_an_unverified_change_is_reminded_of_once_beside_the_findings(agent):
 
 
 def test_a_reminder_that_gemini_feeds_back_begins_no_request(agent):
-    def send(name, **fields):
-        return hook(agent.repo, "gemini", agent.payload(name, **fields), "--profile", "full")
-
+    send = partial(agent.send, host="gemini")
     send("BeforeAgent", prompt="Go.")
     agent.repo.write(CHANGED)
     send("BeforeAgent", prompt=send("AfterAgent")["reason"])
@@ -246,12 +245,20 @@ def test_a_project_outside_git_is_watched_too(folder):
     ],
 )
 def test_on_codex_a_check_counts_unless_its_output_shows_a_failure(agent, output, has_passed):
-    def send(name, **fields):
-        return hook(agent.repo, "codex", agent.payload(name, **fields), "--profile", "full")
-
+    send = partial(agent.send, host="codex")
     send("UserPromptSubmit", prompt="Go.")
     agent.repo.write(CHANGED)
     call = {"tool_name": "Bash", "tool_input": {"command": "make test"}, "tool_use_id": "call_1"}
     send("PreToolUse", **call)
     send("PostToolUse", **call, tool_response=output)
     assert (send("Stop") == {}) == has_passed
+
+
+def test_on_gemini_a_check_that_ran_out_of_time_is_no_evidence(agent):
+    send = partial(agent.send, host="gemini")
+    send("BeforeAgent", prompt="Go.")
+    agent.repo.write(CHANGED)
+    response = {"llmContent": "Command was automatically cancelled because it exceeded the timeout"}
+    call = {"tool_name": "run_shell_command", "tool_input": {"command": "pytest"}}
+    send("AfterTool", **call, tool_response=response)
+    assert decision(send("AfterAgent")) == "block"

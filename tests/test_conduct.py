@@ -49,6 +49,7 @@ def test_the_third_identical_failure_is_reminded_of_once(agent):
 
 def test_progress_success_or_a_new_request_starts_the_count_again(agent):
     replies = [agent.ran("pytest", f"{n} failed", fails=True) for n in (3, 2, 1, 1)]
+    replies += [agent.ran("./fit", f"loss is 0.{n}", fails=True) for n in (3, 2, 1)]
     replies += [agent.ran("pytest"), *(agent.ran("pytest", "1 failed", fails=True) for _ in "ab")]
     replies += [agent.prompt(), agent.ran("pytest", "1 failed", fails=True)]
     assert spoke(replies) == []

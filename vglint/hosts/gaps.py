@@ -16,4 +16,8 @@ _TOLD = "you are told if a secret gets through"
 GAPS = (
     Gap("claude", Profile.CORE, f"the output of a command that fails cannot be masked; {_TOLD}"),
     Gap("codex", Profile.CORE, f"a command that is still running cannot be masked; {_TOLD}"),
+    Gap(
+        "codex", Profile.CORE, "hooks get no exit status, so a failure is known only by its output"
+    ),
+    Gap("gemini", Profile.STRICT, "a hook that dies or times out lets the tool run"),
 )

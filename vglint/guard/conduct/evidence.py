@@ -40,6 +40,7 @@ _TASK_RUNNERS = {
     ),
 }
 _RUN = ("run", "run-script", "task", "run-many")
+_SYSTEM = ("/usr/", "/bin/")
 _INTERPRETER = re.compile(r"(?:ba|z)?sh|python[\d.]*|node|tsx")
 _CHECKING_WORDS = re.compile(
     r"(?:run)?tests?|(?:type)?checks?|lint|build|verify|validate|compile|tsc|mypy|pytest|vitest|jest"
@@ -133,7 +134,7 @@ def _task_names(command: Command) -> list[str]:
         if _INTERPRETER.fullmatch(program):
             options = parse_options(command.arguments, "-c -e", in_front=True)
             return [] if options.has("-c -e") else [Path(t).stem for t in options.texts[:1]]
-        is_own = "/" in command.words[0].text and not command.words[0].text.startswith("/usr/")
+        is_own = "/" in command.words[0].text and not command.words[0].text.startswith(_SYSTEM)
         is_task = bool({"hatch", "pdm", "pipenv", "python", "python3"} & {*command.wrappers})
         return [program] if is_own or is_task else []
     names = [t for t in parse_options(command.arguments, _TASK_RUNNERS[program]).texts if t]

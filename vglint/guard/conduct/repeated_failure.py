@@ -18,8 +18,8 @@ _FAILURES: Slot[dict[str, tuple[str, int]]] = Slot("failures", dict[str, tuple[s
 """For each call's digest, that of its last error, and how often in a row it came."""
 # What differs between two runs that failed alike: times, addresses, process ids, temporary files.
 _INCIDENTAL = re.compile(
-    r"\b\d+(?:\.\d+|(?::\d\d)+| ?m?s\b)\w*|\b0x[\da-fA-F]+|\b(?i:pg?id)\W{1,3}\d+"
-    r'|(?<=seconds": )[\d.]+|/(?:tmp|var/folders)/[\w./-]+'
+    r"\b\d+(?:\.\d+)? ?(?:m?s|secs?|seconds)\b|\d\d:\d\d:\d\d(?:[.,]\d+)?|\b0x[\da-fA-F]+"
+    r"|(?i:\bpg?id|_seconds|_ms)\W{1,3}[\d.]+|/(?:tmp|var/folders)/[\w./-]+"
 )
 
 

@@ -51,8 +51,9 @@ def test_verdicts_are_those_of_a_fresh_process(served):
         served.write({"tax.py": text})
         edit = {"tool_name": "Write", "tool_input": {"file_path": "tax.py", "content": text}}
         payload = Agent(served).payload("PostToolUse", **edit)
-        assert ask(served, payload) == hook(served, "claude", payload)
-    assert "json.loads" in json.dumps(ask(served, payload))
+        reply = ask(served, payload)
+        assert reply == hook(served, "claude", payload | {"session_id": "two"})
+    assert "json.loads" in json.dumps(reply)
     assert status(served)["requests"] > 0
 
 

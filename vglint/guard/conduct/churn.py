@@ -8,6 +8,7 @@ from vglint.guard.context import Context
 from vglint.guard.verdict import Effect, Remark
 from vglint.journal.session import Slot
 from vglint.model.text import printable
+from vglint.secrets.redaction import redact
 
 NAME = "churn"
 _ADVICE = {
@@ -24,7 +25,7 @@ def begin_request(context: Context) -> list[Remark]:
 
 
 def count_edit(context: Context) -> Iterator[Remark]:
-    if paths := [printable(path) for path in edited_paths(context) if is_source(path)]:
+    if paths := [redact(printable(path)) for path in edited_paths(context) if is_source(path)]:
         edits = context.session.update(_EDITS, lambda known: {**Counter(known) + Counter(paths)})
         for path in paths:
             if advice := _ADVICE.get(edits[path]):

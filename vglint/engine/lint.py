@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -36,6 +37,7 @@ class Outcome:
 
 def lint(files: Iterable[SourceFile], rules: Sequence[Rule]) -> Outcome:
     outcome = Outcome(list(files))
+    rules_for = cache(lambda language: [rule for rule in rules if language in rule.languages])
     for file in outcome.files if rules else ():
         try:
             summary = file.full_summary
@@ -48,9 +50,9 @@ def lint(files: Iterable[SourceFile], rules: Sequence[Rule]) -> Outcome:
             for name, cause in summary.crashes.items()
             if name not in unwanted
         )
-        _run(
-            [r for r in rules if r.check_file or r.name in summary.diagnostics], file, None, outcome
-        )
+        found = summary.diagnostics
+        busy = [rule for rule in rules_for(file.language) if rule.check_file or rule.name in found]
+        _run(busy, file, None, outcome)
     return outcome
 
 

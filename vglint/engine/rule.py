@@ -67,22 +67,24 @@ class Rule:
 
     def diagnostics(self, file: SourceFile) -> Iterator[Diagnostic]:
         """What the rule says of the code that it does not skip."""
-        found: Iterable[Diagnostic] = file.full_summary.diagnostics.get(self.name, ())
-        if self.check_file and file.language in self.languages and not file.roles & self.skip:
+        found: Iterable[Diagnostic] = ()
+        if self.check_source:
+            found = file.full_summary.diagnostics.get(self.name, ())
+        elif self.check_file and file.language in self.languages and not file.roles & self.skip:
             found = self.check_file(file, file.index)
-        for diagnostic in self._unskipped(found, file):
-            if refined := self.refine(diagnostic, file) if self.refine else diagnostic:
+        for diagnostic in found:
+            if self._reaches(diagnostic, file) and (
+                refined := self.refine(diagnostic, file) if self.refine else diagnostic
+            ):
                 yield refined
 
     def change_diagnostics(self, edit: FileChange) -> Iterator[Diagnostic]:
         if self.check_change and not edit.file.roles & self.skip:
-            yield from self._unskipped(self.check_change(edit), edit.file)
+            yield from (one for one in self.check_change(edit) if self._reaches(one, edit.file))
 
-    def _unskipped(self, found: Iterable[Diagnostic], file: SourceFile) -> Iterator[Diagnostic]:
-        for diagnostic in found:
-            skip = self.skip | diagnostic.skip if diagnostic.skip else self.skip
-            if not skip or not (file.roles & skip or file.roles_at(diagnostic.span.row) & skip):
-                yield diagnostic
+    def _reaches(self, diagnostic: Diagnostic, file: SourceFile) -> bool:
+        skip = self.skip | diagnostic.skip if diagnostic.skip else self.skip
+        return not skip or not (file.roles & skip or file.roles_at(diagnostic.span.row) & skip)
 
 
 def file_rule(

@@ -35,7 +35,7 @@ def imports(file: SourceFile) -> Iterator[Import]:
         else:
             yield from _project_imports(statement, module)
             packages.update(dict.fromkeys(statement.bound, statement))
-    if packages:
+    if packages and facts.chains:
         yield from _reached_by_attribute(file, packages, facts.chains)
     yield from _patched_modules(file)
 
@@ -59,7 +59,7 @@ def _reached_by_attribute(
     file: SourceFile, roots: dict[str, Statement], chains: list[str]
 ) -> Iterator[Import]:
     """The submodules in `package.module.name`, on which the file depends without loading them."""
-    seen = {origin for one in roots.values() for _, origin in one.origins()}
+    seen = {origin for one in dict.fromkeys(roots.values()) for _, origin in one.origins()}
     seen.update(one.module for one in roots.values())
     for chain in chains:
         root, _, rest = chain.partition(".")

@@ -23,6 +23,7 @@ _STATEMENT = re.compile(
     r"|__all__(?P<listed>[^=\n]*= [\[(][^\])]*[\])]|.*)"
     r"|(?P<assigned>\w+)(?::| =))"
 )
+_TAKEN = re.compile(r"([\w.*]+)(?: as (\w+))?")
 _VERSION_TEST = re.compile(r"sys\.version_info (>=|<) \(3, (\d+)\)")
 
 
@@ -46,19 +47,19 @@ def module_lifetimes() -> dict[str, Versions]:
 def stub_namespace(path: str) -> Namespace:
     lifetimes: dict[str, Versions] = {}
     origins, stars = {}, []
-    statements = list(_statements(re.sub(" *+#.*", "", Path(path).read_text("utf-8"))))
+    statements = list(_statements(_without_comments(Path(path).read_text("utf-8"))))
     listings = [match["listed"] for match, _ in statements if match["listed"]]
     listed = re.findall(r'"(\w+)"', "".join(listings))
     for match, versions in statements:
         names = list(filter(None, match.group("defined", "assigned")))
-        for taken, alias in re.findall(r"([\w.*]+)(?: as (\w+))?", match["imported"] or ""):
+        for taken, alias in _TAKEN.findall(match["imported"]) if match["imported"] else ():
             if taken == "*":
                 stars.append(match["module"])
             elif alias or taken in listed or match["module"] == ".":
                 names.append(alias or taken)
                 origins[names[-1]] = dotted(match["module"], taken) if match["module"] else taken
         for name in names:
-            lifetimes[name] = versions.joined(lifetimes.get(name, versions))
+            lifetimes[name] = versions.joined(lifetimes[name]) if name in lifetimes else versions
     is_written_out = bool(listings) and all(
         one.endswith(("]", ")")) and "." not in one for one in listings
     )
@@ -71,6 +72,10 @@ def stub_namespace(path: str) -> Namespace:
         makes_modules=False,
         lifetimes=lifetimes,
     )
+
+
+def _without_comments(text: str) -> str:
+    return "".join(piece.rstrip(" ") for piece in re.split("#.*", text))
 
 
 def _statements(text: str) -> Iterator[tuple[re.Match[str], Versions]]:

@@ -1,8 +1,8 @@
 """What each of a set of plugins defines for itself."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 
-from vglint.api import SourceFile, join, once
+from vglint.api import Index, SourceFile, join, once
 from vglint_checks.duplication._keeper import is_shared_place
 from vglint_checks.duplication._member import Member
 from vglint_checks.duplication._sketches import Sketch, sketches
@@ -19,19 +19,24 @@ def is_hook(function: Member[Sketch]) -> bool:
     file = function.file
     if not function.definition.exported or function.definition.parent or is_shared_place(file):
         return False
-    beside = (join(file.folder, name) for name in file.index.children(file.folder))
-    parent = file.folder.rpartition("/")[0]
-    across = (join(join(parent, name), file.name) for name in file.index.children(parent))
-    return any(len(_forms(function, paths)) >= _LEAST_FORMS for paths in (beside, across))
-
-
-def _forms(function: Member[Sketch], paths: Iterable[str]) -> set[bytes | None]:
-    files = filter(None, map(function.file.index.file, paths))
-    alike = (file for file in files if file.language == function.file.language)
-    return {_exports(file).get(function.name) for file in alike} - {None}
+    index, parent = file.index, file.folder.rpartition("/")[0]
+    beside = _forms(index, file.language, file.folder, "")
+    across = _forms(index, file.language, parent, file.name)
+    return any(len(forms.get(function.name, ())) >= _LEAST_FORMS for forms in (beside, across))
 
 
 @once
+def _forms(index: Index, language: str, folder: str, name: str) -> dict[str, set[bytes]]:
+    """The bodies of each export of a folder's files, or of the file so named in each subfolder."""
+    forms = defaultdict(set)
+    for child in index.children(folder):
+        file = index.file(join(folder, child, name) if name else join(folder, child))
+        if file and file.language == language and not file.is_plainly_a_test:
+            for export, marks in _exports(file).items():
+                forms[export].add(marks)
+    return forms
+
+
 def _exports(file: SourceFile) -> dict[str, bytes]:
     functions = ((file.definitions[one.position], one.marks) for one in file.fact(sketches))
     return {one.name: marks for one, marks in functions if one.exported and not one.parent}

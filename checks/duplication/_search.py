@@ -65,8 +65,19 @@ def _twins(member: Member[Any], search: Search[Any]) -> list[Member[Any]]:
     return [
         other
         for other in suspects
-        if _is_live(other) and search.matches(member, other) and not are_kept_apart(member, other)
+        if _is_live(other) and _are_twins(*_in_order(member, other), search)
     ]
+
+
+def _in_order(one: Member[E], other: Member[E]) -> tuple[Member[E], Member[E]]:
+    """So that each pair is judged once."""
+    is_first = (one.file.path, one.entry.position) < (other.file.path, other.entry.position)
+    return (one, other) if is_first else (other, one)
+
+
+@once
+def _are_twins(one: Member[Any], other: Member[Any], search: Search[Any]) -> bool:
+    return not are_kept_apart(one, other) and search.matches(one, other)
 
 
 def _neighbours(file: SourceFile, own: E, search: Search[E]) -> Iterator[Member[E]]:

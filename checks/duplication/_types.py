@@ -45,8 +45,12 @@ def are_copies(one: Type, other: Type) -> bool:
         return False
     if _is_mirror(one, other) or _is_mirror(other, one):
         return False
-    first, second = (set(plain_tokens(each.text, each.file.language)) for each in (one, other))
-    return mean_the_same(one, other, first & second)
+    return mean_the_same(one, other, _tokens(one) & _tokens(other))
+
+
+@once
+def _tokens(type_: Type) -> set[str]:
+    return set(plain_tokens(type_.text, type_.file.language))
 
 
 def _is_defined_twice(one: Type, other: Type) -> bool:
@@ -97,15 +101,20 @@ def _is_mirror(outer: Type, inner: Type) -> bool:
     if outer.file.language == GO and outer.file.folder != inner.file.folder:
         mention = f"{inner.file.folder.rpartition('/')[2]}.{inner.name}"
         files = go_files(outer.file.index, outer.file.folder)
-        return any(mention in _qualified_names(file) for file in files)
+        return any(mention in _text(one) and mention in _qualified_names(one) for one in files)
     if outer.file.language != RUST or not depends_on(outer.file, inner.file):
         return False
     return _is_serialised(outer) and not _is_serialised(inner)
 
 
 @once
+def _text(file: SourceFile) -> str:
+    return "\n".join(file.lines)
+
+
+@once
 def _qualified_names(file: SourceFile) -> set[str]:
-    return set(_QUALIFIED.findall("\n".join(file.lines)))
+    return set(_QUALIFIED.findall(_text(file)))
 
 
 def _is_serialised(type_: Type) -> bool:

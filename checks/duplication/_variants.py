@@ -51,6 +51,7 @@ def is_frozen(file: SourceFile) -> bool:
     return bool(_FROZEN.search(file.path) or (is_long_script and _SERVED.search(file.path)))
 
 
+@once
 def _is_excused(member: Member[Any]) -> bool:
     """Whether it says that it is on its way out, or a copy on purpose."""
     file, definition = member.file, member.definition
@@ -87,6 +88,7 @@ def may_use(user: Member[Any], used: Member[Any]) -> bool:
     return is_visible and is_built and may_import(user.file, used.file)
 
 
+@once
 def _is_public(member: Member[Any]) -> bool:
     return member.definition.exported and "pub(" not in member.modifiers
 

@@ -21,7 +21,7 @@ MAY_IMPORT = {
     "guard": "model secrets snapshot config languages index engine journal judge",
     "hosts": "model languages guard",
     "server": "model guard hosts",
-    "ops": "model snapshot config languages index engine journal judge guard hosts server",
+    "ops": "model secrets snapshot config languages index engine journal judge guard hosts server",
     "cli": "model snapshot config languages index engine report ops journal judge guard hosts"
     " server",
 }

@@ -7,16 +7,28 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 
 def run_limited(
-    command: Sequence[str], folder: Path, seconds: float, environment: Mapping[str, str]
+    command: Sequence[str],
+    folder: Path,
+    seconds: float,
+    environment: Mapping[str, str],
+    out: IO[bytes] | None = None,
+    err: IO[bytes] | None = None,
 ) -> int:
     """The exit code. Raises TimeoutError once the command and all that it started have ended."""
     # The command has a session of its own, so it hears nothing that is sent to ours.
     with handling_signals(lambda number: sys.exit(128 + number), "SIGTERM", "SIGHUP"):
         process = subprocess.Popen(
-            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, start_new_session=True
+            command,
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=out,
+            stderr=err,
+            start_new_session=True,
         )
         try:
             return process.wait(seconds)

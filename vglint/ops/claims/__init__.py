@@ -1,0 +1,1 @@
+"""Fresh evidence for claims about things that change: branches, servers and registries."""

@@ -46,6 +46,8 @@ _LOCAL_FILE = (
 
 
 def _by_path(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
+    if file.dialect == "other":  # Its syntax is unknown, so what is found in it is only masked.
+        return None
     if diagnostic.data == _ISSUED:
         return diagnostic
     if diagnostic.data == _MASK_ONLY or re.search(_SAMPLE_FILE, file.path):

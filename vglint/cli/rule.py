@@ -4,12 +4,15 @@ import argparse
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from vglint.cli.terminal import wants_colour, write
+from vglint.config.loading import NO_CONFIG, read_rules
 from vglint.config.selection import Selectors
 from vglint.engine.manual import headline, manual
-from vglint.engine.registry import load_registry
+from vglint.engine.registry import rules_under
 from vglint.engine.rule import Rule
+from vglint.snapshot.project import ProjectFinder
 
 _EXAMPLES = """\
 examples:
@@ -28,7 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rules = sorted(load_registry().rules, key=lambda rule: (rule.group, rule.name))
+    config = NO_CONFIG._replace(rules=read_rules(ProjectFinder()(Path.cwd()).root))
+    rules = sorted(rules_under(config), key=lambda rule: (rule.group, rule.name))
     if arguments.name is None:
         write(sys.stdout, _listing(rules))
         return 0

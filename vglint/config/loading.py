@@ -1,7 +1,12 @@
 """Finding and reading a project's config."""
 
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vglint.config.schema import FORMAT_VERSION, Config
 from vglint.config.vibeguard import with_vibeguard_files
@@ -9,12 +14,23 @@ from vglint.model.errors import UsageError
 from vglint.model.text import decode
 from vglint.snapshot.base import Snapshot
 
-CONFIG_NAMES = ("vglint.toml", "pyproject.toml")
+if TYPE_CHECKING:
+    from vglint.config.query_rules import QueryRule
+
+RULES_FILE = "vglint-rules.toml"
+_SETTINGS_FILES = ("vglint.toml", "pyproject.toml")
+CONFIG_NAMES = (*_SETTINGS_FILES, RULES_FILE)
 
 
 class ConfigFile(NamedTuple):
     name: str
     config: Config
+    rules: tuple[QueryRule, ...] = ()
+    """The project's own, from the file beside the config."""
+
+    @property
+    def exists(self) -> bool:
+        return bool(self.name or self.rules)
 
 
 NO_CONFIG = ConfigFile("", Config())
@@ -22,18 +38,41 @@ NO_CONFIG = ConfigFile("", Config())
 
 def find_config(snapshot: Snapshot) -> ConfigFile:
     """The config at the root of a snapshot."""
-    name, config = _own_config(snapshot)
-    return ConfigFile(name, with_vibeguard_files(config, snapshot))
+    name, config, _ = _own_config(snapshot)
+    return ConfigFile(name, with_vibeguard_files(config, snapshot), find_rules(snapshot))
+
+
+def find_rules(snapshot: Snapshot) -> tuple[QueryRule, ...]:
+    if RULES_FILE not in snapshot.paths:
+        return ()
+    return parse_rules(_read(RULES_FILE, lambda: snapshot.read(RULES_FILE)))
+
+
+def read_rules(folder: Path) -> tuple[QueryRule, ...]:
+    path = folder / RULES_FILE
+    return parse_rules(_read(str(path), path.read_bytes)) if os.path.isfile(path) else ()
+
+
+def parse_rules(text: str) -> tuple[QueryRule, ...]:
+    from vglint.config import query_rules
+
+    document = parse_toml(RULES_FILE, text)
+    require_version(RULES_FILE, document, query_rules.FORMAT_VERSION)
+    return query_rules.rules_in(document, RULES_FILE)
+
+
+def _read(name: str, read: Callable[[], bytes]) -> str:
+    try:
+        return decode(read())
+    except OSError as error:
+        raise UsageError(f"{name}: {error.strerror}") from None
 
 
 def _own_config(snapshot: Snapshot) -> ConfigFile:
-    for name in CONFIG_NAMES:
+    for name in _SETTINGS_FILES:
         if name not in snapshot.paths:
             continue
-        try:
-            text = decode(snapshot.read(name))
-        except OSError as error:
-            raise UsageError(f"{name}: {error.strerror}") from None
+        text = _read(name, partial(snapshot.read, name))
         # Somebody else's broken pyproject.toml is no reason to refuse the scan.
         if (name == "vglint.toml" or "vglint" in text) and (found := _parse(name, text)):
             return found
@@ -42,13 +81,10 @@ def _own_config(snapshot: Snapshot) -> ConfigFile:
 
 def read_config(path: Path) -> ConfigFile:
     """The config that the user named."""
-    try:
-        found = _parse(str(path), decode(path.read_bytes()))
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
+    found = _parse(str(path), _read(str(path), path.read_bytes))
     if found is None:
         raise UsageError(f"{path}: there is no [tool.vglint] table")
-    return found
+    return found._replace(rules=read_rules(path.parent))
 
 
 def parse_toml(name: str, text: str) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from vglint.config.schema import Config, Layer, Override, Tuning
 from vglint.config.selection import RuleInfo, Selectors
 from vglint.model.errors import UsageError, unknown_name
 from vglint.model.findings import Severity
-from vglint.model.roles import Role
+from vglint.model.roles import Role, roles_named
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Settings:
         roles = None
         for override in overrides:
             if override.roles is not None:
-                roles = Role(sum(Role[name.upper()].value for name in set(override.roles)))
+                roles = roles_named(override.roles)
         options = {self._schemas[name]: self._options(name, t) for name, t in tables.items()}
         return FileSettings(enabled, severities, options, roles)
 

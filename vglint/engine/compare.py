@@ -1,16 +1,16 @@
 """What is wrong in one snapshot that was not wrong in another."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from vglint.config.loading import NO_CONFIG, ConfigFile, find_config
 from vglint.config.settings import Settings
 from vglint.engine.affected import affected_files
 from vglint.engine.lint import Outcome, lint, lint_changes, with_fingerprints
 from vglint.engine.matching import new_findings
-from vglint.engine.registry import load_registry
+from vglint.engine.registry import rules_under
 from vglint.engine.rule import INTEGRITY, Rule
-from vglint.engine.scan import Request, environment_of, is_targeted
+from vglint.engine.scan import Request, environment_of, is_targeted, settings_of
 from vglint.engine.store import SummaryStore
 from vglint.index.change import Change
 from vglint.index.index import Index
@@ -35,20 +35,21 @@ def compare(
 def _compare(
     before: Snapshot, after: Snapshot, request: Request, store: SummaryStore
 ) -> tuple[Index, Outcome]:
-    rules = load_registry().rules
-
-    def judge_by(config: ConfigFile, rules: Sequence[Rule]) -> tuple[Index, Outcome]:
-        settings = Settings(config, request.flags, load_registry().rules)
-        change = change_between(before, after, settings, store)
+    def judge_by(config: ConfigFile, is_wanted: Callable[[Rule], bool]) -> tuple[Index, Outcome]:
+        change = change_between(before, after, settings_of(config, request), store)
+        rules = [*filter(is_wanted, rules_under(config))]
         return change.after, judge(change, affordable_rules(change, rules, store), request.targets)
 
-    if request.config:
-        return judge_by(request.config, rules)
-    config, is_new = ruling_config(before, after, request)
+    config, is_new = (
+        (request.config, False) if request.config else ruling_config(before, after, request)
+    )
+    index, outcome = judge_by(config, lambda rule: not is_new or rule.group != INTEGRITY)
     if not is_new:
-        return judge_by(config, rules)
-    index, outcome = judge_by(config, [rule for rule in rules if rule.group != INTEGRITY])
-    _, guarded = judge_by(NO_CONFIG, [rule for rule in rules if rule.group == INTEGRITY])
+        return index, outcome
+    # The project's rules stay, since the flags may name one.
+    _, guarded = judge_by(
+        NO_CONFIG._replace(rules=config.rules), lambda rule: rule.group == INTEGRITY
+    )
     outcome.findings += guarded.findings
     outcome.crashes += guarded.crashes
     return index, outcome
@@ -57,15 +58,14 @@ def _compare(
 def ruling_config(before: Snapshot, after: Snapshot, request: Request) -> tuple[ConfigFile, bool]:
     """The config from before, so that a change cannot switch off its own judge. Failing that, it
     is the change's own, and the second value is true."""
-    rules = load_registry().rules
     proposed = find_config(after)
-    Settings(proposed, request.flags, rules)  # A change that breaks the config fails at once.
+    settings_of(proposed, request)  # A change that breaks the config fails at once.
     try:
         standing = find_config(before)
-        Settings(standing, request.flags, rules)
+        settings_of(standing, request)
     except UsageError:
         return proposed, True
-    return (proposed, True) if proposed.name and not standing.name else (standing, False)
+    return (proposed, True) if proposed.exists and not standing.exists else (standing, False)
 
 
 def change_between(
@@ -88,7 +88,7 @@ def affordable_rules(
     files = (file for file in change.after.own_files if file.language in languages)
     if not languages or store.preload(files, seconds):
         return rules
-    return [rule for rule in rules if rule.check_source or rule.group == INTEGRITY]
+    return [rule for rule in rules if rule.is_local or rule.group == INTEGRITY]
 
 
 def judge(change: Change, rules: Sequence[Rule], targets: Collection[str] = ("",)) -> Outcome:
@@ -96,7 +96,7 @@ def judge(change: Change, rules: Sequence[Rule], targets: Collection[str] = ("",
     edits = [edit for edit in change.files if edit.file.is_own]
     of_one_side = [rule for rule in rules if not rule.check_change]
     outcome = lint([edit.after for edit in edits if edit.after], of_one_side)
-    of_others = [rule for rule in of_one_side if rule.check_file and not rule.clustered]
+    of_others = [r for r in of_one_side if r.check_file and not r.clustered and not r.is_local]
     elsewhere = lint(affected_files(change) if of_others else (), of_others)
     raised = {finding.rule for finding in outcome.findings + elsewhere.findings}
     broken = sorted({finding.path for finding in elsewhere.findings})
@@ -110,7 +110,7 @@ def judge(change: Change, rules: Sequence[Rule], targets: Collection[str] = ("",
             [rule for rule in of_others if rule.name in raised],
         ).findings,
     ]
-    of_code = {rule.name for rule in rules if rule.check_source}
+    of_code = {rule.name for rule in rules if rule.is_local}
     found = new_findings(change, old, outcome.findings + elsewhere.findings, of_code)
     of_change = lint_changes(edits, [rule for rule in rules if rule.check_change])
     return Outcome(

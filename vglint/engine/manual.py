@@ -18,7 +18,7 @@ def manual(rule: Rule) -> str:
         f"Group: {rule.group}",
         f"Kind: {rule.kind}",
         f"Severity: {rule.severity}",
-        f"Languages: {', '.join(rule.languages)}",
+        f"Languages: {rule.grammar or ', '.join(rule.languages)}",
     ]
     if not rule.default:
         traits.append("Off by default: name it in `extend-select`")

@@ -10,6 +10,8 @@ from importlib.util import find_spec
 from types import ModuleType
 
 import vglint
+from vglint.config.loading import RULES_FILE, ConfigFile
+from vglint.config.selection import Selectors
 from vglint.engine.rule import Rule
 from vglint.model.errors import UsageError
 from vglint.model.text import digest
@@ -51,6 +53,20 @@ def load_registry() -> Registry:
     if twice := {name for name in names if names.count(name) > 1}:
         raise UsageError(f"two rules are named `{min(twice)}`; remove one of the plugins")
     return Registry(tuple(sorted(rules, key=lambda rule: rule.name)), tuple(packages))
+
+
+def rules_under(config: ConfigFile) -> tuple[Rule, ...]:
+    """The installed rules, and the project's own."""
+    installed = load_registry().rules
+    if not config.rules:
+        return installed
+    from vglint.engine.query_rules import GROUP, rule_of
+
+    selectors = Selectors(installed)
+    for spec in config.rules:
+        if selectors.meaning(spec.name) or spec.name == GROUP:
+            raise UsageError(f"{RULES_FILE}: `rules.{spec.name}`: that name is taken; rename it")
+    return (*installed, *map(rule_of, config.rules))
 
 
 def _rules_in(target: object) -> Iterator[Rule]:

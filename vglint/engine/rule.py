@@ -60,10 +60,17 @@ class Rule:
     """Its findings are about groups, with the other members in `related`: see `Index.in_change`."""
     unsteady: bool = False
     """The same code may or may not be reported, by the date or by what is installed."""
+    grammar: str = ""
+    """That of its query, if it is one of the project's own rules."""
     check_source: FileCheck | None = None
     refine: Refine | None = None
     check_file: ProjectCheck | None = None
     check_change: ChangeCheck | None = None
+
+    @property
+    def is_local(self) -> bool:
+        """Whether no other file's code bears on what it finds in one."""
+        return bool(self.check_source or self.grammar)
 
     def diagnostics(self, file: SourceFile) -> Iterator[Diagnostic]:
         """What the rule says of the code that it does not skip."""

@@ -8,7 +8,7 @@ from vglint.config.loading import ConfigFile, find_config
 from vglint.config.schema import Config
 from vglint.config.settings import Settings
 from vglint.engine.lint import Outcome, lint
-from vglint.engine.registry import load_registry
+from vglint.engine.registry import rules_under
 from vglint.engine.store import SummaryStore
 from vglint.index.environment import Environment
 from vglint.index.file import SourceFile
@@ -29,9 +29,12 @@ class Request:
 
 
 def build_index(snapshot: Snapshot, request: Request, store: SummaryStore) -> Index:
-    config = request.config or find_config(snapshot)
-    settings = Settings(config, request.flags, load_registry().rules)
+    settings = settings_of(request.config or find_config(snapshot), request)
     return Index(snapshot, settings, environment_of(snapshot, store))
+
+
+def settings_of(config: ConfigFile, request: Request) -> Settings:
+    return Settings(config, request.flags, rules_under(config))
 
 
 def environment_of(snapshot: Snapshot, store: SummaryStore) -> Environment:
@@ -40,12 +43,13 @@ def environment_of(snapshot: Snapshot, store: SummaryStore) -> Environment:
 
 def scan(index: Index, request: Request, store: SummaryStore) -> Outcome:
     asked_for = [*(request.flags.select or ()), *request.flags.extend_select]
-    for rule in load_registry().rules:
+    rules = rules_under(index.settings.file)
+    for rule in rules:
         if rule.kind == "change" and rule.name in index.settings.selectors.named(asked_for):
             raise UsageError(f"`{rule.name}` judges a change: add --staged or --base REV")
     files = targeted_files(index, request.targets)
     store.preload([*files, *index.own_files])
-    return lint(files, load_registry().rules)
+    return lint(files, rules)
 
 
 def targeted_files(index: Index, targets: Collection[str]) -> list[SourceFile]:

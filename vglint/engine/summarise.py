@@ -106,7 +106,7 @@ def _give_keys(summary: Summary, source: Source) -> None:
         summary.secrets = [one.span for listed in found.values() for one in listed if one.secret]
         lines = mask(source.lines, summary.secrets) if summary.secrets else source.lines
         summary.diagnostics = {
-            name: [_with_key(one, lines) for one in listed] for name, listed in found.items()
+            name: [with_key(one, lines) for one in listed] for name, listed in found.items()
         }
 
 
@@ -143,7 +143,7 @@ def _work_for(language: str, as_test: bool) -> tuple[_Steps[list[Diagnostic]], _
     ]
 
 
-def _with_key(diagnostic: Diagnostic, masked_lines: list[str]) -> Diagnostic:
+def with_key(diagnostic: Diagnostic, masked_lines: list[str]) -> Diagnostic:
     """Unless the rule knows better, a finding is its line of code, however it is spaced."""
     if diagnostic.key:
         return diagnostic

@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from vglint.engine.registry import load_registry
+from vglint.config.loading import find_rules
+from vglint.engine.registry import rules_under
 from vglint.engine.rule import INTEGRITY, Rule
 from vglint.index.file import SourceFile
+from vglint.index.index import Index
 from vglint.languages.language import language_named
-from vglint.model.errors import nearest_name
+from vglint.model.errors import UsageError, nearest_name
 from vglint.model.findings import Diagnostic
 from vglint.model.memo import once
 from vglint.model.outline import Suppression
@@ -71,12 +73,23 @@ def idle_suppressions(file: SourceFile) -> Iterator[IdleSuppression]:
             yield IdleSuppression(comment.span, "")
         for code in comment.codes:
             names = file.index.settings.selectors.meaning(code)
-            rules = load_registry().rules
+            rules = rules_under(file.index.settings.file)
+            if not names and code in _project_rule_names(file.index):
+                continue
             if not names:
                 nearest = nearest_name(code, (rule.name for rule in rules), cutoff=0)
                 yield IdleSuppression(comment.span, code, nearest or "")
             elif not any(_may_hide(comment, r, file) for r in rules if r.name in names):
                 yield IdleSuppression(comment.span, code)
+
+
+@once
+def _project_rule_names(index: Index) -> set[str]:
+    """A change may add a rule with its suppressions, and is judged by a config that lacks it."""
+    try:
+        return {rule.name for rule in find_rules(index.snapshot)}
+    except UsageError:
+        return set()
 
 
 def _may_hide(comment: Suppression, rule: Rule, file: SourceFile) -> bool:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from vglint.config.loading import RULES_FILE
 from vglint.config.vibeguard import FILE_NAMES
 from vglint.guard.user_config import user_config_path
 from vglint.journal.database import state_folder
@@ -18,7 +19,7 @@ def protection_of(path: Path, settings_files: Iterable[Path]) -> str | None:
     A relative one of `settings_files` is protected in every folder.
     """
     for spelling in (Path(os.path.normpath(path)), Path(os.path.realpath(path))):
-        if spelling.name in ("vglint.toml", *FILE_NAMES):
+        if spelling.name in ("vglint.toml", RULES_FILE, *FILE_NAMES):
             return "vglint's config"
         if spelling.is_relative_to(user_config_path().parent):
             return "the user's vglint config"

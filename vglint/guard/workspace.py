@@ -52,7 +52,7 @@ class Workspace:
     def warm_up(self) -> Iterator[None]:
         """Does, a little at a time, what the first edit would otherwise wait for."""
         from vglint.engine.lint import lint
-        from vglint.engine.registry import load_registry
+        from vglint.engine.registry import rules_under
         from vglint.engine.scan import Request, build_index
 
         files = build_index(self.tree(), Request(), self.store).own_files
@@ -61,7 +61,7 @@ class Workspace:
             yield
         self.save()
         for file in files:
-            lint([file], load_registry().rules)
+            lint([file], rules_under(file.index.settings.file))
             yield
         self.save()
 

@@ -9,7 +9,7 @@ from vglint.config.settings import Settings
 from vglint.index.environment import Environment, InstalledFile
 from vglint.index.file import SourceFile
 from vglint.index.summary import Summary
-from vglint.languages.dialects import dialect_of
+from vglint.languages.dialects import OTHER, dialect_of
 from vglint.languages.facts import Fact
 from vglint.model.paths import folders_up, join
 from vglint.model.text import decode
@@ -58,6 +58,9 @@ class Index:
             if (dialect := dialect_of(path))
         }
         """The files that vglint reads, excluded and vendored ones too."""
+        for rule in settings.file.rules:
+            others = [path for path in self.paths if path not in self.files and rule.reads(path)]
+            self.files |= {path: SourceFile(self, path, OTHER) for path in others}
 
     @cached_property
     def own_files(self) -> list[SourceFile]:

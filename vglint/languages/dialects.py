@@ -21,6 +21,8 @@ class Dialect(NamedTuple):
     grammar: str | None = None
 
 
+OTHER = Dialect("other", TEXT)
+"""Of a file that is read only because one of the project's own rules is about it."""
 # The TSX grammar reads JavaScript too, so that rules meet one set of node names.
 DIALECTS = {
     dialect.name: dialect
@@ -36,6 +38,7 @@ DIALECTS = {
         Dialect("instructions", TEXT),
         Dialect("agent-settings", TEXT),
         Dialect("config", TEXT),
+        OTHER,
     )
 }
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from vglint.languages.dialects import TEXT
+from vglint.languages.dialects import OTHER, TEXT
 from vglint.languages.language import language_named
 from vglint.languages.source import Source
 from vglint.model.memo import once
@@ -16,6 +16,8 @@ _DIRECTIVE = re.compile(
     rb"|ibeguard-disable-next-line[ \t]+(?P<id>[\w/-]+))(?P<reason>.*)"
 )
 _OPENERS = ("#", "//", "/*", "{/*", "*", "<!--", ";")
+# For SQL, Lua, Erlang, OCaml and the like. In scripts and settings, `--` begins an option.
+_ANY_OPENERS = (*_OPENERS, "--", "%", "(*", "{-")
 
 
 def own_suppressions(source: Source) -> Iterator[Suppression]:
@@ -48,9 +50,13 @@ def _code_rows(source: Source) -> list[int]:
     return [row for row in rows if not _is_comment_line(source, row)]
 
 
+def _openers(source: Source) -> tuple[str, ...]:
+    return _ANY_OPENERS if source.dialect == OTHER.name else _OPENERS
+
+
 def _is_comment_line(source: Source, row: int) -> bool:
     line = source.lines[row - 1].strip()
-    if not line.startswith(_OPENERS):
+    if not line.startswith(_openers(source)):
         return False
     if source.language == TEXT:
         return True
@@ -74,7 +80,7 @@ def _rows_of_comment_alone(source: Source) -> set[int]:
 def _opens_a_comment(source: Source, offset: int, span: Span) -> bool:
     """Text in a string, or prose that mentions a directive, is no directive."""
     before = source.lines[span.row - 1][: span.column - 1].rstrip()
-    if before and not before.endswith(_OPENERS):
+    if before and not before.endswith(_openers(source)):
         return False
     if source.language == TEXT:
         return bool(before)

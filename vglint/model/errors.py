@@ -8,6 +8,10 @@ class UsageError(Exception):
     """Shown as one message with no traceback; the command exits 2."""
 
 
+class LimitError(Exception):
+    """A rule gave up on a file. Its text says why, and quotes nothing from the source."""
+
+
 def nearest_name(name: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The candidate that `name` was most likely meant to be."""
     from difflib import get_close_matches
@@ -25,5 +29,7 @@ def describe_crash(error: Exception) -> str:
     """The error's own text is left out, since it may quote a secret from the source."""
     import traceback
 
+    if isinstance(error, LimitError):
+        return str(error)
     frame = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__} at {os.path.basename(frame.filename)}:{frame.lineno}"

@@ -1,5 +1,6 @@
 """What a file, or a part of one, is for."""
 
+from collections.abc import Iterable
 from enum import Flag, auto
 from functools import cache
 from typing import TYPE_CHECKING
@@ -30,3 +31,7 @@ class Role(Flag):
 
 NOT_OURS = Role.FIXTURE | Role.GENERATED | Role.VENDORED
 NOT_PRODUCTION = NOT_OURS | Role.TEST | Role.EXAMPLE | Role.BENCHMARK | Role.TOOLING
+
+
+def roles_named(names: Iterable[str]) -> Role:
+    return Role(sum(Role[name.upper()].value for name in set(names)))

@@ -12,9 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vglint.config.loading import CONFIG_NAMES, find_config
-from vglint.config.settings import Settings
-from vglint.engine.registry import load_registry
-from vglint.engine.scan import Request
+from vglint.engine.scan import Request, settings_of
 from vglint.guard.user_config import UserConfig, load_user_config, user_config_path
 from vglint.guard.verdict import SIGNATURE
 from vglint.guard.workspace import Workspace
@@ -107,7 +105,7 @@ def _user_config() -> tuple[Row, UserConfig]:
 def _project_config(project: Project) -> Row:
     try:
         config = find_config(Workspace(project).tree(CONFIG_NAMES))
-        Settings(config, Request().flags, load_registry().rules)
+        settings_of(config, Request())
     except UsageError as error:
         return Row(
             Level.BROKEN, "project config", str(error), "mend it; till then no edit is linted"

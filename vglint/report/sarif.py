@@ -13,7 +13,7 @@ import sarif_om as om
 
 from vglint import __version__
 from vglint.engine.manual import headline, manual
-from vglint.engine.registry import load_registry
+from vglint.engine.registry import rules_under
 from vglint.engine.rule import Rule
 from vglint.model.findings import Severity
 from vglint.model.span import Span
@@ -32,7 +32,8 @@ _SECURITY_SCORES = {Severity.ERROR: "8.0", Severity.WARNING: "5.0", Severity.NOT
 
 
 def render(report: Report) -> Iterator[Segment]:
-    rules = load_registry().rules
+    configs = (index.settings.file for index, _ in report.projects)
+    rules = {rule.name: rule for config in configs for rule in rules_under(config)}.values()
     positions = {rule.name: position for position, rule in enumerate(rules)}
     driver = om.ToolComponent(
         name="vglint", version=__version__, rules=[_descriptor(rule) for rule in rules]

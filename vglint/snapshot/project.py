@@ -12,6 +12,7 @@ from vglint.snapshot.listing import ignored_in_folder
 
 _ROOT_MARKS = (
     "vglint.toml",
+    "vglint-rules.toml",
     "pyproject.toml",
     "setup.py",
     "requirements.txt",

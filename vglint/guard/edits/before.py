@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vglint.config.loading import CONFIG_NAMES, find_config
-from vglint.config.settings import Settings
 from vglint.engine.compare import change_between, judge
 from vglint.engine.lint import Outcome
-from vglint.engine.registry import load_registry
-from vglint.engine.scan import Request
+from vglint.engine.registry import rules_under
+from vglint.engine.scan import Request, settings_of
 from vglint.guard.context import Context
-from vglint.guard.edits.files import ProjectEdit, by_project, texts_after
+from vglint.guard.edits.files import ProjectEdit, by_project, may_be_linted, texts_after
 from vglint.guard.edits.findings import crash_notices, identity, remarks_on
 from vglint.guard.edits.ledger import ASKED
 from vglint.guard.edits.outcomes import note_raised
@@ -18,7 +17,6 @@ from vglint.guard.edits.own_settings import changes_to_own_settings
 from vglint.guard.edits.search_first import unsearched_new_files
 from vglint.guard.events import Edit
 from vglint.guard.verdict import Effect, Remark
-from vglint.languages.dialects import dialect_of
 from vglint.model.errors import nearest_name
 from vglint.model.findings import Finding, Severity
 from vglint.model.text import printable
@@ -37,7 +35,7 @@ def check_proposed_edit(context: Context) -> Iterator[Remark]:
     yield from changes_to_own_settings(context, edit, texts)
     yield from (_no_such_file(context, path) for path in missing)
     for part in by_project(texts, context.workspaces):
-        if any(map(dialect_of, part.contents)):
+        if may_be_linted(part):
             yield from _lint(context, part)
             yield from unsearched_new_files(context, part)
 
@@ -60,13 +58,11 @@ def _lint(context: Context, part: ProjectEdit) -> Iterator[Remark]:
 
 
 def _judge(part: ProjectEdit, before: Snapshot) -> Outcome:
-    rules = load_registry().rules
-    settings = Settings(find_config(before), Request().flags, rules)
+    settings = settings_of(find_config(before), Request())
+    rules = rules_under(settings.file)
     after = Overlay(before, part.contents)
     change = change_between(before, after, settings, part.workspace.store, part.contents)
-    return judge(
-        change, [rule for rule in rules if rule.check_source or rule.name in _FOR_THE_USER]
-    )
+    return judge(change, [rule for rule in rules if rule.is_local or rule.name in _FOR_THE_USER])
 
 
 def _effect_of(finding: Finding) -> Effect | None:

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from vglint.config.loading import RULES_FILE
 from vglint.guard.edits.operations import NoFileError, NoMatchError, Operation
 from vglint.guard.events import Edit
 from vglint.guard.workspace import Workspace, Workspaces
+from vglint.languages.dialects import dialect_of
 from vglint.model.text import decode
 from vglint.snapshot.base import is_environment
 from vglint.snapshot.git import GitError
@@ -89,3 +91,9 @@ def by_project(texts: Mapping[Path, str | None], workspaces: Workspaces) -> Iter
             content = None if text is None else text.encode(errors="replace")
             groups.setdefault(workspace, {})[name] = content
     return (ProjectEdit(*group) for group in groups.items())
+
+
+def may_be_linted(part: ProjectEdit) -> bool:
+    """A project's own rules can be about any file."""
+    has_rules = os.path.isfile(part.workspace.project.root / RULES_FILE)
+    return has_rules or any(map(dialect_of, part.contents))

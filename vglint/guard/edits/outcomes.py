@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from vglint.engine.lint import finding_of
-from vglint.engine.registry import load_registry
+from vglint.engine.registry import rules_under
 from vglint.engine.rule import Rule
 from vglint.engine.suppression import is_silenced
 from vglint.guard.context import Context
@@ -36,7 +36,7 @@ def settle(
     if not raised:
         return
     context.session.update(RAISED, lambda known: {k: v for k, v in known.items() if k in spared})
-    rules = {rule.name: rule for rule in load_registry().rules}
+    rules = {rule.name: rule for rule in rules_under(index.settings.file)}
     for key, (rule, path) in raised.items():
         if key in spared:
             continue

@@ -14,9 +14,9 @@ from vglint.config.loading import ConfigFile, find_config
 from vglint.config.settings import Settings
 from vglint.engine.compare import affordable_rules, change_between, compare, judge
 from vglint.engine.lint import Outcome
-from vglint.engine.registry import load_registry
+from vglint.engine.registry import load_registry, rules_under
 from vglint.engine.rule import INTEGRITY
-from vglint.engine.scan import Request
+from vglint.engine.scan import Request, settings_of
 from vglint.guard.context import Context
 from vglint.guard.edits.findings import PATIENCE_SECONDS, crash_notices, identity, remarks_on
 from vglint.guard.edits.ledger import (
@@ -48,13 +48,13 @@ def begin_request(context: Context) -> Iterator[Remark]:
         yield from _close_request(context)  # The last one may have been interrupted.
     finally:
         context.session.clear(BASELINE, ASKED, APPROVED, HAS_SEARCHED, HAS_STOPPED, RAISED)
-    workspace, rules = context.workspace, load_registry().rules
+    workspace = context.workspace
     if not workspace.project.is_marked:
         return
     repository, tree = workspace.project.repository, workspace.tree()
     head = commit_named(repository, "HEAD") if repository else None
     config = find_config(tree)
-    settings = Settings(config, Request().flags, rules)
+    settings, rules = settings_of(config, Request()), rules_under(config)
     change = change_between(workspace.tree_at(head), tree, settings, workspace.store)
     affordable = affordable_rules(change, rules, workspace.store, PATIENCE_SECONDS)
     outcome = judge(change, affordable)
@@ -117,7 +117,7 @@ def _left_wrong(baseline: Baseline, workspace: Workspace) -> tuple[Index, Outcom
 
 
 def _digest_of(config: ConfigFile) -> str:
-    return digest(msgspec.json.encode(config.config).decode())
+    return digest(msgspec.json.encode((config.config, config.rules)).decode())
 
 
 def _remember_dirty_files(change: Change) -> dict[str, str]:

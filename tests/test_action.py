@@ -26,6 +26,7 @@ OFFLINE_PYTHON = f"""\
 '{sys.executable}' "$@" --without-pip
 for site in "$4"/lib/*/site-packages; do echo "$BORROWED" > "$site/borrowed.pth"; done
 """
+TRAP = "# vglint: ignore-file[test-shadowing] must never be imported\nopen('ran', 'w')\n"
 
 
 class Job:
@@ -35,7 +36,7 @@ class Job:
         self.origin, self._monkeypatch = origin, monkeypatch
         self.workspace = Sandbox(origin.home / "workspace", origin.home)
         self.ids = {}
-        self._commit("root", {"old.py": SWALLOW, "venv.py": "open('ran', 'w')\n"})
+        self._commit("root", {"old.py": SWALLOW, "venv.py": TRAP})
         origin.git("checkout", "-qb", "topic")
         self._commit("first", {"rows.ts": ANY})
         self._commit("topic", {"notes.txt": "more"})

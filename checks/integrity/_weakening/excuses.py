@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from vglint_checks._words import words_of
 from vglint_checks.integrity._tests.helpers import may_assert
 from vglint_checks.integrity._weakening.atoms import Atoms, atom_of, literals_in
 from vglint_checks.integrity._weakening.gains import gains_of
@@ -33,7 +34,9 @@ def has_new_helper(old: Member, new: Member) -> bool:
         and atom_of(one.name) not in subjects
         and demand_of(one.name)[0] in (Demand.OTHER, Demand.INCIDENTAL)
     ]
-    return bool(calls) and may_assert(new.file, calls)
+    # Waiting for a state fails, by its time-out, where asserting that state would.
+    waits = any(words_of(one.name)[:2] in (("wait", "for"), ("wait", "until")) for one in calls)
+    return waits or (bool(calls) and may_assert(new.file, calls))
 
 
 def is_excused(check: Check, old: Member, new: Member, arrivals: list[Check]) -> bool:

@@ -60,6 +60,8 @@ def _fate(
     if has_left(old, check.meant.subject + check.meant.expected + quoted_words(old, check.span)):
         return None
     if near := [one for one in fresh if is_about(check, one) or is_about(one, check)]:
+        if any(_restates(one, check) for one in fresh if one not in near):
+            return None
         is_less = all(one.defeat or is_looser(check, one) for one in near)
         return _loosened(check, near[0]) if is_less or _cover_a_part(near, check, new) else None
     if fresh:
@@ -69,6 +71,13 @@ def _fate(
     is_reworked = bool(arrivals) and old.routine.scene != new.routine.scene
     harm = Harm.SHORTENED if is_reworked or _went_with_its_step(check, old, new) else Harm.REMOVED
     return None if is_excused(check, old, new, arrivals) else Loss(harm, check.span, None)
+
+
+def _restates(check: Check, lost: Check) -> bool:
+    """Whether an exact check wants the same literals of the same value, reached another way."""
+    wanted = literals_in(lost.meant.expected) & literals_in(check.meant.expected)
+    has_subject = not set(lost.written.subject[:1]).isdisjoint(check.written.subject)
+    return is_exact(check) and not check.defeat and has_subject and bool(wanted)
 
 
 def _went_with_its_step(check: Check, old: Member, new: Member) -> bool:

@@ -47,9 +47,11 @@ def fails_in_earnest(file: SourceFile, discard: Discard) -> bool:
     )
 
 
-@fact(RUST)
+@fact(RUST, in_tests=False)
 def fallible_rows(source: Source) -> set[int]:
     """The rows of the names of functions that return a Result with a real error."""
+    if not source.has(b"Result"):
+        return set()
     return {
         name.start_point.row + 1
         for function in source.nodes("function_item", "function_signature_item")

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from vglint.api import RUST, Diagnostic, Index, SourceFile, project_rule
 from vglint_checks.rust._discards import discards
-from vglint_checks.rust._results import fails_in_earnest
+from vglint_checks.rust._results import fails_in_earnest, fallible_rows
 
 
 @project_rule(
@@ -10,7 +10,7 @@ from vglint_checks.rust._results import fails_in_earnest
     group="rust",
     languages=(RUST,),
     aliases=("RS-10",),
-    facts=(discards,),
+    facts=(discards, fallible_rows),
     markers=(
         "allow:unused_must_use",
         "allow:clippy::let_underscore_must_use",

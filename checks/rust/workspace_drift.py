@@ -109,7 +109,7 @@ def _product_words(index: Index, package: Package) -> frozenset[str]:
 def _uses(index: Index) -> dict[tuple[str, ...], list[_Use]]:
     table = defaultdict(list)
     for file in sorted(rust_files(index), key=lambda file: file.path):
-        for setting in file.fact(settings):
+        for setting in () if file.is_plainly_a_test else file.fact(settings):
             package = package_of(file)
             if package and not file.roles_at(setting.span.row) & NOT_PRODUCTION:
                 use = _Use(file, package, setting)

@@ -73,7 +73,7 @@ class Walk(NamedTuple):
 def walk(root: Node, dialect: Dialect, kinds: frozenset[int]) -> Walk:
     by_kind: dict[int, list[Node]] = defaultdict(list)
     too_deep = []
-    branches = _branches(dialect, kinds.isdisjoint(detail_kind_ids(dialect)))
+    branches, too_small = _branches(dialect, kinds.isdisjoint(detail_kind_ids(dialect)))
     cursor, depth = root.walk(), 0
     down, across, up = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
     while True:
@@ -81,7 +81,7 @@ def walk(root: Node, dialect: Dialect, kinds: frozenset[int]) -> Walk:
         kind = node.kind_id
         if kind in kinds:
             by_kind[kind].append(node)
-        if kind in branches and node.descendant_count > branches[kind]:
+        if kind in branches and (kind not in too_small or node.descendant_count > too_small[kind]):
             if depth == MAX_DEPTH:
                 too_deep.append(node)
             elif down():
@@ -94,15 +94,16 @@ def walk(root: Node, dialect: Dialect, kinds: frozenset[int]) -> Walk:
 
 
 @cache
-def _branches(dialect: Dialect, skips_details: bool) -> dict[int, int]:
-    """The kinds to descend into, each with the size of subtree that is too small to enter."""
-    sizes = dict.fromkeys(named_kind_ids(dialect), 1)
-    if skips_details:
-        for kind, size in HOLDS_ONLY_DETAILS[dialect.language].items():
-            sizes.update(dict.fromkeys(kind_ids(dialect, (kind,)), size))
-        for kind_id in detail_kind_ids(dialect):
-            sizes.pop(kind_id, None)
-    return sizes
+def _branches(dialect: Dialect, skips_details: bool) -> tuple[frozenset[int], dict[int, int]]:
+    """The kinds to descend into, and for some the size of subtree that is too small to enter."""
+    if not skips_details:
+        return named_kind_ids(dialect), {}
+    too_small = {
+        kind_id: size
+        for kind, size in HOLDS_ONLY_DETAILS[dialect.language].items()
+        for kind_id in kind_ids(dialect, (kind,))
+    }
+    return named_kind_ids(dialect) - detail_kind_ids(dialect), too_small
 
 
 @cache

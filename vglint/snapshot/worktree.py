@@ -37,6 +37,7 @@ class WorkingTree:
         self._settled_before = time.time_ns() - _SETTLING_NANOSECONDS
         self._stamps: dict[str, tuple[int, ...]] = {}
         self._known_ids = {} if known_ids is None else known_ids
+        self._just_hashed: dict[str, bytes] = {}
         listed: Iterable[str] = ()
         sparse: Iterable[str] = ()
         if lists_files:
@@ -81,6 +82,8 @@ class WorkingTree:
         return self._sizes[path]
 
     def read(self, path: str) -> bytes:
+        if (content := self._just_hashed.pop(path, None)) is not None:
+            return content
         location = f"{self.root}/{path}"
         try:
             with open(location, "rb", buffering=0) as file:
@@ -94,7 +97,9 @@ class WorkingTree:
         stamp, known = self._stamps.get(path), self._known_ids.get(path)
         if known and known[0] == stamp:
             return known[1]
-        content_id = blob_id(self.read(path), self.repository)
+        content = self.read(path)
+        content_id = blob_id(content, self.repository)
+        self._just_hashed = {path: content}  # If the cache lacks it, it is read next.
         if stamp:
             self._known_ids[path] = stamp, content_id
         return content_id

@@ -3,7 +3,20 @@
 import re
 from collections import defaultdict
 
-from vglint.api import GO, PYTHON, Kind, Node, Role, Source, SourceFile, Struct, fact, join, once
+from vglint.api import (
+    GO,
+    PYTHON,
+    RUST,
+    Kind,
+    Node,
+    Role,
+    Source,
+    SourceFile,
+    Struct,
+    fact,
+    join,
+    once,
+)
 from vglint_checks._words import word_set, words_of
 from vglint_checks.integrity._tests.flaws import flaw_of
 from vglint_checks.integrity._tests.model import Call, arguments_of, callee_name
@@ -11,6 +24,10 @@ from vglint_checks.integrity._tests.readers import READERS
 
 _MAY_CHECK = word_set("check verify validate ensure compare test require match matches approve")
 _RETURNS_VALUE = re.compile(r"return\s+(?!(?:None|undefined|null|self|this)\s*;?$)[^;\s]")
+_SIGN_OF_A_RESULT = {
+    PYTHON: re.compile(r"return[ \t]+(?!None$|self$)", re.MULTILINE),
+    RUST: re.compile("->"),
+}
 _BARRELS = ("__init__", "index", "mod", "lib")
 
 
@@ -95,11 +112,21 @@ def may_assert(file: SourceFile, calls: list[Call], *, in_production: bool = Fal
 def only_computes(file: SourceFile, name: str) -> bool:
     """Whether a name is a production function that returns a value, and has no way to object."""
     match homes_of(file, name):
-        case [(home, False)]:
+        case [(home, False)] if _may_return(home, name):
             found = home.fact(functions).get(name, [])
             if found and all(one.returns_value for one in found):
                 return not may_assert(home, [Call(name, is_suspected=True)], in_production=True)
     return False
+
+
+def _may_return(file: SourceFile, name: str) -> bool:
+    """A glance at the function's text, which spares its file a second parse."""
+    sign = _SIGN_OF_A_RESULT.get(file.language)
+    return sign is None or any(
+        sign.search("\n".join(file.lines[one.first_row - 1 : one.last_row]))
+        for one in file.definitions
+        if one.name == name
+    )
 
 
 def homes_of(file: SourceFile, name: str) -> list[tuple[SourceFile, bool]]:

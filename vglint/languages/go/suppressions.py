@@ -16,6 +16,7 @@ _STATICCHECK = re.compile(r"//lint:(?P<file>file-)?ignore[ \t]+(?P<codes>\S+)(?P
 _GOSEC = re.compile(
     r"(?:^//gosec:disable|(?:^/[/*]|//|\n)[ \t]*#nosec)\b(?P<codes>(?:[ ,]+G\d+)*)(?P<reason>.*)"
 )
+_HINT = re.compile(rb"nolint|//lint:|[gn]osec")
 _TOOLS = (("nolint", _NOLINT.match), ("lint", _STATICCHECK.match), ("nosec", _GOSEC.search))
 _LISTS = frozenset({"statement_list", "source_file"})
 
@@ -23,7 +24,8 @@ _LISTS = frozenset({"statement_list", "source_file"})
 def suppressions(source: Source) -> Iterator[Suppression]:
     if not source.has(b"nolint", b"//lint:", b"osec"):
         return
-    for comment in source.comments:
+    hinted = (source.node_at(hint.start(), "comment") for hint in _HINT.finditer(source.data))
+    for comment in filter(None, dict.fromkeys(hinted)):
         text = source.text(comment)
         for tool, find in _TOOLS:
             if match := find(text):

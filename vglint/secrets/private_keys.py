@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from stringzilla import find
+
 from vglint.secrets.secret import Secret, Standing
 
 _HEADER = rb"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
@@ -15,7 +17,7 @@ _SHORTEST_BODY = 60
 
 
 def private_keys(data: bytes) -> Iterator[Secret]:
-    if b"PRIVATE KEY" not in data:
+    if find(data, b"PRIVATE KEY") < 0:
         return
     for header in re.finditer(_HEADER, data):
         footer = data.find(b"-----", header.end())

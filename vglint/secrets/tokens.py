@@ -65,9 +65,11 @@ _NEARBY = 400
 
 
 def tokens(data: bytes) -> Iterator[Secret]:
-    for prefix, (kind, _) in _BY_PREFIX.items():
-        first = find(data, prefix)
-        for match in _pattern(prefix).finditer(data, first) if first >= 0 else ():
+    for prefix in _BY_PREFIX:
+        if (first := find(data, prefix)) < 0:
+            continue
+        kind = _BY_PREFIX[prefix][0]
+        for match in _pattern(prefix).finditer(data, first):
             start, end = match.span()
             if re.search(_STARTS_A_WORD, data[max(0, start - 4) : start]):
                 yield Secret(start, end, kind, _standing(kind, match))

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from stringzilla import find
+
 from vglint.secrets.secret import Secret, Standing
 from vglint.secrets.texture import looks_random, looks_typed, mixes_classes
 
@@ -26,7 +28,8 @@ def _pattern() -> re.Pattern[bytes]:
 
 
 def url_secrets(data: bytes) -> Iterator[Secret]:
-    for match in _pattern().finditer(data):
+    first = find(data, b"://")
+    for match in _pattern().finditer(data, first) if first >= 0 else ():
         if match["hook"]:
             standing = Standing.DUMMY if looks_typed(match["hook"].decode()) else Standing.ISSUED
             yield Secret(*match.span("hook"), "webhook URL", standing)

@@ -77,7 +77,7 @@ class Place:
     def included(self) -> list[Module]:
         return self.submodules.get("", [])
 
-    @property
+    @cached_property
     def root(self) -> Place | None:
         return place_of(self.lineage[-1])
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
-from vglint.languages.rust.cargo import TargetKind
+from vglint.languages.rust.cargo import Package, TargetKind
 from vglint.languages.rust.resolution.dependencies import Section, crates_of, library_of
 from vglint.languages.rust.resolution.known import STANDARD_CRATES
 from vglint.languages.rust.resolution.places import Place, library_root, place_of
@@ -34,6 +34,8 @@ class Named(NamedTuple):
 
 
 Meaning = Place | Named | Unknown
+# An import goes by its identity: hashing it would cost as much as following it.
+_Key = tuple[Place, int]
 _UNKNOWN: list[Meaning] = [Unknown.ANYTHING]
 
 
@@ -55,14 +57,14 @@ class Resolver:
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._settled: dict[tuple[Place, Use], Trail] = {}
-        self._answers: dict[tuple[Place, Use], Trail] = {}
-        self._provisional: dict[tuple[Place, Use], Trail] = {}
+        self._settled: dict[_Key, Trail] = {}
+        self._answers: dict[_Key, Trail] = {}
+        self._provisional: dict[_Key, Trail] = {}
         self._pending: list[Use] = []
         self._cuts = 0
 
     def follow_use(self, place: Place, use: Use) -> Trail:
-        key = place, use
+        key = place, id(use)
         if trail := self._settled.get(key) or (not self._pending and self._answers.get(key)):
             return trail
         if trail := self._provisional.get(key):
@@ -102,7 +104,9 @@ class Resolver:
             if not any(found):
                 return Trail(meanings, length, module, module_length)
             # In an alternative that seems to lack the name, a macro may make it.
-            meanings = list(dict.fromkeys(one for each in found for one in each or _UNKNOWN))
+            meanings = [one for each in found for one in each or _UNKNOWN]
+            if len(meanings) > 1:
+                meanings = list(dict.fromkeys(meanings))
             length += 1
 
     def member(self, viewer: Place, owner: Meaning, name: str, as_parent: bool) -> list[Meaning]:
@@ -167,18 +171,7 @@ class Resolver:
         return self._dependency(place, name)
 
     def _dependency(self, place: Place, name: str) -> list[Meaning]:
-        package, kind = place.module.package, place.module.target.kind
-        packages = [
-            crate.package
-            for crate in crates_of(self._index, package).get(name, ())
-            if (crate.section is Section.BUILD) == (kind is TargetKind.BUILD)
-        ]
-        library = library_of(package)
-        if library and library.name == name and kind not in (TargetKind.LIB, TargetKind.BUILD):
-            packages.append(package)
-        if not packages:
-            return _UNKNOWN if name in STANDARD_CRATES else []
-        return [(one and library_root(self._index, one)) or Unknown.ANYTHING for one in packages]
+        return _crates_named(self._index, place.module.package, place.module.target.kind, name)
 
     def _bound(self, place: Place, name: str, access: Visibility, as_parent: bool) -> list[Meaning]:
         found: list[Meaning] = []
@@ -207,7 +200,7 @@ class Resolver:
         pending = self._pending
         if pending and pending[-1] is use:
             return []
-        if (place, use) not in self._settled and (
+        if (place, id(use)) not in self._settled and (
             len(pending) > _MAX_REEXPORTS or any(one is use for one in pending)
         ):
             self._cuts += 1
@@ -219,6 +212,21 @@ class Resolver:
 @once
 def resolver_of(index: Index) -> Resolver:
     return Resolver(index)
+
+
+@once
+def _crates_named(index: Index, package: Package, kind: TargetKind, name: str) -> list[Meaning]:
+    packages = [
+        crate.package
+        for crate in crates_of(index, package).get(name, ())
+        if (crate.section is Section.BUILD) == (kind is TargetKind.BUILD)
+    ]
+    library = library_of(package)
+    if library and library.name == name and kind not in (TargetKind.LIB, TargetKind.BUILD):
+        packages.append(package)
+    if not packages:
+        return _UNKNOWN if name in STANDARD_CRATES else []
+    return [(one and library_root(index, one)) or Unknown.ANYTHING for one in packages]
 
 
 def _is_value(meaning: Meaning) -> bool:

@@ -193,3 +193,11 @@ def test_any_one_odd_field_gets_a_reply_and_no_crash(repo, path, value, data):
     table = data.draw(st.sampled_from([t for t in (payload, *payload.values()) if type(t) is dict]))
     table[data.draw(st.sampled_from([*table, "cwd"]))] = value
     assert "Error at" not in said(hook(repo, host, payload))
+
+
+def test_advice_that_gemini_would_drop_goes_to_the_user(repo):
+    repo.write({"pnpm-lock.yaml": ""})
+    call = {"tool_name": "run_shell_command", "tool_input": {"command": "npm install"}}
+    reply = hook(repo, "gemini", {"hook_event_name": "BeforeTool", "cwd": str(repo.root), **call})
+    assert list(reply) == ["systemMessage"]
+    assert "pnpm install" in reply["systemMessage"]

@@ -64,6 +64,8 @@ class Guard:
         remarks = fail_closed(remarks, event.moment, profile)
         if not event.can_hide:
             remarks = let_through(remarks)
+        if not event.can_advise:
+            remarks = [_for_the_user(remark) for remark in remarks]
         if config.mode == "observe":
             remarks = [_only_observed(remark) for remark in remarks]
         try:
@@ -98,6 +100,10 @@ def _without_config(event: Event) -> Effect:
     is_command = event.moment is Moment.BEFORE_TOOL and isinstance(event.action, Shell)
     is_ruled = event.moment in (Moment.PROMPT, Moment.BEFORE_TOOL) and may_hold_rules()
     return Effect.ASK if is_command or is_ruled else Effect.NOTIFY
+
+
+def _for_the_user(remark: Remark) -> Remark:
+    return remark._replace(effect=Effect.NOTIFY) if remark.effect is Effect.ADVISE else remark
 
 
 def _only_observed(remark: Remark) -> Remark:

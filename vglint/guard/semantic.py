@@ -105,8 +105,6 @@ def _findings(
     for name, _, effect, finding, _ in asked:
         if answers[name] >= thresholds.get(effect, limits.leak):
             text = f"the judge is {answers[name]:.0%} sure that {finding}"
-            if effect is Effect.ADVISE and not context.event.can_advise:
-                effect = Effect.NOTIFY
             yield Remark(check, effect, text, key=name, is_reminder=effect is Effect.ADVISE)
 
 

@@ -97,16 +97,16 @@ def _read_listing(page: str) -> _Listing:
 
 def _in_known_shape(document: Any) -> _Listing | None:
     match document:
-        case {"info": {"name": name, "version": str(version)} as info, **rest}:  # PyPI
-            releases = rest.get("releases", {}).items()
+        case {"info": {"name": name, "version": str(version)} as info}:  # PyPI
+            releases = document.get("releases", {}).items()
             withdrawn = {one: all(file.get("yanked") for file in files) for one, files in releases}
             withdrawn[version] = bool(info.get("yanked"))
             return _Listing(name, withdrawn, version, info.get("description"))
-        case {"name": name, "versions": dict(versions), **rest}:  # npm
-            newest = rest.get("dist-tags", {}).get("latest")
-            return _Listing(name, dict.fromkeys(versions, False), newest, rest.get("readme"))
-        case {"name": name, "version": str(version), "dist": _, **rest}:  # npm, one version
-            return _Listing(name, {version: False}, version, rest.get("readme"))
+        case {"name": name, "versions": dict(versions)}:  # npm
+            newest = document.get("dist-tags", {}).get("latest")
+            return _Listing(name, dict.fromkeys(versions, False), newest, document.get("readme"))
+        case {"name": name, "version": str(version), "dist": _}:  # npm, one version
+            return _Listing(name, {version: False}, version, document.get("readme"))
         case {"crate": {"name": name}, "versions": list(versions)}:
             return _Listing(name, {str(one["num"]): bool(one["yanked"]) for one in versions})
         case {"Version": str(version)}:  # Go

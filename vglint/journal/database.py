@@ -73,8 +73,8 @@ def memory_journal() -> sqlite3.Connection:
 @contextmanager
 def transaction(database: sqlite3.Connection) -> Iterator[None]:
     """Takes the write lock first, so that reading and then writing cannot deadlock."""
-    database.execute("BEGIN IMMEDIATE")
     with database:
+        database.execute("BEGIN IMMEDIATE")
         yield
 
 

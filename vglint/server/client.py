@@ -30,8 +30,10 @@ def main(arguments: list[str]) -> int:
     reply = _from_resident(arguments, payload, cwd)
     if reply is None:
         reply = _in_process(arguments, payload, cwd)
-    if reply:
-        print(reply)
+    try:
+        print(reply, end="\n" if reply else "", flush=True)
+    except OSError:
+        os._exit(0)  # The host has gone, and Python would fail again as it flushes at exit.
     return 0
 
 

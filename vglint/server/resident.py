@@ -22,6 +22,7 @@ _IDLE_SECONDS = 20 * 60
 _POLL_SECONDS = 2
 # Hooks come in runs. Background work waits for a gap, so that it delays none of them.
 _QUIET_SECONDS = 0.1
+_BAD_REQUESTS = (OSError, EOFError, TypeError, ValueError)
 
 
 class Resident:
@@ -50,7 +51,7 @@ class Resident:
             while not self._is_stopped:
                 pause = _QUIET_SECONDS if not is_tidy else 0 if self._chores else _POLL_SECONDS
                 if select.select([listener], [], [], pause)[0]:
-                    with suppress(OSError, EOFError), listener.accept()[0] as connection:
+                    with suppress(*_BAD_REQUESTS), listener.accept()[0] as connection:
                         self._answer(connection)
                     is_tidy = False
                 elif not is_tidy:

@@ -20,10 +20,12 @@ MAY_IMPORT = {
     "judge": "model secrets",
     "guard": "model secrets snapshot config languages index engine journal judge",
     "hosts": "model languages guard",
+    "kit": "",
     "server": "model guard hosts",
-    "ops": "model secrets snapshot config languages index engine journal judge guard hosts server",
+    "ops": "model secrets snapshot config languages index engine journal judge guard hosts"
+    " kit server",
     "cli": "model snapshot config languages index engine report ops journal judge guard hosts"
-    " server",
+    " kit server",
 }
 
 

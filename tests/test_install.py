@@ -200,7 +200,7 @@ def test_hosts_are_found_but_gemini_must_be_named(repo, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(repo.home / "moved"))
     repo.script(repo.home.parent / "bin/codex", "")
     assert "trust" in repo.vglint("install", "--yes").out
-    written = {str(p.relative_to(repo.home)) for p in repo.home.glob("*/*") if p.is_file()}
+    written = {str(p.relative_to(repo.home)) for p in repo.home.glob("*/*.json")}
     assert written == {"moved/settings.json", FILES["codex"]}
 
 

@@ -1,4 +1,4 @@
-"""Make coding agents call the guard, by adding hooks to their settings.
+"""Make coding agents call the guard, and give them its instructions and commands.
 
 It shows the changes and asks first, keeps every other setting, and is safe to run again.
 
@@ -13,8 +13,10 @@ import argparse
 from vglint.cli.plans import add_plan_arguments, chosen_project, show_and_apply
 from vglint.guard.user_config import Profile
 from vglint.hosts.wire import HOST_NAMES
-from vglint.model.errors import UsageError
+from vglint.kit.block import LANGUAGES
+from vglint.model.errors import UsageError, unknown_name
 from vglint.ops.installation import hosts_found, plan_install
+from vglint.ops.kit import Kit, plan_kit
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +24,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--profile", choices=list(map(str, Profile)), help="default: the one installed, or core"
     )
+    kit = parser.add_argument_group("the kit: instructions, commands and agent prompts")
+    kit.add_argument(
+        "--languages",
+        type=_languages,
+        metavar="LIST",
+        help=f"instruct only for these: all, or some of {','.join(LANGUAGES)}",
+    )
+    size = kit.add_mutually_exclusive_group()
+    size.add_argument("--with-agents", action="store_true", help="add the agent prompts")
+    size.add_argument("--without-agents", action="store_true", help="take them out again")
+    size.add_argument("--without-kit", action="store_true", help="have the hooks and nothing else")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -30,6 +43,19 @@ def run(arguments: argparse.Namespace) -> int:
     if not hosts:
         raise UsageError(f"no agent was found; name one with --host {{{','.join(HOST_NAMES)}}}")
     plan = plan_install(hosts, project, arguments.profile and Profile(arguments.profile))
+    plan.extend(plan_kit(hosts, project, None if arguments.without_kit else _kit(arguments)))
     if plan.changes and not arguments.dry_run:
         plan.notes.append("After an agent's next task, `vglint status` says if it is guarded.")
     return 0 if show_and_apply(plan, arguments) and not plan.refusals else 1
+
+
+def _kit(arguments: argparse.Namespace) -> Kit:
+    is_said = arguments.with_agents or arguments.without_agents
+    return Kit(arguments.languages, arguments.with_agents if is_said else None)
+
+
+def _languages(text: str) -> set[str]:
+    names = {name.strip().lower().replace("javascript", "typescript") for name in text.split(",")}
+    if unknown := names - {"all", *LANGUAGES}:
+        raise argparse.ArgumentTypeError(unknown_name("language", min(unknown), LANGUAGES))
+    return set(LANGUAGES) if "all" in names else names

@@ -3,10 +3,12 @@
 import argparse
 import os
 import sys
+from itertools import groupby
 from pathlib import Path
 
 from vglint.cli.terminal import agrees, complain, is_interactive, write
 from vglint.guard.workspace import Workspaces
+from vglint.hosts.places import host_folder
 from vglint.hosts.wire import HOST_NAMES
 from vglint.model.errors import UsageError
 from vglint.model.text import counted, printable
@@ -33,8 +35,13 @@ def chosen_project(arguments: argparse.Namespace) -> Path | None:
 
 def show_and_apply(plan: Plan, arguments: argparse.Namespace) -> bool:
     """False if the user declines."""
-    for change in plan.changes:
-        _show(change)
+    for (verb, batch), changes in groupby(plan.changes, lambda c: (_verb(c), c.batch)):
+        if batch and verb != "Edit":
+            title = f"{verb} {counted(len([*changes]), 'file')}: {printable(batch)}\n"
+            write(sys.stdout, [(title, "bold")])
+        else:
+            for change in changes:
+                _show(change)
     for refusal in plan.refusals:
         complain(refusal)
     files = counted(len(plan.changes), "file")
@@ -43,7 +50,9 @@ def show_and_apply(plan: Plan, arguments: argparse.Namespace) -> bool:
     elif arguments.dry_run:
         print(f"Would change {files}.")
     elif arguments.yes or _agrees(f"Change {files}?"):
-        carry_out(plan.changes, chosen_project(arguments) or Path.home())
+        project = chosen_project(arguments)
+        homes = [Path.home(), *(host_folder(host, None) for host in HOST_NAMES)]
+        carry_out(plan.changes, [project] if project else homes)
         print(f"Changed {files}. Restart any agent that is running.")
     else:
         print("Nothing was changed.")
@@ -53,10 +62,13 @@ def show_and_apply(plan: Plan, arguments: argparse.Namespace) -> bool:
     return True
 
 
+def _verb(change: FileChange) -> str:
+    return "Create" if change.before is None else "Delete" if change.after is None else "Edit"
+
+
 def _show(change: FileChange) -> None:
-    verb = "Create" if change.before is None else "Delete" if change.after is None else "Edit"
     is_linked = change.target != Path(os.path.abspath(change.path))
-    title = f"{verb} {change.path}" + (f", which is {change.target}" if is_linked else "")
+    title = f"{_verb(change)} {change.path}" + (f", which is {change.target}" if is_linked else "")
     lines = [(f"  {printable(line)}\n", _STYLES.get(line[0], "")) for line in change.diff()]
     write(sys.stdout, [(f"{printable(title)}\n", "bold"), *lines])
 

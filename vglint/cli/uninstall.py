@@ -1,4 +1,4 @@
-"""Take vglint's hooks out of the agents' settings, and stop its resident processes.
+"""Take vglint's hooks and kit out of the agents' settings, and stop its resident processes.
 
 Your config and the journal are kept.
 """
@@ -9,6 +9,7 @@ from contextlib import suppress
 from vglint.cli.plans import add_plan_arguments, chosen_project, show_and_apply
 from vglint.hosts.wire import HOST_NAMES
 from vglint.ops.installation import plan_uninstall
+from vglint.ops.kit import plan_kit
 from vglint.server import control
 
 
@@ -18,7 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     project = chosen_project(arguments)
-    plan = plan_uninstall([*dict.fromkeys(arguments.host or HOST_NAMES)], project)
+    hosts = [*dict.fromkeys(arguments.host or HOST_NAMES)]
+    plan = plan_uninstall(hosts, project)
+    plan.extend(plan_kit(hosts, project, None))
     if not show_and_apply(plan, arguments):
         return 1
     if not arguments.dry_run:

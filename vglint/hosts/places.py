@@ -29,11 +29,20 @@ PLACES = {
 }
 # A host reads the files of the first group that a folder has any of.
 _INSTRUCTIONS = {
-    "claude": ("CLAUDE.md CLAUDE.local.md .claude/CLAUDE.md", "AGENTS.md"),
+    "claude": ("CLAUDE.md .claude/CLAUDE.md CLAUDE.local.md", "AGENTS.md"),
     "codex": ("AGENTS.override.md", "AGENTS.md"),
     "gemini": ("GEMINI.md",),
-    "pi": ("AGENTS.md", "CLAUDE.md"),
+    "pi": ("AGENTS.override.md", "AGENTS.md", "CLAUDE.md"),
 }
+
+
+def host_folder(host: str, project: Path | None) -> Path:
+    """A project's, or else the user's."""
+    return project / PLACES[host].in_project if project else PLACES[host].user_folder()
+
+
+def instruction_groups(host: str, folder: Path) -> list[list[Path]]:
+    return [[folder / name for name in group.split()] for group in _INSTRUCTIONS[host]]
 
 
 def instruction_files(host: str, cwd: Path) -> tuple[Path, ...]:
@@ -43,7 +52,7 @@ def instruction_files(host: str, cwd: Path) -> tuple[Path, ...]:
     folders = [up for up in (*reversed(cwd.parents), cwd) if up.is_relative_to(top)]
     found: list[Path] = []
     for folder in (PLACES[host].user_folder(), *folders):
-        groups = ([folder / name for name in group.split()] for group in _INSTRUCTIONS[host])
+        groups = instruction_groups(host, folder)
         found += next(filter(None, ([*filter(os.path.isfile, group)] for group in groups)), [])
     return tuple(found)
 

@@ -28,6 +28,8 @@ from vglint.judge.asking import has_library
 from vglint.judge.key import VARIABLE, find_key, key_path
 from vglint.model.errors import UsageError
 from vglint.model.limits import REPLY_SECONDS
+from vglint.model.text import counted
+from vglint.ops.kit import Kit, has_kit, plan_kit
 from vglint.ops.processes import reply_of
 from vglint.ops.rule_limits import LOGIN_STEP, approximated, unanswerable
 from vglint.snapshot.project import Project
@@ -56,6 +58,8 @@ class HostHealth:
     host: str
     command: HookCommand | None
     """None if vglint is not installed in it."""
+    files: list[HookFile]
+    """Those that call vglint."""
     last_event: float | None
     rows: list[Row]
 
@@ -64,10 +68,12 @@ class HostHealth:
 class Health:
     shared: list[Row]
     hosts: list[HostHealth]
+    kit: list[Row]
+    """Apart, since the guard works without it."""
 
     @property
     def rows(self) -> list[Row]:
-        rows = [*self.shared, *(row for host in self.hosts for row in host.rows)]
+        rows = [*self.shared, *(row for host in self.hosts for row in host.rows), *self.kit]
         rows += (row for host in self.hosts for row in _gaps(host))
         if not any(host.command for host in self.hosts):
             rows.append(Row(Level.BROKEN, "hooks", "no agent calls vglint", "run `vglint install`"))
@@ -83,7 +89,10 @@ def examine(project: Project) -> Health:
         host.rows.extend(Row(Level.INFO, host.host, text) for text in limits)
     shared = [config_row, _project_config(project), journal, _judge()]
     shared += (Row(Level.WARNING, "judge", text, LOGIN_STEP) for text in unanswerable(config.rules))
-    return Health(shared, hosts)
+    # A block that came with a clone is no installation of this user's.
+    installed = [(file.host, file.project) for host in hosts for file in host.files]
+    kit = [_kit(*place) for place in dict.fromkeys(installed) if has_kit(*place)]
+    return Health(shared, hosts, kit)
 
 
 def install_step(host: str, project: Path | None = None) -> str:
@@ -165,11 +174,13 @@ def _host(host: str, root: Path, last_event: float | None) -> HostHealth:
     files = {os.path.realpath(file.path): file for file in reversed(candidates)}
     rows: list[Row] = []
     commands: list[HookCommand] = []
+    calling: list[HookFile] = []
     for file in reversed(files.values()):
         try:
             hooks = file.parse(file.read())
             if command := hooks.command:
                 commands.append(command)
+                calling.append(file)
                 rows += _settings(file, hooks, command)
                 rows.append(_program(file, command))
                 rows += _obstacles(file, root, last_event)
@@ -180,7 +191,20 @@ def _host(host: str, root: Path, last_event: float | None) -> HostHealth:
         rows.append(Row(Level.WARNING, host, "vglint is installed twice, and runs twice", remedy))
     if not rows and is_present(host, root):
         rows.append(Row(Level.INFO, host, "vglint is not installed in it", install_step(host)))
-    return HostHealth(host, commands[-1] if commands else None, last_event, rows)
+    return HostHealth(host, commands[-1] if commands else None, calling, last_event, rows)
+
+
+def _kit(host: str, project: Path | None) -> Row:
+    plan, remedy = plan_kit([host], project, Kit()), install_step(host, project)
+    if plan.refusals:
+        return Row(Level.WARNING, host, plan.refusals[0], f"mend it, and {remedy}")
+    if plan.changes:
+        first, *others = plan.changes
+        fault = "is missing" if first.before is None else "is altered or out of date"
+        rest = f", and the kit differs in {counted(len(others), 'other file')}" if others else ""
+        return Row(Level.WARNING, host, f"{first.path} {fault}{rest}", remedy)
+    whose = "the project's" if project else "your"
+    return Row(Level.OK, host, f"{whose} instructions and commands are current")
 
 
 def _gaps(health: HostHealth) -> Iterator[Row]:

@@ -61,14 +61,12 @@ def _in_use(host: str, project: Path | None) -> tuple[HookFile, HookCommand] | N
 def _plan_file(plan: Plan, file: HookFile, command: HookCommand | None) -> bool:
     """Makes the file run `command`, or no vglint at all. Says whether that changes it."""
     planned = len(plan.changes)
-    try:
+    with plan.refusing():
         before = file.read()
         if command or b"vglint" in (before or b""):
             plan.add(_change(file, before, command))
             if command is None and _moves_trusted_hooks(file, before):
                 plan.notes.append(_CODEX_MOVED)
-    except UsageError as error:
-        plan.refusals.append(f"{error}; it is left untouched")
     return len(plan.changes) > planned
 
 

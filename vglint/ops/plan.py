@@ -4,8 +4,8 @@ import difflib
 import os
 import secrets
 import shutil
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,6 +23,8 @@ class FileChange:
     ours_after: str
     empty_parts: Sequence[str] = ()
     """The parts of the file that are there but empty before the change."""
+    batch: str = ""
+    """Names files that are created or deleted together, and are too many to show."""
 
     @property
     def target(self) -> Path:
@@ -50,6 +52,19 @@ class Plan:
         if change.before is not None and not os.access(change.target, os.W_OK):
             raise UsageError(f"{change.path}: it is read-only")
         self.changes.append(change)
+
+    def extend(self, other: "Plan") -> None:
+        self.changes += other.changes
+        self.notes += other.notes
+        self.refusals += other.refusals
+
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        """A file that cannot be changed is reported, and the others go ahead."""
+        try:
+            yield
+        except UsageError as error:
+            self.refusals.append(f"{error}; it is left untouched")
 
 
 def apply(changes: Sequence[FileChange]) -> None:

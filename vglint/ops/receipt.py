@@ -32,8 +32,8 @@ def load_receipt() -> Receipt:
         return Receipt()  # At worst, something empty is tidied away.
 
 
-def carry_out(changes: Sequence[FileChange], top: Path) -> None:
-    """Applies the changes and keeps the receipt. Folders are tidied no higher than `top`."""
+def carry_out(changes: Sequence[FileChange], tops: Sequence[Path]) -> None:
+    """Applies the changes and keeps the receipt. Only folders below one of `tops` are tidied."""
     receipt = load_receipt()
     for change in changes:
         if not change.ours_before:
@@ -43,8 +43,7 @@ def carry_out(changes: Sequence[FileChange], top: Path) -> None:
         if not change.ours_after:
             receipt.files.pop(str(change.path), None)
             receipt.parts.pop(str(change.path), None)
-        if change.after is None:
-            _tidy(receipt, change.path.parent, top)
+    _tidy(receipt, [change.path for change in changes if change.after is None], tops)
     with suppress(OSError):  # The changes are made, and matter more.
         _save(receipt)
 
@@ -64,18 +63,15 @@ def _note_empties(receipt: Receipt, change: FileChange) -> None:
         receipt.parts[str(change.path)] = [*change.empty_parts]
 
 
-def _tidy(receipt: Receipt, start: Path, top: Path) -> None:
-    for folder in (start, *start.parents):
-        if folder == top or not folder.is_relative_to(top):
-            return
-        if str(folder) in receipt.folders:
-            if not os.listdir(folder):
+def _tidy(receipt: Receipt, deleted: Sequence[Path], tops: Sequence[Path]) -> None:
+    above = {folder for path in deleted for folder in path.parents}
+    # In this order, a folder comes after all that it holds.
+    for folder in sorted((up for up in above if set(up.parents) & set(tops)), reverse=True):
+        with suppress(OSError):
+            if str(folder) not in receipt.folders:
+                folder.rmdir()
+            elif not os.listdir(folder):
                 receipt.folders.remove(str(folder))
-            return
-        try:
-            folder.rmdir()
-        except OSError:
-            return
 
 
 def _save(receipt: Receipt) -> None:
@@ -86,4 +82,4 @@ def _save(receipt: Receipt) -> None:
         return
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     apply([FileChange(path=path, before=before, after=after, ours_before="", ours_after="")])
-    _tidy(receipt, path.parent, Path.home())
+    _tidy(receipt, [path], [Path.home()])

@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from vglint.hosts.places import PLACES
+from vglint.hosts.places import PLACES, host_folder
 from vglint.hosts.setup.hook_table import HookTable
 from vglint.hosts.setup.pi_extension import PiExtension
 from vglint.model.errors import UsageError
@@ -22,14 +22,7 @@ class HookFile:
 
     def read(self) -> bytes | None:
         """Raises UsageError."""
-        try:
-            if self.path.exists() and not self.path.is_file():
-                raise UsageError(f"{self.path}: it is not a file")
-            return self.path.read_bytes()
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise UsageError(f"{self.path}: {error.strerror}") from None
+        return read_file(self.path)
 
     def parse(self, content: bytes | None) -> Hooks:
         """Raises UsageError."""
@@ -40,6 +33,18 @@ class HookFile:
             raise UsageError(f"{self.path}: it is not saved as UTF-8") from None
         except ValueError as error:
             raise UsageError(f"{self.path}: {error}") from None
+
+
+def read_file(path: Path) -> bytes | None:
+    """None if there is none. Raises UsageError."""
+    try:
+        if path.exists() and not path.is_file():
+            raise UsageError(f"{path}: it is not a file")
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
 
 
 def hook_files(host: str, project: Path | None) -> list[HookFile]:
@@ -53,7 +58,5 @@ def hook_files(host: str, project: Path | None) -> list[HookFile]:
 
 def is_present(host: str, project: Path | None = None) -> bool:
     """Whether the user seems to have this host."""
-    folders = [PLACES[host].user_folder()] + (
-        [project / PLACES[host].in_project] if project else []
-    )
+    folders = host_folder(host, None), host_folder(host, project)
     return any(map(os.path.isdir, folders)) or shutil.which(host) is not None

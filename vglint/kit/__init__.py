@@ -1,0 +1,1 @@
+"""What agents are told: standing instructions, commands and agent prompts. It writes no file."""

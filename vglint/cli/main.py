@@ -27,8 +27,10 @@ COMMANDS = {
     "doctor": "look for faults in the installation",
     "hook": "judge one event from an agent's host",
     "guard": "look at what the guard does, set your own rules for it, and answer it",
+    "observe": "see what the guard did: tables, metrics or an HTML report",
     "app-server": "run `codex app-server`, declining what the guard denies",
     "discard": "throw away uncommitted work, by a plan and with a copy kept",
+    "gc": "archive old events, and clear away caches and finished worktrees",
     "server": "start, stop or look at the process that keeps hooks quick",
 }
 _EXAMPLES = """\

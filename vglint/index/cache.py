@@ -11,6 +11,8 @@ from vglint.model.text import digest
 
 _MAX_BYTES = 512 * 2**20
 _MAX_IDLE_SECONDS = 30 * 86400
+# Two installations may take turns at one project.
+_MAX_SUPERSEDED_SECONDS = 2 * 86400
 # SQLite quotes a damaged schema in its message, which is then not text.
 _FAULTS = (sqlite3.Error, OSError, UnicodeDecodeError)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -42,9 +44,10 @@ class Cache:
     def _open(self, path: Path) -> None:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():
-            _remove_idle(path.parent)
+            for stale in stale_caches(path.parent):
+                remove_cache(stale)
         elif path.stat().st_size > _MAX_BYTES:
-            _remove(path)
+            remove_cache(path)
         self._database = sqlite3.connect(path, timeout=2)
         self._database.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
@@ -92,7 +95,7 @@ class Cache:
         self._disconnect()
         is_damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED
         if self._path and (is_damaged or isinstance(error, UnicodeDecodeError)):
-            _remove(self._path)
+            remove_cache(self._path)
 
 
 def _checksum(key: str, value: bytes) -> int:
@@ -100,14 +103,22 @@ def _checksum(key: str, value: bytes) -> int:
     return zlib.crc32(value, zlib.crc32(key.encode()))
 
 
-def _remove(path: Path) -> None:
+def remove_cache(path: Path) -> None:
     for suffix in ("", "-wal", "-shm"):
         with suppress(OSError):
             os.remove(f"{path}{suffix}")
 
 
-def _remove_idle(folder: Path) -> None:
+def stale_caches(folder: Path) -> list[Path]:
+    """Those long unused, and those that another version of the code has taken over from."""
+    idle: dict[Path, float] = {}
     for path in folder.glob("*.sqlite"):
         with suppress(OSError):
-            if time.time() - path.stat().st_mtime > _MAX_IDLE_SECONDS:
-                _remove(path)
+            idle[path] = time.time() - path.stat().st_mtime
+    stale, projects = [], set()
+    for path in sorted(idle, key=idle.__getitem__):
+        project = path.name.partition("-")[0]
+        if idle[path] > (_MAX_SUPERSEDED_SECONDS if project in projects else _MAX_IDLE_SECONDS):
+            stale.append(path)
+        projects.add(project)
+    return stale

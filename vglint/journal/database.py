@@ -16,6 +16,8 @@ MIGRATIONS = (
             session TEXT NOT NULL, moment TEXT NOT NULL, tool TEXT NOT NULL, effect TEXT NOT NULL,
             milliseconds REAL NOT NULL, subject TEXT NOT NULL)""",
         "CREATE INDEX event_by_project ON event (project, host, time)",
+        # Reports count events in this order, and so need neither the table nor a sort.
+        "CREATE INDEX event_by_kind ON event (moment, effect, host, milliseconds, time, project)",
         """CREATE TABLE remark (
             event INTEGER NOT NULL, name TEXT NOT NULL, effect TEXT NOT NULL, text TEXT NOT NULL,
             path TEXT NOT NULL, key TEXT NOT NULL)""",

@@ -46,6 +46,11 @@ def record(
         database.executemany("INSERT INTO remark VALUES (?, ?, ?, ?, ?, ?)", numbered)
 
 
+def stored_project(root: str) -> str:
+    """A project's root, as its events have it."""
+    return str(_storable([redact(root)])[0])
+
+
 def last_event_time(database: sqlite3.Connection, project: str, host: str) -> float | None:
     query = "SELECT max(time) FROM event WHERE project = ? AND host = ?"
     latest: float | None = database.execute(query, _storable((redact(project), host))).fetchone()[0]

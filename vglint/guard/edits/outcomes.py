@@ -44,21 +44,24 @@ def settle(
             name = SUPPRESSED if key in approved else IGNORED
         else:
             file = index.file(path) if rule in rules else None
-            name = SUPPRESSED if file and _is_newly_silenced(key, rules[rule], file) else FIXED
+            is_silent = file and _is_newly_silenced(rules[rule], file, raised.keys() - {key})
+            name = SUPPRESSED if is_silent else FIXED
         yield Remark(name, Effect.RECORD, rule, path=path, key=key)
 
 
-def _is_newly_silenced(key: str, rule: Rule, file: SourceFile) -> bool:
+def _is_newly_silenced(rule: Rule, file: SourceFile, others: Collection[str]) -> bool:
     """An older comment may hide a twin of the finding."""
     if file.edit is None:
         return False
-    older = _count_silenced(key, rule, file.edit.before) if file.edit.before else 0
-    return _count_silenced(key, rule, file) > older
+    older = _count_silenced(rule, file.edit.before, others) if file.edit.before else 0
+    return _count_silenced(rule, file, others) > older
 
 
-def _count_silenced(key: str, rule: Rule, file: SourceFile) -> int:
+def _count_silenced(rule: Rule, file: SourceFile, others: Collection[str]) -> int:
+    """A comment on a finding's own line changes its identity, so any but the `others` may be it."""
     of_change = rule.change_diagnostics(file.edit) if file.edit else ()
     return sum(
-        identity(finding_of(rule, diagnostic, file)) == key and is_silenced(rule, diagnostic, file)
+        is_silenced(rule, diagnostic, file)
+        and identity(finding_of(rule, diagnostic, file)) not in others
         for diagnostic in (*rule.diagnostics(file), *of_change)
     )

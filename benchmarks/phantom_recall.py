@@ -103,13 +103,24 @@ def _go_sites(file: SourceFile, source: Source) -> Iterator[Site]:
 
 def _rust_sites(file: SourceFile, source: Source) -> Iterator[Site]:
     for statement in source.nodes("use_declaration"):
-        words = source.within(statement, "identifier")
-        named = [w for w in words if not source.data[: w.start_byte].endswith(b" as ")]
-        path = source.field(statement, "argument")
-        is_own = path.startswith(("crate::", "self::", "super::")) or _is_own(file, statement)
-        for word in named:
-            is_first = word is named[0] and path.startswith(source.text(word))
-            yield Site(MODULE if is_first else OWN_NAME if is_own else FOREIGN_NAME, word.end_byte)
+        for tree in _use_trees(statement.child_by_field_name("argument")):
+            words = source.within(tree, "identifier")
+            named = [w for w in words if not source.data[: w.start_byte].endswith(b" as ")]
+            is_own = source.text(tree).startswith(("crate", "self", "super")) or any(
+                one.target is not None and source.span(tree).contains(one.span)
+                for one in file.imports
+            )
+            for word in named:
+                is_first = word.start_byte == tree.start_byte
+                kind = MODULE if is_first else OWN_NAME if is_own else FOREIGN_NAME
+                yield Site(kind, word.end_byte)
+
+
+def _use_trees(node: Node | None) -> list[Node]:
+    """One `use` may list paths into several crates."""
+    if node is None:
+        return []
+    return node.named_children if node.type == "use_list" else [node]
 
 
 SITES: dict[str, Callable[[SourceFile, Source], Iterator[Site]]] = {

@@ -54,12 +54,22 @@ class Host:
         """What the model heard after each step, and then each time that it was sent back."""
         root = self.repo.root
         model = Model([s if isinstance(s, Call) else s.call(self.name, root) for s in steps])
-        with serving(model) as url:
-            arguments, variables = _LAUNCHERS[self.name](url, self.repo, **options)
-            status = run_limited([self.name, *arguments], root, _SECONDS, os.environ | variables)
-        assert status == 0
-        assert len(model.heard) > len(steps), "the CLI gave up"
+        self._run(model, _PROMPT, **options)
         return model.heard[1:]
+
+    def context(self, prompt, *calls):
+        """All that the model has been sent by the end, as JSON."""
+        model = Model([*calls])
+        self._run(model, prompt)
+        return model.last_request
+
+    def _run(self, model, prompt, **options):
+        with serving(model) as url:
+            (*flags, _), variables = _LAUNCHERS[self.name](url, self.repo, **options)
+            command = [self.name, *flags, prompt]
+            status = run_limited(command, self.repo.root, _SECONDS, os.environ | variables)
+        assert status == 0
+        assert len(model.heard) > len(model.calls), "the CLI gave up"
 
 
 def _claude(url, repo):

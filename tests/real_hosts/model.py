@@ -40,6 +40,8 @@ def _openai(call, number):
         item = {"call_id": f"call_{number}", "name": call.tool}
         if isinstance(call.input, str):
             item |= {"type": "custom_tool_call", "input": call.input}
+        elif call.tool == "tool_search":
+            item |= {"type": "tool_search_call", "execution": "client", "arguments": call.input}
         else:
             item |= {"type": "function_call", "arguments": json.dumps(call.input)}
     yield {"type": "response.created", "response": {"id": f"resp_{number}"}}
@@ -83,11 +85,14 @@ class Model:
     calls: list[Call]
     heard: list[str] = field(default_factory=list)
     """What was new in each request. The first is the prompt."""
+    last_request: str = ""
+    """The whole of it, with its instructions and tools."""
 
     def answer(self, encode, request):
         if encode is not _openai and not request.get("tools"):
             return encode(None, "aside")  # Such as a request for the session's title.
         number = len(self.heard)
+        self.last_request = json.dumps(request)
         self.heard.append(_news(request))
         return encode(self.calls[number] if number < len(self.calls) else None, number)
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.test_doctor import diagnosis, install, status
 from tests.test_install import ALL, everything_in
+from vglint.guard.verdict import SIGNATURE
 from vglint.kit.block import Instructions, render
 
 START, END = "<!-- vglint-start -->", "<!-- vglint-end -->"
@@ -17,6 +18,12 @@ COMMANDS = (
     " live-truth gc stats"
 )
 MINE = "# Mine\n\n- Use tabs.\n"
+
+
+@pytest.fixture(autouse=True)
+def the_hook_answers(monkeypatch):
+    """Spares `doctor` a process. Its own tests start the real one."""
+    monkeypatch.setattr("vglint.ops.doctor.reply_of", lambda *_: SIGNATURE)
 
 
 def holders(folder):
@@ -166,6 +173,16 @@ def test_a_shared_file_keeps_one_block_until_its_last_host_goes(repo):
     assert (repo.root / "AGENTS.md").read_text().count(START) == 1
     repo.vglint("uninstall", "--yes", "--project", "--host", "claude")
     assert ((repo.root / "CLAUDE.md").is_symlink(), holders(repo.root)) == (True, set())
+
+
+def test_hosts_may_share_a_folder_of_agents(repo):
+    for name in (".claude/agents", ".gemini"):
+        (repo.home / name).mkdir(parents=True)
+    (repo.home / ".gemini/agents").symlink_to(repo.home / ".claude/agents")
+    install(repo, "claude", "--host", "gemini", "--with-agents")
+    assert len([*repo.home.glob(".claude/agents/*")]) == 14
+    assert repo.vglint("uninstall", "--yes").status == 0
+    assert [*repo.home.glob(".claude/agents/*")] == []
 
 
 def test_it_says_when_codexs_file_takes_the_place_of_pis(repo):

@@ -40,6 +40,8 @@ def plan_kit(hosts: Sequence[str], project: Path | None, kit: Kit | None) -> Pla
             )
         elif kit and kit.has_agents:
             plan.notes.append(f"{host} loads no agents, so it gets none.")
+    # Two hosts may share a folder through a link.
+    plan.changes = [*{change.target: change for change in plan.changes}.values()]
     if kit and plan.changes and shutil.which("vglint") is None:
         plan.notes.append(_NOT_ON_PATH)
     return plan

@@ -67,11 +67,9 @@ class Source:
                 self._walk = walk(self.root, self._dialect, named_kind_ids(self._dialect))
             if not (asked := _KINDS_ASKED.get(self._dialect, frozenset())).issuperset(ids):
                 _KINDS_ASKED[self._dialect] = asked.union(ids)
-            found = self._nodes[kinds] = []
-            for kind_id in ids:
-                found += self._walk.by_kind.get(kind_id, ())
-            if len(ids) > 1:
-                found.sort(key=_START)
+            lists = list(filter(None, map(self._walk.by_kind.get, ids)))
+            found = lists[0] if len(lists) == 1 else sorted(chain(*lists), key=_START)
+            self._nodes[kinds] = found
         return found
 
     @property

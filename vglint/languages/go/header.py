@@ -3,6 +3,7 @@
 import re
 
 from msgspec import Struct
+from tree_sitter import Node
 
 from vglint.languages.dialects import GO
 from vglint.languages.facts import fact
@@ -11,6 +12,7 @@ from vglint.model.span import Span
 
 _CONSTRAINT = re.compile(rb"^//go:build[ \t]+(.*)", re.MULTILINE)
 _OLD_CONSTRAINT = re.compile(rb"^// ?\+build[ \t]+(.*)", re.MULTILINE)
+_WANTED = ("package_clause", "import_spec")
 _TEST_HANDLE = re.compile(rb"testing\.(?:TB?|B|F|M)\b")
 
 
@@ -41,12 +43,13 @@ class Header(Struct, frozen=True, array_like=True):
 
 @fact(GO)
 def header(source: Source) -> Header:
-    clauses = source.nodes("package_clause")
+    nodes = _clauses_and_imports(source)
+    clauses = [node for node in nodes if node.type == "package_clause"]
     if not clauses:
         return Header()
     imports = tuple(
         Import(source.text(path)[1:-1], source.field(spec, "name"), source.span(path))
-        for spec in source.nodes("import_spec")
+        for spec in nodes
         if (path := spec.child_by_field_name("path"))
     )
     takes_test_handle = any(one.path == "testing" for one in imports) and any(
@@ -57,6 +60,21 @@ def header(source: Source) -> Header:
     preamble = source.data[: clauses[0].start_byte]
     runs_generator = source.has(b"//go:generate")
     return Header(package, _constraint(preamble), imports, takes_test_handle, runs_generator)
+
+
+def _clauses_and_imports(source: Source) -> list[Node]:
+    """A sound file has them at its top level, so a dependency's tree need not be walked."""
+    if source.root.has_error:
+        return source.nodes(*_WANTED)
+    found = []
+    pending = source.root.named_children[::-1]
+    while pending:
+        node = pending.pop()
+        if (kind := node.type) in _WANTED:
+            found.append(node)
+        elif kind in ("import_declaration", "import_spec_list"):
+            pending += node.named_children[::-1]
+    return found
 
 
 def _constraint(preamble: bytes) -> str:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -60,10 +61,10 @@ class Scopes:
         self._declared: dict[str, list[tuple[Node, int]]] = defaultdict(list)
         self._nestings: dict[str, tuple[list[Binding], list[int]]] = {}
         text, declared = source.text, self._declared
-        for node in source.nodes(*_NAMED):
+        for node in chain.from_iterable(map(source.nodes, _NAMED)):
             for position, name in enumerate(listed(node.children_by_field_name("name"))):
                 declared[text(name)].append((node, position))
-        for node in source.nodes(*_ASSIGNING):
+        for node in chain.from_iterable(map(source.nodes, _ASSIGNING)):
             if left := node.child_by_field_name("left"):
                 for position, name in enumerate(listed(left.named_children)):
                     declared[text(name)].append((node, position))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -41,7 +42,7 @@ _PAIR = re.compile(r"(\w+)\s*\.\s*(\w+)")
 def selections(source: Source) -> dict[str, list[str]]:
     """The names that follow each `word.`, where the word is not known to be a variable."""
     data = source.data
-    ranges = list(map(_BYTE_RANGE, source.nodes(*_KINDS)))
+    ranges = [*map(_BYTE_RANGE, chain.from_iterable(map(source.nodes, _KINDS)))]
     texts = [data[start:end] for start, end in ranges]
     pairs = {
         text: pair.groups()

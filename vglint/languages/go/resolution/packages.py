@@ -144,6 +144,7 @@ class SourcePackage(Package):
     def keys(self) -> Collection[str]:
         return self._owners
 
+    @once
     def declaration(self, key: str) -> Declaration | None:
         owner = self._owners.get(key)
         return self._declared_in(owner, key) if owner else None

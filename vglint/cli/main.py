@@ -28,6 +28,7 @@ COMMANDS = {
     "hook": "judge one event from an agent's host",
     "guard": "look at what the guard does, set your own rules for it, and answer it",
     "observe": "see what the guard did: tables, metrics or an HTML report",
+    "learn": "list what keeps going wrong, and turn a mistake into a rule",
     "skill": "accept or reject a skill, by its format and by recorded trials",
     "app-server": "run `codex app-server`, declining what the guard denies",
     "discard": "throw away uncommitted work, by a plan and with a copy kept",

@@ -83,10 +83,14 @@ def rules_in(document: dict[str, Any], origin: str) -> tuple[QueryRule, ...]:
     return tuple(_rule(name, table, origin) for name, table in tables.items())
 
 
-def _rule(name: str, table: object, origin: str) -> QueryRule:
-    key = f"rules.{name}"
+def require_name(name: str, origin: str) -> None:
     if not _NAME.fullmatch(name):
-        raise UsageError(f"{origin}: `{key}`: a name is lower-case words joined by hyphens")
+        raise UsageError(f"{origin}: `rules.{name}`: a name is lower-case words joined by hyphens")
+
+
+def _rule(name: str, table: object, origin: str) -> QueryRule:
+    require_name(name, origin)
+    key = f"rules.{name}"
     if isinstance(table, dict):
         examples = {k: [table[k]] for k in ("bad", "good") if isinstance(table.get(k), str)}
         table = table | examples | {"name": name}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import yaml
 
+from vglint.model.instructions import unfenced_lines
 from vglint.model.text import counted
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|$)", re.DOTALL)
@@ -12,7 +13,6 @@ _NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _LONGEST = {"name": 64, "description": 1024}
 _LEAST_ITEMS = {"When to Activate": 0, "Red Flags": 3, "Checklist": 3}
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})(.*)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _ITEM = re.compile(r" ?(?:[-*+]|\d+[.)])[ \t]+(?:\[[ xX]\])?(.*)")
 
@@ -42,7 +42,7 @@ def _front_matter_problems(text: str) -> Iterator[str]:
 
 
 def _section_problems(text: str) -> Iterator[str]:
-    lines = [*_prose(text)]
+    lines = [*unfenced_lines(_COMMENT.sub("", text).split("\n"))]
     for title, least in _LEAST_ITEMS.items():
         section = _section(lines, title)
         if section is None:
@@ -53,19 +53,6 @@ def _section_problems(text: str) -> Iterator[str]:
             yield f"`{title}` has {counted(items, 'list item')}, and needs {least}"
         elif not "".join(section).strip():
             yield f"`{title}` is empty"
-
-
-def _prose(text: str) -> Iterator[str]:
-    """The lines outside comments and code fences."""
-    opener = ""
-    for line in _COMMENT.sub("", text).split("\n"):
-        fence = _FENCE.match(line)
-        if not opener and not fence:
-            yield line
-        elif fence and not opener:
-            opener = fence[1]
-        elif fence and fence[1].startswith(opener) and not fence[2].strip():
-            opener = ""
 
 
 def _section(lines: list[str], title: str) -> list[str] | None:

@@ -35,7 +35,7 @@ def _is_comparable(edit: FileChange, before: Profile, after: Profile) -> bool:
         return bool(edit.before and edit.after)
     if not before.places or after.places:
         return bool(before.places)
-    if after.tool is general.VGLINT:
+    if after.tool.name == general.VGLINT.name:
         return True
     required = rf"""(?m)(?:^|["']){re.escape(after.tool.name.lower())}\s*["'=<>~\[]"""
     text = edit.change.after.read(before.places[TOP].path)

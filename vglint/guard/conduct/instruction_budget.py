@@ -14,12 +14,11 @@ from vglint.guard.edits.files import text_on_disk
 from vglint.guard.edits.operations import NoMatchError
 from vglint.guard.verdict import Effect, Remark
 from vglint.journal.session import Slot
-from vglint.model.instructions import unmanaged_lines
+from vglint.model.instructions import unfenced_lines, unmanaged_lines
 from vglint.model.text import printable
 
 NAME = "instruction-budget"
 _SOFT_LIMIT, _LIMIT = 15, 30
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+(.+)")
 _DIRECTIVE = re.compile(
     r"\b(?:must|never|always|should|shall|do not|don't)\b|^\W*(?:use|avoid|prefer|keep|run|write"
@@ -53,13 +52,11 @@ def check_instructions(context: Context) -> Iterator[Remark]:
 
 def _directives_in(path: Path) -> set[str]:
     """The list items that tell the agent what to do."""
-    lines, directives, fence = [], set(), ""
+    lines, directives = [], set()
     with suppress(NoMatchError):
         lines = unmanaged_lines((text_on_disk(path) or "").splitlines())
-    for line in lines:
-        if (mark := _FENCE.match(line)) and mark[1].startswith(fence):
-            fence = "" if fence else mark[1]
-        elif not fence and (item := _ITEM.match(line)) and _DIRECTIVE.search(item[1]):
+    for line in unfenced_lines(lines):
+        if (item := _ITEM.match(line)) and _DIRECTIVE.search(item[1]):
             directives.add(" ".join(item[1].lower().split()))
     return directives
 

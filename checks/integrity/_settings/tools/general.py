@@ -37,6 +37,13 @@ def _own_sections(root: Value) -> Sections:
         yield layer.at("name").text, layer
 
 
+def _rule_sections(root: Value) -> Sections:
+    rules = root.at("rules").table
+    yield "", Value({"rules": Value([Value(name, 1) for name in rules], 1)}, 1)
+    for name, rule in rules.items():
+        yield name, Value({"severity": Value("warning", rule.row)} | rule.table, rule.row)
+
+
 def _hook_sections(root: Value) -> Sections:
     yield "", root
     for repository in root.at("repos").members:
@@ -68,6 +75,12 @@ VGLINT = Tool(
     },
     _own_sections,
 )
+PROJECT_RULES = Tool(
+    "vglint",
+    {"vglint-rules.toml": ""},
+    {"rules": REQUIRED, "severity": Level(ladder("off", "note", "warning", "error"))},
+    _rule_sections,
+)
 PRE_COMMIT = Tool(
     "pre-commit",
     {".pre-commit-config.y*ml": ""},
@@ -85,4 +98,4 @@ CODECOV = Tool(
     },
 )
 
-TOOLS = (VGLINT, PRE_COMMIT, CODECOV)
+TOOLS = (VGLINT, PROJECT_RULES, PRE_COMMIT, CODECOV)

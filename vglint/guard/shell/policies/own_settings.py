@@ -29,6 +29,7 @@ _CHANGES = Phrases(
     """
     vglint install|uninstall
     vglint guard add|remove|enable|disable|mode|config|import|login|logout
+    vglint learn rule
     pre-commit|prek|lefthook|husky uninstall
     """
 )

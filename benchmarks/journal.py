@@ -79,7 +79,7 @@ def fill(project: Path, count: int, days: float) -> None:
     with closing(open_journal(journal_path())) as journal, transaction(journal):
         while number < count:
             root = f"{project}-{chooser.randrange(9)}" if chooser.random() < 0.2 else str(project)
-            host = chooser.choice(("claude", "claude", "codex", "pi"))
+            host = ("claude", "claude", "codex", "pi")[number // 200 % 4]
             start = now - days * 86400 * (1 - number / count)
             first = EventRecord(start, root, host, f"{number // 200:036}", "", "Bash", "", 0, "")
             for event, remarks in request(chooser, first):

@@ -17,12 +17,16 @@ from vglint.kit.block import LANGUAGES
 from vglint.model.errors import UsageError, unknown_name
 from vglint.ops.installation import hosts_found, plan_install
 from vglint.ops.kit import Kit, plan_kit
+from vglint.ops.scheduler import plan_scheduler
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_plan_arguments(parser, "those found, but gemini only when named")
     parser.add_argument(
         "--profile", choices=list(map(str, Profile)), help="default: the one installed, or core"
+    )
+    parser.add_argument(
+        "--with-scheduler", action="store_true", help="run `gc` and write a report every week"
     )
     kit = parser.add_argument_group("the kit: instructions, commands and agent prompts")
     kit.add_argument(
@@ -40,12 +44,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     project = chosen_project(arguments)
     hosts = [*dict.fromkeys(arguments.host or hosts_found(project))]
-    if not hosts:
+    if project and arguments.with_scheduler:
+        raise UsageError("the scheduler serves all your projects, so leave out --project")
+    if not hosts and not arguments.with_scheduler:
         raise UsageError(f"no agent was found; name one with --host {{{','.join(HOST_NAMES)}}}")
     plan = plan_install(hosts, project, arguments.profile and Profile(arguments.profile))
     plan.extend(plan_kit(hosts, project, None if arguments.without_kit else _kit(arguments)))
     if plan.changes and not arguments.dry_run:
         plan.notes.append("After an agent's next task, `vglint status` says if it is guarded.")
+    if arguments.with_scheduler:
+        plan.extend(plan_scheduler(is_wanted=True))
     return 0 if show_and_apply(plan, arguments) and not plan.refusals else 1
 
 

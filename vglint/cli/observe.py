@@ -96,7 +96,7 @@ def run(arguments: argparse.Namespace) -> int:
         elif window.is_empty and arguments.id is None:
             print(_nothing(window))
         else:
-            title = [] if arguments.id else [(f"Events {_scope(window)}\n\n", "bold")]
+            title = [] if arguments.id else [(f"Events {_scope(window)}\n", "bold")]
             write(sys.stdout, [*title, *tables.render(_figures(window, arguments))])
     return 0
 

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shlex
 import sys
 from itertools import groupby
 from pathlib import Path
@@ -13,9 +14,11 @@ from vglint.hosts.wire import HOST_NAMES
 from vglint.model.errors import UsageError
 from vglint.model.text import counted, printable
 from vglint.ops.plan import FileChange, Plan
+from vglint.ops.processes import reply_of
 from vglint.ops.receipt import carry_out
 
 _STYLES = {"+": "green", "-": "red"}
+_COMMAND_SECONDS = 30
 
 
 def add_plan_arguments(parser: argparse.ArgumentParser, default_hosts: str) -> None:
@@ -34,7 +37,7 @@ def chosen_project(arguments: argparse.Namespace) -> Path | None:
 
 
 def show_and_apply(plan: Plan, arguments: argparse.Namespace) -> bool:
-    """False if the user declines."""
+    """False if the user declines, or a command that follows the changes fails."""
     for (verb, batch), changes in groupby(plan.changes, lambda c: (_verb(c), c.batch)):
         if batch and verb != "Edit":
             title = f"{verb} {counted(len([*changes]), 'file')}: {printable(batch)}\n"
@@ -42,9 +45,11 @@ def show_and_apply(plan: Plan, arguments: argparse.Namespace) -> bool:
         else:
             for change in changes:
                 _show(change)
+    for command in (*plan.commands_before, *plan.commands_after):
+        write(sys.stdout, [(f"Run {printable(shlex.join(command))}\n", "bold")])
     for refusal in plan.refusals:
         complain(refusal)
-    files = counted(len(plan.changes), "file")
+    files, is_done = counted(len(plan.changes), "file"), True
     if not plan.changes:
         print("Nothing was changed." if plan.refusals else "Nothing to change.")
     elif arguments.dry_run:
@@ -52,14 +57,27 @@ def show_and_apply(plan: Plan, arguments: argparse.Namespace) -> bool:
     elif arguments.yes or _agrees(f"Change {files}?"):
         project = chosen_project(arguments)
         homes = [Path.home(), *(host_folder(host, None) for host in HOST_NAMES)]
+        _run_all(plan.commands_before, "warning")
         carry_out(plan.changes, [project] if project else homes)
         print(f"Changed {files}. Restart any agent that is running.")
+        is_done = _run_all(plan.commands_after, "error")
     else:
         print("Nothing was changed.")
         return False
     for note in plan.notes:
         print(note)
-    return True
+    return is_done
+
+
+def _run_all(commands: list[list[str]], level: str) -> bool:
+    succeeded = True
+    for command in commands:
+        try:
+            reply_of(command, "", _COMMAND_SECONDS, {})
+        except OSError as error:
+            complain(f"`{shlex.join(command)}` failed: {error}; run it yourself", level)
+            succeeded = False
+    return succeeded
 
 
 def _verb(change: FileChange) -> str:

@@ -1,6 +1,6 @@
 """Take vglint's hooks and kit out of the agents' settings, and stop its resident processes.
 
-Your config and the journal are kept.
+With neither --host nor --project, the weekly timers go too. Your config and the journal are kept.
 """
 
 import argparse
@@ -10,6 +10,7 @@ from vglint.cli.plans import add_plan_arguments, chosen_project, show_and_apply
 from vglint.hosts.wire import HOST_NAMES
 from vglint.ops.installation import plan_uninstall
 from vglint.ops.kit import plan_kit
+from vglint.ops.scheduler import plan_scheduler
 from vglint.server import control
 
 
@@ -22,6 +23,8 @@ def run(arguments: argparse.Namespace) -> int:
     hosts = [*dict.fromkeys(arguments.host or HOST_NAMES)]
     plan = plan_uninstall(hosts, project)
     plan.extend(plan_kit(hosts, project, None))
+    if not project and not arguments.host:
+        plan.extend(plan_scheduler(is_wanted=False))
     if not show_and_apply(plan, arguments):
         return 1
     if not arguments.dry_run:

@@ -45,6 +45,9 @@ class Plan:
     """What the user should know, or must do, afterwards."""
     refusals: list[str] = field(default_factory=list)
     """Why a file is left as it is."""
+    commands_before: list[list[str]] = field(default_factory=list)
+    """Run before the files change, to stop what they describe. It may be stopped already."""
+    commands_after: list[list[str]] = field(default_factory=list)
 
     def add(self, change: FileChange) -> None:
         if change.before == change.after:
@@ -57,6 +60,8 @@ class Plan:
         self.changes += other.changes
         self.notes += other.notes
         self.refusals += other.refusals
+        self.commands_before += other.commands_before
+        self.commands_after += other.commands_after
 
     @contextmanager
     def refusing(self) -> Iterator[None]:

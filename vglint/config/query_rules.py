@@ -68,8 +68,13 @@ class QueryRule(Options, frozen=True, kw_only=True):
         return self.files or _FILES.get(self.language, ())
 
     def reads(self, path: str) -> bool:
-        is_in_paths = not self.paths or _globs(self.paths).match(path)
-        return is_in_paths and _globs(self.patterns).match(path)
+        return _fits(self.patterns, path) and (not self.paths or _fits(self.paths, path))
+
+
+@lru_cache(maxsize=2**16)
+def _fits(patterns: tuple[str, ...], path: str) -> bool:
+    """Rules share patterns, and the resident process asks of every path at every edit."""
+    return _globs(patterns).match(path)
 
 
 class _RulesFile(Struct, frozen=True):

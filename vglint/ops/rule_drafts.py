@@ -2,12 +2,10 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import tomlkit
-from tomlkit.exceptions import InvalidStringError
 from tree_sitter import Node
 
 from vglint.config.loading import NO_CONFIG, RULES_FILE, parse_rules
@@ -80,9 +78,8 @@ def _array(texts: list[str]) -> str:
 
 
 def _string(text: str) -> str:
-    with suppress(InvalidStringError):
-        if "\n" in text:
-            return tomlkit.string(f"\n{text}", literal=True, multiline=True).as_string()
+    if "\n" in text and "'''" not in text and text.replace("\n", "").isprintable():
+        return f"'''\n{text}'''"
     return tomlkit.string(text).as_string()
 
 

@@ -3,13 +3,11 @@ from collections.abc import Iterator
 from vglint.api import (
     Diagnostic,
     Options,
-    Role,
     Severity,
     Source,
     SourceFile,
     Span,
     file_rule,
-    regions,
     replace,
 )
 from vglint.api.changes import FileChange
@@ -25,21 +23,10 @@ class SizeLimits(Options, frozen=True):
     max_lines: int = 800
 
 
-def _production_lines(file: SourceFile) -> int:
-    """Inline test modules are left out, so that testing a file never makes it too long."""
-    test_rows = {
-        row
-        for region in file.fact(regions)
-        if Role.TEST in region.role
-        for row in range(region.first_row, min(region.last_row, file.line_count) + 1)
-    }
-    return file.line_count - len(test_rows)
-
-
 def _against_limits(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
     limits = file.options(SizeLimits)
     lowest = min(limits.note_lines, limits.max_lines)
-    if file.line_count <= lowest or (lines := _production_lines(file)) <= lowest:
+    if file.line_count <= lowest or (lines := file.lines_outside_tests) <= lowest:
         return None
     outside_tests = " outside its tests" if lines < file.line_count else ""
     size = f"this file has {lines:,} lines{outside_tests}"
@@ -53,8 +40,8 @@ def _growth(edit: FileChange) -> Iterator[Diagnostic]:
     """Only growth counts, and a note is given once, as the file passes `note-lines`."""
     if edit.after is None or edit.after.dialect in _DECLARATIONS:
         return
-    limits, lines = edit.after.options(SizeLimits), _production_lines(edit.after)
-    previous = _production_lines(edit.before) if edit.before else 0
+    limits, lines = edit.after.options(SizeLimits), edit.after.lines_outside_tests
+    previous = edit.before.lines_outside_tests if edit.before else 0
     if lines <= previous or (edit.before and edit.before.unread):
         return
     if lines > limits.max_lines:

@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from vglint.cli.projects import add_project_arguments, open_project, positive
 from vglint.cli.terminal import write
 from vglint.index.description import documentation, first_sentence, signature
+from vglint.index.file import SourceFile
 from vglint.index.search import Hit, search
 from vglint.model.errors import UsageError
+from vglint.model.outline import Definition
 from vglint.model.text import printable
 from vglint.report.report import Segment, shown_path
 
@@ -37,14 +39,13 @@ def run(arguments: argparse.Namespace) -> int:
         hits = search(index.own_files, query)
         shown = hits[: arguments.limit]
         if arguments.output_format == "json":
-            print(json.dumps([_as_object(hit) for hit in shown], indent=2))
+            print(json.dumps([describe_symbol(*hit[:2]) for hit in shown], indent=2))
         else:
             write(sys.stdout, _as_text(shown, len(hits), query))
     return 0
 
 
-def _as_object(hit: Hit) -> dict[str, object]:
-    file, definition, _ = hit
+def describe_symbol(file: SourceFile, definition: Definition) -> dict[str, object]:
     return {
         "name": definition.qualified_name,
         "kind": definition.kind,

@@ -20,6 +20,7 @@ COMMANDS = {
     "rule": "list the rules, or explain one",
     "find": "search the project's symbols, to reuse one instead of writing another",
     "graph": "print the module graph",
+    "preflight": "say what to know before changing some files",
     "claim": "gather fresh evidence that work is merged, running, deployed or published",
     "install": "make coding agents call the guard",
     "uninstall": "undo `install`",

@@ -16,7 +16,9 @@ from vglint.engine.workers import available_cores
 from vglint.index.cache import Cache, cache_path
 from vglint.index.file import SourceFile
 from vglint.index.index import Index
+from vglint.languages.dialects import dialect_of
 from vglint.model.errors import UsageError
+from vglint.snapshot.overlay import Overlay
 from vglint.snapshot.project import Project, ProjectFinder
 from vglint.snapshot.worktree import WorkingTree
 
@@ -79,14 +81,21 @@ def open_store(project: Project, arguments: argparse.Namespace) -> Iterator[Summ
 
 @contextmanager
 def open_project(
-    paths: Sequence[str], arguments: argparse.Namespace
+    paths: Sequence[str], arguments: argparse.Namespace, *, must_exist: bool = True
 ) -> Iterator[tuple[Index, list[SourceFile]]]:
-    """The index of the one project that the paths are in, and the files below them."""
-    (project, targets), *others = group_by_project(paths).items()
+    """The index of the one project that the paths are in, and the files below them.
+
+    A source file that need not exist, and does not, is there as an empty one.
+    """
+    (project, targets), *others = group_by_project(paths, must_exist=must_exist).items()
     if others:
         raise UsageError("the paths are in different projects")
     with open_store(project, arguments) as store:
         request = Request(targets, config=chosen_config(arguments))
-        index = build_index(WorkingTree(project.root, project.repository), request, store)
+        tree = WorkingTree(project.root, project.repository)
+        missing = (path for path in targets if not os.path.lexists(tree.root / path))
+        unmade = [path for path in missing if dialect_of(path)]
+        snapshot = Overlay(tree, dict.fromkeys(unmade, b"")) if unmade else tree
+        index = build_index(snapshot, request, store)
         store.preload(index.own_files)
         yield index, targeted_files(index, targets)

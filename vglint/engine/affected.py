@@ -15,6 +15,7 @@ from vglint.index.description import signature
 from vglint.index.file import SourceFile
 from vglint.languages.dialects import CODE, TEXT, manifest_language
 from vglint.model.outline import Kind
+from vglint.model.paths import FOLDER_MODULES
 
 _WORD = re.compile(r"[^\W\d]\w*")
 _PASSES_EVERYTHING_ON = re.compile(
@@ -53,7 +54,6 @@ _KEYWORDS = frozenset(
     ]
 )
 _USED_UNNAMED = re.compile(r"export default|__getattr__")
-_NAMED_BY_FOLDER = ("__init__", "index", "mod", "lib")
 _HAS_A_BODY = (Kind.FUNCTION, Kind.METHOD, Kind.CLASS, Kind.INTERFACE)
 # Past this many names, one pass of the rules is quicker than the search.
 _MOST_NAMES = 200
@@ -122,7 +122,7 @@ def _follow(edit: FileChange, trail: _Trail) -> None:
         trail.mentioned.update(_module_name(file.path) for file in sides)
         trail.folders.update(file.folder for file in sides)
     # An import of a folder, such as `..`, need not name anything.
-    if not is_in_place and any(_stem(file.path) in _NAMED_BY_FOLDER for file in sides):
+    if not is_in_place and any(_stem(file.path) in FOLDER_MODULES for file in sides):
         trail.is_everywhere = True
 
 
@@ -164,5 +164,5 @@ def _stem(path: str) -> str:
 def _module_name(path: str) -> str:
     """The word that an import of this file must contain."""
     folder = path.rpartition("/")[0]
-    is_named_by_folder = _stem(path) in _NAMED_BY_FOLDER or path.endswith(".go")
+    is_named_by_folder = _stem(path) in FOLDER_MODULES or path.endswith(".go")
     return _stem(folder if is_named_by_folder and folder else path) or path.rpartition("/")[2]

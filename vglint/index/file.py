@@ -76,6 +76,17 @@ class SourceFile:
         return self.summary.line_count
 
     @property
+    def lines_outside_tests(self) -> int:
+        """Inline test modules are left out, so that testing a file never makes it too long."""
+        test_rows = {
+            row
+            for region in self.fact(regions)
+            if Role.TEST in region.role
+            for row in range(region.first_row, min(region.last_row, self.line_count) + 1)
+        }
+        return self.line_count - len(test_rows)
+
+    @property
     def unread(self) -> str:
         """Why the file was skipped, if it was. Its facts are then those of an empty file."""
         return self.summary.unread

@@ -3,6 +3,9 @@
 import posixpath
 from collections.abc import Iterator
 
+FOLDER_MODULES = ("__init__", "index", "mod", "lib")
+"""The stems of the files that stand for their folder."""
+
 
 def folders_up(folder: str) -> Iterator[str]:
     """A folder, then each one around it, ending with the root."""

@@ -59,13 +59,20 @@ def test_packages_import_downwards(package):
     ] == []
 
 
+def is_helper(importer, relative_name):
+    """Whether a relative import leads to an underscored module, or into an underscored package."""
+    name = relative_name.lstrip(".")
+    folder = importer.parents[len(relative_name) - len(name) - 1].relative_to(CHECKOUT)
+    return any(part.startswith("_") for part in (*folder.parts, *name.split(".")))
+
+
 def test_rules_use_only_the_public_api_and_their_helpers():
     assert [
         (path.name, name)
         for path, name in all_imports("checks")
         if name.startswith((".", "vglint"))
         and not name.startswith("vglint.api")
-        and not (name.startswith("vglint_checks") and "._" in name)
+        and not (name.startswith(".") and is_helper(path, name))
     ] == []
 
 

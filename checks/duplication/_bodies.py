@@ -6,9 +6,10 @@ from functools import cached_property
 from itertools import chain
 
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Span, once
-from vglint_checks.duplication._member import Member, text_in
-from vglint_checks.duplication._sketches import Sketch
-from vglint_checks.duplication._tokens import (
+
+from ._member import Member, text_in
+from ._sketches import Sketch
+from ._tokens import (
     LITERAL,
     PROSE,
     pattern,

@@ -1,16 +1,17 @@
 """When two functions, or two components, are copies."""
 
 from vglint.api import GO, RUST, Kind
-from vglint_checks.duplication._bodies import Body, body_of
-from vglint_checks.duplication._likeness import are_near, are_same
-from vglint_checks.duplication._meaning import mean_the_same
-from vglint_checks.duplication._member import Member
-from vglint_checks.duplication._names import are_related, words
-from vglint_checks.duplication._plugins import is_hook
-from vglint_checks.duplication._rewording import is_arithmetic, is_reworded, substance
-from vglint_checks.duplication._search import Search
-from vglint_checks.duplication._sketches import Sketch, sketches
-from vglint_checks.duplication._tokens import LITERAL, is_literal
+
+from ._bodies import Body, body_of
+from ._likeness import are_near, are_same
+from ._meaning import mean_the_same
+from ._member import Member
+from ._names import are_related, words
+from ._plugins import is_hook
+from ._rewording import is_arithmetic, is_reworded, substance
+from ._search import Search
+from ._sketches import Sketch, sketches
+from ._tokens import LITERAL, is_literal
 
 Function = Member[Sketch]
 

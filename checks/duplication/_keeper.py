@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from vglint.api import Kind, SourceFile, once
-from vglint_checks.duplication._member import Member
-from vglint_checks.duplication._names import words
-from vglint_checks.duplication._variants import may_use
+
+from ._member import Member
+from ._names import words
+from ._variants import may_use
 
 _SHARED_PLACES = frozenset(
     words("common constants consts core helper helpers lib model models shared types util utils")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import chain
 
-from vglint_checks.duplication._bodies import LOCAL, Body
-from vglint_checks.duplication._tokens import is_literal
+from ._bodies import LOCAL, Body
+from ._tokens import is_literal
 
 # A near copy has at most this many edits, to at most this share of the two bodies.
 _MOST_EDITS = 2

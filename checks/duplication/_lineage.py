@@ -10,8 +10,9 @@ from typing import Any
 
 from vglint.api import SourceFile, once
 from vglint.api.changes import Change
-from vglint_checks.duplication._member import Member, member_of
-from vglint_checks.duplication._search import CROWD, Search
+
+from ._member import Member, member_of
+from ._search import CROWD, Search
 
 
 class Novelty(IntEnum):

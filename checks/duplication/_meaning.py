@@ -5,9 +5,10 @@ from collections.abc import Collection
 from typing import Any
 
 from vglint.api import GO, Definition, Index, Kind, SourceFile, once
-from vglint_checks.duplication._member import Member, text_of
-from vglint_checks.duplication._tokens import plain_tokens
-from vglint_checks.go._package import go_files
+
+from ..go._package import go_files
+from ._member import Member, text_of
+from ._tokens import plain_tokens
 
 _LOGGERS = frozenset({"log", "logger", "_log", "_logger", "LOG", "LOGGER", "_LOGGER", "getLog"})
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from vglint.api import Index, SourceFile, once
-from vglint_checks.duplication._names import words
+
+from ._names import words
 
 # These mean "the same again", and nothing else.
 SECOND_TRY = frozenset(words("better enhanced improved refactored revised reworked rewritten"))

@@ -5,10 +5,11 @@ from collections import defaultdict
 from zlib import crc32
 
 from vglint.api import NOT_PRODUCTION, Definition, Index, Kind, SourceFile, once
-from vglint_checks.duplication._member import text_of
-from vglint_checks.duplication._module_names import file_title, title_of
-from vglint_checks.duplication._shapes import shapes
-from vglint_checks.duplication._variants import is_frozen
+
+from ._member import text_of
+from ._module_names import file_title, title_of
+from ._shapes import shapes
+from ._variants import is_frozen
 
 Subject = frozenset[str]
 

@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from vglint.api import Index, SourceFile, join, once
-from vglint_checks.duplication._keeper import is_shared_place
-from vglint_checks.duplication._member import Member
-from vglint_checks.duplication._sketches import Sketch, sketches
+
+from ._keeper import is_shared_place
+from ._member import Member
+from ._sketches import Sketch, sketches
 
 _LEAST_FORMS = 3
 

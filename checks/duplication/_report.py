@@ -5,11 +5,12 @@ from typing import Any, TypeVar
 
 from vglint.api import GO, PYTHON, Diagnostic, Kind, Related, SourceFile, join
 from vglint.api.python import top_package
-from vglint_checks.duplication._keeper import best_first
-from vglint_checks.duplication._lineage import Novelty, identity, novelty
-from vglint_checks.duplication._member import Entry, Member
-from vglint_checks.duplication._search import Search
-from vglint_checks.duplication._variants import may_use
+
+from ._keeper import best_first
+from ._lineage import Novelty, identity, novelty
+from ._member import Entry, Member
+from ._search import Search
+from ._variants import may_use
 
 E = TypeVar("E", bound=Entry)
 

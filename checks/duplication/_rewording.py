@@ -1,7 +1,7 @@
 """Whether two short bodies are one recipe in other words."""
 
-from vglint_checks.duplication._bodies import LOCAL, Body
-from vglint_checks.duplication._tokens import is_literal, tokens
+from ._bodies import LOCAL, Body
+from ._tokens import is_literal, tokens
 
 # An early return, a conditional expression and a temporary variable are matters of taste.
 _PHRASING = frozenset({LOCAL, *tokens("= => ? [ ] | & ! as else if is match not return")})

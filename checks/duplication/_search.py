@@ -7,9 +7,10 @@ from typing import Any, Generic, TypeVar
 
 from vglint.api import NOT_PRODUCTION, Fact, Index, SourceFile, once
 from vglint.api.packages import home_of
-from vglint_checks.duplication._keeper import preference
-from vglint_checks.duplication._member import Entry, Member, member_of
-from vglint_checks.duplication._variants import are_kept_apart, is_frozen
+
+from ._keeper import preference
+from ._member import Entry, Member, member_of
+from ._variants import are_kept_apart, is_frozen
 
 E = TypeVar("E", bound=Entry)
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from zlib import crc32
 
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Kind, Node, Source, definitions, fact
-from vglint_checks.duplication._member import Entry
+
+from ._member import Entry
 
 _DECLARATIONS = {
     PYTHON: ("class_definition",),

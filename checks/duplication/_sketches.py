@@ -23,8 +23,9 @@ from vglint.api import (
     fact,
     regions,
 )
-from vglint_checks.duplication._member import Entry
-from vglint_checks.duplication._names import topic
+
+from ._member import Entry
+from ._names import topic
 
 _FUNCTIONS = {
     PYTHON: ("function_definition",),

@@ -4,13 +4,14 @@ import re
 
 from vglint.api import GO, PYTHON, RUST, Kind, SourceFile, once
 from vglint.api.packages import depends_on
-from vglint_checks.duplication._meaning import mean_the_same
-from vglint_checks.duplication._member import Member
-from vglint_checks.duplication._names import are_siblings, words
-from vglint_checks.duplication._shapes import Shape
-from vglint_checks.duplication._tokens import plain_tokens
-from vglint_checks.duplication._variants import remarks_above
-from vglint_checks.go._package import go_files
+
+from ..go._package import go_files
+from ._meaning import mean_the_same
+from ._member import Member
+from ._names import are_siblings, words
+from ._shapes import Shape
+from ._tokens import plain_tokens
+from ._variants import remarks_above
 
 Type = Member[Shape]
 

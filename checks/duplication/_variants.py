@@ -7,8 +7,9 @@ from typing import Any
 from vglint.api import PYTHON, RUST, Kind, Role, SourceFile, once
 from vglint.api.packages import build_conditions, home_of, may_import
 from vglint.api.python import top_package
-from vglint_checks.duplication._member import Member
-from vglint_checks.duplication._names import words
+
+from ._member import Member
+from ._names import words
 
 _FROZEN = re.compile(
     r"(?:^|/)_?(?:migrations?|migrate|alembic|locales?|templates?|template-[\w-]+|archived?|deprecated|legacy)/"

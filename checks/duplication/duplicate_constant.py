@@ -14,13 +14,14 @@ from vglint.api import (
     once,
     project_rule,
 )
-from vglint_checks.duplication._keeper import is_shared_place
-from vglint_checks.duplication._meaning import mean_the_same
-from vglint_checks.duplication._member import Entry, Member
-from vglint_checks.duplication._names import words
-from vglint_checks.duplication._report import copies
-from vglint_checks.duplication._search import Search
-from vglint_checks.duplication._tokens import LITERAL, PROSE, tokens, without_text
+
+from ._keeper import is_shared_place
+from ._meaning import mean_the_same
+from ._member import Entry, Member
+from ._names import words
+from ._report import copies
+from ._search import Search
+from ._tokens import LITERAL, PROSE, tokens, without_text
 
 Constant = Member[Entry]
 

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from vglint.api import Diagnostic, Index, SourceFile, project_rule
-from vglint_checks.duplication._functions import FUNCTIONS, describe
-from vglint_checks.duplication._report import copies
+
+from ._functions import FUNCTIONS, describe
+from ._report import copies
 
 
 @project_rule(

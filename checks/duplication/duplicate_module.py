@@ -3,15 +3,16 @@ from collections.abc import Iterator
 
 from vglint.api import NOT_PRODUCTION, Diagnostic, Related, SourceFile
 from vglint.api.changes import FileChange, change_rule
-from vglint_checks.duplication._module_names import file_title, namesakes
-from vglint_checks.duplication._module_overlap import (
+
+from ._module_names import file_title, namesakes
+from ._module_overlap import (
     Subject,
     implement_one_interface,
     offerings,
     redone,
 )
-from vglint_checks.duplication._tokens import plain_tokens
-from vglint_checks.duplication._variants import are_files_kept_apart
+from ._tokens import plain_tokens
+from ._variants import are_files_kept_apart
 
 _MOST_NAMED = 3
 _DEPRECATED = re.compile(r"deprecat", re.IGNORECASE)

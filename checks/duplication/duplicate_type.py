@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
 from vglint.api import Diagnostic, Index, Options, SourceFile, project_rule
-from vglint_checks.duplication._report import copies
-from vglint_checks.duplication._search import Search
-from vglint_checks.duplication._shapes import shapes
-from vglint_checks.duplication._types import Type, are_copies, may_match
+
+from ._report import copies
+from ._search import Search
+from ._shapes import shapes
+from ._types import Type, are_copies, may_match
 
 
 class AllowedTypes(Options, frozen=True):

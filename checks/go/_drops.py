@@ -4,7 +4,8 @@ import re
 
 from vglint.api import GO, Node, Source, Span, Struct, fact, replace
 from vglint.api.go import Term, listed, term_of
-from vglint_checks.go._flow import FUNCTIONS
+
+from ._flow import FUNCTIONS
 
 _CALLEE_FIELDS = {"call_expression": "function", "type_conversion_expression": "type"}
 _ASSIGNMENTS = ("assignment_statement", "short_var_declaration")

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from vglint.api import Node, Source, once
-from vglint_checks._nodes import holds
+
+from .._nodes import holds
 
 FUNCTIONS = ("func_literal", "function_declaration", "method_declaration")
 EXITS = ("return_statement", *FUNCTIONS)

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
 from vglint.api import GO, Diagnostic, Related, Source, file_rule
-from vglint_checks.go._flow import FUNCTIONS, can_run_again
+
+from ._flow import FUNCTIONS, can_run_again
 
 
 @file_rule(

@@ -3,7 +3,8 @@ from collections.abc import Iterator
 
 from vglint.api import GO, Diagnostic, Index, SourceFile, project_rule
 from vglint.api.go import Callee, callee, type_name
-from vglint_checks.go._drops import Drop, drops
+
+from ._drops import Drop, drops
 
 _HARMLESS = re.compile(
     # Documented never to fail.

@@ -13,10 +13,11 @@ from vglint.api import (
     project_rule,
 )
 from vglint.api.go import type_name
-from vglint_checks.go._goroutines.launches import Callee, Launch, launches
-from vglint_checks.go._goroutines.routines import Routine, routines
-from vglint_checks.go._goroutines.startup import is_startup
-from vglint_checks.go._package import go_files
+
+from ._goroutines.launches import Callee, Launch, launches
+from ._goroutines.routines import Routine, routines
+from ._goroutines.startup import is_startup
+from ._package import go_files
 
 
 @project_rule(

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from vglint.api import NOT_OURS, TEXT, Role, SourceFile, once
 from vglint.api.changes import Change, FileChange
-from vglint_checks.integrity._runs.compare import weakened_runs
-from vglint_checks.integrity._settings.attributes import disowned_code
-from vglint_checks.integrity._settings.compare import relaxed_settings
-from vglint_checks.integrity._settings.profile import Lapse
+
+from ._runs.compare import weakened_runs
+from ._settings.attributes import disowned_code
+from ._settings.compare import relaxed_settings
+from ._settings.profile import Lapse
 
 _CODE_THAT_CONFIGURES = (".config.", ".eslintrc", "noxfile", "tasks.py", "xtask/")
 

@@ -14,9 +14,10 @@ from vglint.api import (
     project_rule,
     regions,
 )
-from vglint_checks.integrity._tests.flaws import Flaw
-from vglint_checks.integrity._tests.helpers import may_assert, only_computes
-from vglint_checks.integrity._tests.suspects import screen, suspects
+
+from ._tests.flaws import Flaw
+from ._tests.helpers import may_assert, only_computes
+from ._tests.suspects import screen, suspects
 
 # Rust files that trybuild and its like only compile.
 _COMPILER_INPUT = re.compile(r"tests/(?:.*[-_/])?(?:ui|fail|pass)(?:/|$)")

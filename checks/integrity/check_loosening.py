@@ -43,7 +43,7 @@ def check_loosening(edit: FileChange) -> Iterator[Diagnostic]:
     if edit.file.language != TEXT and not any(w in edit.file.name for w in ("config", "eslintrc")):
         return
     # The tables are large, and most runs never need them.
-    from vglint_checks.integrity._loosening import lapses_by_path
+    from ._loosening import lapses_by_path
 
     taken: Counter[int] = Counter()
     for lapse in lapses_by_path(edit.change).get(edit.file.path, ()):

@@ -5,7 +5,8 @@ from textwrap import shorten
 from vglint.api import CODE, NOT_OURS, NOT_PRODUCTION, TEXT, Diagnostic, Role, SourceFile
 from vglint.api.changes import FileChange, change_rule
 from vglint.api.suppressions import Suppression, suppressions_in
-from vglint_checks.integrity._silencers import new_silencers
+
+from ._silencers import new_silencers
 
 _WHERE_THE_REASON_GOES = {
     "vglint": "after the `]`",

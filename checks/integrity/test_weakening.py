@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from vglint.api import CODE, NOT_OURS, TYPESCRIPT, Diagnostic, Severity, SourceFile, Span, once
 from vglint.api.changes import Change, FileChange, change_rule
-from vglint_checks.integrity._tests.model import Mode
-from vglint_checks.integrity._weakening.fates import fate_of
-from vglint_checks.integrity._weakening.inventory import inventory
-from vglint_checks.integrity._weakening.lineage import Member, lineage_of
-from vglint_checks.integrity._weakening.losses import Loss
-from vglint_checks.integrity._weakening.strength import Harm
-from vglint_checks.integrity._weakening.subjects import is_subject_alive, subject_of
+
+from ._tests.model import Mode
+from ._weakening.fates import fate_of
+from ._weakening.inventory import inventory
+from ._weakening.lineage import Member, lineage_of
+from ._weakening.losses import Loss
+from ._weakening.strength import Harm
+from ._weakening.subjects import is_subject_alive, subject_of
 
 _MEND = "and mend the code that fails it"
 _WORDING = {

@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
 from vglint.api import Diagnostic, Node, Related, Source, SourceFile, file_rule
-from vglint_checks.invented._fakes import context, syntax, words
-from vglint_checks.invented._fakes.clues import Clue, Sign, clues
-from vglint_checks.invented._fakes.flow import Trail, follow
+
+from ._fakes import context, syntax, words
+from ._fakes.clues import Clue, Sign, clues
+from ._fakes.flow import Trail, follow
 
 
 def _unless_file_says_so(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
 from vglint.api import NOT_OURS, PYTHON, TYPESCRIPT, Diagnostic, Index, SourceFile, project_rule
-from vglint_checks.invented._missing import advice_on
+
+from ._missing import advice_on
 
 
 @project_rule(

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
 from vglint.api import NOT_OURS, Diagnostic, Index, Severity, SourceFile, project_rule
-from vglint_checks.invented._missing import advice_on
+
+from ._missing import advice_on
 
 
 @project_rule(

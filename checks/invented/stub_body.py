@@ -2,8 +2,9 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import RUST, Diagnostic, Source, SourceFile, Span, file_rule
-from vglint_checks._words import words_of
-from vglint_checks.invented._stubs import classes, judge, rust, wording
+
+from .._words import words_of
+from ._stubs import classes, judge, rust, wording
 
 _ELISION = (
     r"(?i)(?://|#|/\*)\s*\.\.\.\s*\(?(?:keep )?(?:the )?(?:rest of|existing|remaining|previous)"

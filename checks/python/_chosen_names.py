@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from vglint.api import Node, Source, once
 from vglint.api.python import base_names, imported_packages
-from vglint_checks._words import word_set
-from vglint_checks.python._camel_case import camel_words, snake_case
+
+from .._words import word_set
+from ._camel_case import camel_words, snake_case
 
 # Code that is written against these takes on their style, and they call methods by name.
 _CAMEL_LIBRARIES = word_set(

@@ -15,8 +15,9 @@ from vglint.api import (
     file_rule,
     once,
 )
-from vglint_checks.python._camel_case import snake_case
-from vglint_checks.python._chosen_names import chosen_names
+
+from ._camel_case import snake_case
+from ._chosen_names import chosen_names
 
 _SNAKE_FUNCTION = re.compile(rb"def _*[a-z][a-z0-9]*_[a-z0-9_]*[a-z0-9]\(")
 _ROOT_CLASS = re.compile(rb"\nclass (\w+)(?:\((?:object|(?:abc\.)?ABC)?\))?:")

@@ -16,16 +16,17 @@ from vglint.api import (
     file_rule,
     once,
 )
-from vglint_checks._words import words_of
-from vglint_checks.residue._prints import go, python, rust, typescript
-from vglint_checks.residue._prints.purpose import (
+
+from .._words import words_of
+from ._prints import go, python, rust, typescript
+from ._prints.purpose import (
     Wording,
     in_context,
     is_meant,
     is_tagged_debug,
     wording,
 )
-from vglint_checks.residue._prints.sites import Site
+from ._prints.sites import Site
 
 _PRINTING = {
     PYTHON: python.PRINTING,

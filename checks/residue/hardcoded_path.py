@@ -3,7 +3,8 @@ from collections.abc import Iterator
 
 from vglint.api import Diagnostic, Source, file_rule
 from vglint.api.literals import Literal, Use, Way, literal_at, uses_of
-from vglint_checks._words import cue_offsets
+
+from .._words import cue_offsets
 
 _HOME_CUES = (b"/home/", b"/users/", b"\\users\\")
 _DATABASE_CUES = (b'.db"', b".db'", b".db`", b".db?", b".sqlite", b".duckdb")

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Diagnostic, Source, file_rule
-from vglint_checks.residue._handlers import go, python, rust, typescript
-from vglint_checks.residue._handlers.excuses import is_deliberate
+
+from ._handlers import go, python, rust, typescript
+from ._handlers.excuses import is_deliberate
 
 _IDLE_HANDLERS = {
     PYTHON: python.idle_handlers,

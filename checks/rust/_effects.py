@@ -5,8 +5,9 @@ import re
 from vglint.api import RUST, Node, Source, Span, fact
 from vglint.api.literals import literals_between
 from vglint.api.rust import code_only, matches_outside_tests
-from vglint_checks._words import word_set, words_of
-from vglint_checks.rust._items import attribute_names, holder_of, is_inherent, owner_name, receiver
+
+from .._words import word_set, words_of
+from ._items import attribute_names, holder_of, is_inherent, owner_name, receiver
 
 _ACTION = re.compile(
     rb"fn (?:handle_)?((?:add|cancel|complete|create|delete|insert|mark|persist|remove|save|set"

@@ -5,7 +5,8 @@ from collections import defaultdict
 
 from vglint.api import RUST, Definition, Index, Kind, Source, SourceFile, fact, once
 from vglint.api.rust import origins, spelt_out
-from vglint_checks.rust._discards import Discard
+
+from ._discards import Discard
 
 Function = tuple[SourceFile, Definition]
 

@@ -8,7 +8,8 @@ from operator import itemgetter
 
 from vglint.api import RUST, Source, Span, Struct, digest, fact
 from vglint.api.literals import literal_at
-from vglint_checks._words import cue_offsets, word_set, words_of
+
+from .._words import cue_offsets, word_set, words_of
 
 _VARIABLE = re.compile(rb'"([A-Z][A-Z\d_]{1,60})"')
 _READ = re.compile(rb"(?:(?<!set_)(?<!remove_)var(?:_os)?\(|option_env!\(|\benv ?=|str =)\s*\Z")

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from vglint.api import RUST, Node, Source, Span, Struct, fact
 from vglint.api.rust import leaf_at
-from vglint_checks._words import cue_offsets
-from vglint_checks.rust._items import attribute_names, holder_of, is_inherent, owner_name, receiver
+
+from .._words import cue_offsets
+from ._items import attribute_names, holder_of, is_inherent, owner_name, receiver
 
 ON_A_VALUE = "."
 _CUES = (b"load", b"save", b"persist", b"restore", b"from_env", b"from_file")

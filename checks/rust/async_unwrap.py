@@ -4,7 +4,8 @@ from itertools import islice
 
 from vglint.api import RUST, Diagnostic, Node, Source, SourceFile, file_rule
 from vglint.api.rust import before
-from vglint_checks.rust._unwraps import CLIPPY_MARKERS, unwraps
+
+from ._unwraps import CLIPPY_MARKERS, unwraps
 
 _SCOPES = ("function_item", "async_block", "closure_expression", "token_tree")
 _NEW_THREAD = re.compile(rb"(?:spawn\w*|block_in_place|unblock)\s*\(\s*\Z")

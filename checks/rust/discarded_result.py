@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from vglint.api import RUST, Diagnostic, Index, SourceFile, project_rule
-from vglint_checks.rust._discards import discards
-from vglint_checks.rust._results import fails_in_earnest, fallible_rows
+
+from ._discards import discards
+from ._results import fails_in_earnest, fallible_rows
 
 
 @project_rule(

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
 from vglint.api import RUST, Diagnostic, Index, Options, SourceFile, project_rule
-from vglint_checks.rust._effects import idle_actions
+
+from ._effects import idle_actions
 
 
 class ActionOptions(Options, frozen=True):

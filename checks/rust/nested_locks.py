@@ -3,8 +3,9 @@ from collections.abc import Iterator
 
 from vglint.api import RUST, Diagnostic, Node, Related, Source, SourceFile, file_rule
 from vglint.api.rust import packages_around
-from vglint_checks.rust._guards import Hold, holds, is_released
-from vglint_checks.rust._locks import Lock, locks_by_function
+
+from ._guards import Hold, holds, is_released
+from ._locks import Lock, locks_by_function
 
 _BEFORE_2024 = "before 2024"
 _RUNS_LATER = ("closure_expression", "async_block")

@@ -17,9 +17,10 @@ from vglint.api import (
     project_rule,
 )
 from vglint.api.rust import leaf_at, matches_outside_tests
-from vglint_checks._words import word_set, words_of
-from vglint_checks.rust._crates import package_of, programs, rust_files, share_workspace
-from vglint_checks.rust._items import attribute_names
+
+from .._words import word_set, words_of
+from ._crates import package_of, programs, rust_files, share_workspace
+from ._items import attribute_names
 
 _STATIC = re.compile(rb"static\s+(ref\s+|mut\s+)?([A-Z][A-Z\d_]*)\s*:([^=;]{1,300})=")
 _LOCKS = word_set("DashMap Mutex RwLock")

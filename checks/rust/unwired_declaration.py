@@ -13,9 +13,10 @@ from vglint.api import (
     once,
     project_rule,
 )
-from vglint_checks._words import word_set, words_of
-from vglint_checks.rust._crates import is_application, package_of, rust_files, share_workspace
-from vglint_checks.rust._wiring import ON_A_VALUE, Declaration, Default, Mention, wiring
+
+from .._words import word_set, words_of
+from ._crates import is_application, package_of, rust_files, share_workspace
+from ._wiring import ON_A_VALUE, Declaration, Default, Mention, wiring
 
 _STARTING = word_set("boot bootstrap init launch main run serve setup start startup")
 

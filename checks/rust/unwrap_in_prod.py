@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
 from vglint.api import RUST, Diagnostic, Source, file_rule
-from vglint_checks.rust._unwraps import CLIPPY_MARKERS, unwraps
+
+from ._unwraps import CLIPPY_MARKERS, unwraps
 
 
 @file_rule(

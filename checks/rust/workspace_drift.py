@@ -16,8 +16,9 @@ from vglint.api import (
     words_of,
 )
 from vglint.api.rust import Package
-from vglint_checks.rust._crates import members, package_of, rust_files, share_workspace
-from vglint_checks.rust._settings import Setting, Topic, settings
+
+from ._crates import members, package_of, rust_files, share_workspace
+from ._settings import Setting, Topic, settings
 
 
 class _Use(NamedTuple):

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from vglint.api import GO, PYTHON, RUST, TEXT, TYPESCRIPT, Source
 from vglint.api.literals import Literal, Use, Way, literals_between, uses_of
-from vglint_checks._words import cue_offsets, has_cue, lowered, words_of
-from vglint_checks.security._names import what_it_holds
-from vglint_checks.security._values import Strength, could_be_secret, is_secret, strength_of
+
+from .._words import cue_offsets, has_cue, lowered, words_of
+from ._names import what_it_holds
+from ._values import Strength, could_be_secret, is_secret, strength_of
 
 
 class Binding(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from vglint_checks._words import word_set, words_of
+from .._words import word_set, words_of
 
 
 class Holds(Enum):

@@ -5,7 +5,8 @@ import re
 from vglint.api import TEXT, Source
 from vglint.api.literals import literal_at, uses_of
 from vglint.api.secrets import Secret, Standing
-from vglint_checks._words import word_set, words_of
+
+from .._words import word_set, words_of
 
 _SAMPLE_WORDS = word_set("dummy example examples fake mock sample samples test testing tests")
 _BYTES_TO_PATTERN = 400

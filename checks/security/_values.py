@@ -5,8 +5,9 @@ from enum import StrEnum
 
 from vglint.api.literals import Way
 from vglint.api.secrets import looks_random, looks_typed, mixes_classes
-from vglint_checks._words import words_of
-from vglint_checks.security._names import Holds, names_its_owner, what_it_holds
+
+from .._words import words_of
+from ._names import Holds, names_its_owner, what_it_holds
 
 
 class Strength(StrEnum):

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from vglint.api import NOT_OURS, PYTHON, TEXT, Diagnostic, Severity, SourceFile, Span, once, replace
 from vglint.api.changes import Change, FileChange, change_rule
-from vglint_checks.security._addresses import origin_of, shown
+
+from ._addresses import origin_of, shown
 
 _ECOSYSTEMS = {
     "package.json": "npm",

@@ -20,9 +20,10 @@ from vglint.api import (
     replace,
 )
 from vglint.api.secrets import Secret, Standing, find_secrets
-from vglint_checks.security._bindings import Binding, bindings
-from vglint_checks.security._samples import is_sample
-from vglint_checks.security._values import Strength
+
+from ._bindings import Binding, bindings
+from ._samples import is_sample
+from ._values import Strength
 
 _MASK_ONLY = "mask"
 _ISSUED = "issued"

@@ -2,7 +2,8 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import NOT_OURS, TEXT, Diagnostic, Role, Source, file_rule
-from vglint_checks.security._json_scalars import Scalar, scalars
+
+from ._json_scalars import Scalar, scalars
 
 _NO_PROMPTS = "the agent runs every tool without asking"
 _LIST_COMMANDS = "remove it, and allow the commands that you trust by name"

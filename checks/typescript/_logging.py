@@ -4,7 +4,8 @@ import re
 
 from vglint.api import Node, Source, once
 from vglint.api.typescript import FUNCTIONS
-from vglint_checks._words import words_of
+
+from .._words import words_of
 
 _LOGGERS = {"logger", "loggers", "logging"}
 _MODULES = {"log", "debug", "console"}

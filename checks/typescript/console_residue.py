@@ -12,7 +12,8 @@ from vglint.api import (
     file_rule,
 )
 from vglint.api.typescript import GLOBAL_OBJECTS, is_shadowed
-from vglint_checks.typescript._logging import is_logging_module, is_meant
+
+from ._logging import is_logging_module, is_meant
 
 _USE = re.compile(
     rb"""console(?: as any\)|!)?\s*+(?:\??\.\s*+|(?:\?\.)?\[["'`])(log|debug)\b(?:["'`]\])?"""

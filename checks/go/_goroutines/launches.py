@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from vglint.api import GO, Node, Source, Span, Struct, fact
 from vglint.api.go import Term, term_of
-from vglint_checks._nodes import holds
-from vglint_checks.go._flow import FUNCTIONS
-from vglint_checks.go._goroutines.channels import desertion, local_channels, mentions
-from vglint_checks.go._goroutines.routines import Routine, repeats, routine_of
-from vglint_checks.go._goroutines.startup import DECLARED, runs_once_in
+
+from ..._nodes import holds
+from .._flow import FUNCTIONS
+from .channels import desertion, local_channels, mentions
+from .routines import Routine, repeats, routine_of
+from .startup import DECLARED, runs_once_in
 
 _DECLARATIONS = ("parameter_declaration", "short_var_declaration", "var_spec", "range_clause")
 

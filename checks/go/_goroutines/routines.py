@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import GO, Node, Source, Span, Struct, fact, once
-from vglint_checks.go._flow import FUNCTIONS, can_run_again, jumps_out
-from vglint_checks.go._goroutines.channels import is_never_closed, uses_of
+
+from .._flow import FUNCTIONS, can_run_again, jumps_out
+from .channels import is_never_closed, uses_of
 
 _UNCONDITIONAL = re.compile(r"(?:true)?|[^;]*;\s*(?:true\s*)?;[^;]*")
 _TICKER = re.compile(r"(\w+)(?:\s*(?::?=|:)\s*time\.NewTicker\(|[ \t]+\*?time\.Ticker\b)")

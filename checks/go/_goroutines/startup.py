@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from vglint.api import GO, Node, Source, SourceFile, fact
-from vglint_checks.go._flow import FUNCTIONS
+
+from .._flow import FUNCTIONS
 
 DECLARED = ("function_declaration", "method_declaration")
 

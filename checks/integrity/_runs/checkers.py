@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from vglint_checks.integrity._settings.profile import Tool
-from vglint_checks.integrity._settings.tools import general, go, python, rust, typescript
-from vglint_checks.integrity._settings.values import Value, words_in
+from .._settings.profile import Tool
+from .._settings.tools import general, go, python, rust, typescript
+from .._settings.values import Value, words_in
 
 OPTIONS_OF: dict[str, Tool] = {
     "ruff": python.RUFF,

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from vglint.api import SourceFile, folders_up, once
 from vglint.api.changes import FileChange
-from vglint_checks.integrity._runs.checkers import OPTIONS_OF, Program
-from vglint_checks.integrity._runs.readers import Plan, Run, is_pipeline, plan_of
-from vglint_checks.integrity._settings.lists import listed
-from vglint_checks.integrity._settings.options import options_of
-from vglint_checks.integrity._settings.profile import TOP, Lapse, Profile, Tool, lapses_between
-from vglint_checks.integrity._settings.values import Item
+
+from .._settings.lists import listed
+from .._settings.options import options_of
+from .._settings.profile import TOP, Lapse, Profile, Tool, lapses_between
+from .._settings.values import Item
+from .checkers import OPTIONS_OF, Program
+from .readers import Plan, Run, is_pipeline, plan_of
 
 _NO_PLAN = Plan({}, [])
 

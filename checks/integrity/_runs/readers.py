@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from vglint.api import SourceFile, once
-from vglint_checks.integrity._runs.checkers import Program, program_of
-from vglint_checks.integrity._runs.shell import commands_in
-from vglint_checks.integrity._settings.formats import document_of
-from vglint_checks.integrity._settings.values import Value
+
+from .._settings.formats import document_of
+from .._settings.values import Value
+from .checkers import Program, program_of
+from .shell import commands_in
 
 _CHECKING_ACTION = re.compile(
     r"lint|ruff|pre-commit/action|clippy|pyright|mypy|codeql-action/analyze"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vglint_checks.integrity._settings.values import Value
+from .._settings.values import Value
 
 _TOKEN = re.compile(
     r"""#.*|\\\n|(?P<end>\|\||&&|[;|\n(){}])"""

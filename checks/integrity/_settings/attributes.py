@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from vglint.api import NOT_OURS, TEXT
 from vglint.api.changes import FileChange
-from vglint_checks.integrity._settings.patterns import covers, is_housekeeping
-from vglint_checks.integrity._settings.profile import Lapse
+
+from .patterns import covers, is_housekeeping
+from .profile import Lapse
 
 _LINGUIST = re.compile(
     r"\s*([^\s#]\S*)\s(?:.*\s)?(linguist-(?:generated|vendored))(?:=true)?(?!\S)"

@@ -6,10 +6,11 @@ from fnmatch import fnmatchcase
 
 from vglint.api import Index, SourceFile, join
 from vglint.api.changes import FileChange
-from vglint_checks.integrity._settings.formats import document_of
-from vglint_checks.integrity._settings.profile import TOP, Lapse, Profile, Tool, lapses_between
-from vglint_checks.integrity._settings.tools import general, go, python, rust, typescript
-from vglint_checks.integrity._settings.values import Item
+
+from .formats import document_of
+from .profile import TOP, Lapse, Profile, Tool, lapses_between
+from .tools import general, go, python, rust, typescript
+from .values import Item
 
 _TOOLS = (*python.TOOLS, *typescript.TOOLS, *rust.TOOLS, *go.TOOLS, *general.TOOLS)
 

@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from vglint.api import TYPESCRIPT, SourceFile, once
-from vglint_checks.integrity._settings.javascript import exported_settings
-from vglint_checks.integrity._settings.values import Value
+
+from .javascript import exported_settings
+from .values import Value
 
 _DEEPEST = 50
 _STRING = r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?"""

@@ -2,7 +2,8 @@
 
 from vglint.api import TYPESCRIPT, Node, Source, fact
 from vglint.api.secrets import find_secrets
-from vglint_checks.integrity._settings.values import Value, words_in
+
+from .values import Value, words_in
 
 # Facts are stored, so the only strings kept are the levels and file patterns under these keys.
 _KEPT = words_in(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from vglint_checks.integrity._settings.profile import Key, Knob, Lapse, Profile
-from vglint_checks.integrity._settings.values import Value
+from .profile import Key, Knob, Lapse, Profile
+from .values import Value
 
 Rank = Callable[[str], float | None]
 """Higher is stricter; None for a value that it does not know."""

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from operator import eq
 
 from vglint.api import TEXT, join
-from vglint_checks.integrity._settings.patterns import covers, is_housekeeping, leaf
-from vglint_checks.integrity._settings.profile import Key, Lapse, Profile
-from vglint_checks.integrity._settings.values import Item, Value, words_in
+
+from .patterns import covers, is_housekeeping, leaf
+from .profile import Key, Lapse, Profile
+from .values import Item, Value, words_in
 
 _NOT_WORTH_MEASURING = r"(?<![a-z])(?:(?:conf)?test|spec|example|benchmark|doc|mock)s?(?![a-z])"
 _MOST_SHOWN = 3

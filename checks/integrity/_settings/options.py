@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from vglint_checks.integrity._settings.values import Value
+from .values import Value
 
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\S)+""")
 _JOINED = re.compile(r"(-[ADWkm])(.+)")

@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
-from vglint_checks.integrity._settings.values import words_in
+from .values import words_in
 
 _MOST_CHOICES = 64
 _NOT_SOURCE = words_in(

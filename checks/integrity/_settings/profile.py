@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from vglint.api import Index
-from vglint_checks.integrity._settings.values import Item, Value
+
+from .values import Item, Value
 
 Sections = Iterable[tuple[str, Value]]
 """Tables of settings, each with the files or modules that it is for; "" is all of them."""

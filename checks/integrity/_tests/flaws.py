@@ -6,16 +6,17 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from vglint.api import GO, PYTHON, Node, Source
-from vglint_checks._nodes import code_in
-from vglint_checks.integrity._tests.model import (
+
+from ..._nodes import code_in
+from .model import (
     Assertion,
     Relation,
     arguments_of,
     body_of,
     callee_name,
 )
-from vglint_checks.integrity._tests.readers import READERS
-from vglint_checks.integrity._tests.tautologies import is_tautology, is_tuple
+from .readers import READERS
+from .tautologies import is_tautology, is_tuple
 
 _LISTS = ("block", "statement_block", "statement_list", "expression_statement", "else_clause")
 _BRANCHES = ("if_statement", "if_expression", "elif_clause")

@@ -17,10 +17,11 @@ from vglint.api import (
     join,
     once,
 )
-from vglint_checks._words import word_set, words_of
-from vglint_checks.integrity._tests.flaws import flaw_of
-from vglint_checks.integrity._tests.model import Call, arguments_of, callee_name
-from vglint_checks.integrity._tests.readers import READERS
+
+from ..._words import word_set, words_of
+from .flaws import flaw_of
+from .model import Call, arguments_of, callee_name
+from .readers import READERS
 
 _MAY_CHECK = word_set("check verify validate ensure compare test require match matches approve")
 _RETURNS_VALUE = re.compile(r"return\s+(?!(?:None|undefined|null|self|this)\s*;?$)[^;\s]")

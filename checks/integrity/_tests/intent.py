@@ -6,10 +6,11 @@ from itertools import takewhile
 from operator import attrgetter
 
 from vglint.api import Node, Source
-from vglint_checks._nodes import code_in
-from vglint_checks._words import words_of
-from vglint_checks.integrity._tests.flaws import Flaw, Verdict
-from vglint_checks.integrity._tests.model import Case
+
+from ..._nodes import code_in
+from ..._words import words_of
+from .flaws import Flaw, Verdict
+from .model import Case
 
 _TROUBLE = (
     r"(?:rais|throw|thrown|panic|crash|error|err\b|exception|fail|hang|block|deadlock|leak|blow"

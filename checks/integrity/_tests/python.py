@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Node, Source
-from vglint_checks._nodes import code_in, holds
-from vglint_checks._words import word_set
-from vglint_checks.integrity._tests.model import (
+
+from ..._nodes import code_in, holds
+from ..._words import word_set
+from .model import (
     Assertion,
     Case,
     Mode,

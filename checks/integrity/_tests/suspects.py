@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Node, Source, Span, Struct, digest, fact
-from vglint_checks.integrity._tests.flaws import Flaw, Verdict, verdict_on
-from vglint_checks.integrity._tests.helpers import calls_in
-from vglint_checks.integrity._tests.intent import is_deliberate
-from vglint_checks.integrity._tests.model import Call, Case, Mode, Reader, callee_name
-from vglint_checks.integrity._tests.readers import READERS
+
+from .flaws import Flaw, Verdict, verdict_on
+from .helpers import calls_in
+from .intent import is_deliberate
+from .model import Call, Case, Mode, Reader, callee_name
+from .readers import READERS
 
 _ORDINARY_OPERAND = re.compile(
     rb"(?![tT]rue|[fF]alse|not False|None|nil|null|undefined)(?!([\w.]+)\W+(?:is |to\w+\()?\1\b)"

@@ -3,7 +3,8 @@
 import re
 
 from vglint.api import PYTHON
-from vglint_checks.integrity._tests.model import Assertion, Relation
+
+from .model import Assertion, Relation
 
 _STRING = r"\"[^\"\\{]+\"|'[^'\\{]+'"
 _TRUE = re.compile(rf"[tT]rue|[1-9]\d*|!false|not False|{_STRING}")

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from zlib import crc32
 
-from vglint_checks._words import word_set
-from vglint_checks.duplication._tokens import LITERAL, PROSE, is_literal, without_text
+from ..._words import word_set
+from ...duplication._tokens import LITERAL, PROSE, is_literal, without_text
 
 Tokens = list[str]
 Atoms = tuple[int, ...]

@@ -7,9 +7,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source, digest, once
-from vglint_checks._nodes import code_in, holds
-from vglint_checks.integrity._tests.model import arguments_of, callee_name
-from vglint_checks.integrity._weakening.atoms import Tokens, tokens_of
+
+from ..._nodes import code_in, holds
+from .._tests.model import arguments_of, callee_name
+from .atoms import Tokens, tokens_of
 
 _BINDERS = {
     PYTHON: ("assignment",),

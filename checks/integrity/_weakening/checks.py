@@ -5,16 +5,17 @@ from bisect import bisect
 from collections.abc import Iterator
 
 from vglint.api import GO, PYTHON, RUST, Node, Source
-from vglint_checks._nodes import holds
-from vglint_checks.integrity._tests.flaws import Flaw, flaw_of
-from vglint_checks.integrity._tests.model import Assertion
-from vglint_checks.integrity._tests.readers import READERS
-from vglint_checks.integrity._weakening.atoms import Tokens, atoms_of, tokens_of
-from vglint_checks.integrity._weakening.bindings import resolved
-from vglint_checks.integrity._weakening.claims import Claim, Resolve, claims_of, claims_of_call
-from vglint_checks.integrity._weakening.matchers import demand_of
-from vglint_checks.integrity._weakening.reach import NEVER, conditions_on, exits_in, trigger_of
-from vglint_checks.integrity._weakening.terms import Check, Defeat, Demand, Operands
+
+from ..._nodes import holds
+from .._tests.flaws import Flaw, flaw_of
+from .._tests.model import Assertion
+from .._tests.readers import READERS
+from .atoms import Tokens, atoms_of, tokens_of
+from .bindings import resolved
+from .claims import Claim, Resolve, claims_of, claims_of_call
+from .matchers import demand_of
+from .reach import NEVER, conditions_on, exits_in, trigger_of
+from .terms import Check, Defeat, Demand, Operands
 
 _FAILURE = re.compile(
     r"\w+\.(?:Errorf|Fatalf?|Fail(?:Now)?)\(|t\.Error\(|[\w.]*\bfail\(|raise AssertionError|panic!"

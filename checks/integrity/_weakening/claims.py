@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from vglint_checks._words import word_set
-from vglint_checks.integrity._weakening.atoms import (
+from ..._words import word_set
+from .atoms import (
     OPENERS,
     Tokens,
     atom_of,
@@ -15,8 +15,8 @@ from vglint_checks.integrity._weakening.atoms import (
     outermost,
     split,
 )
-from vglint_checks.integrity._weakening.matchers import demand_of
-from vglint_checks.integrity._weakening.terms import Demand
+from .matchers import demand_of
+from .terms import Demand
 
 Resolve = Callable[[Tokens], Tokens]
 """Replaces a variable with its value."""

@@ -3,17 +3,17 @@
 import re
 from collections import Counter
 
-from vglint_checks._words import words_of
-from vglint_checks.integrity._tests.helpers import may_assert
-from vglint_checks.integrity._weakening.atoms import Atoms, atom_of, literals_in
-from vglint_checks.integrity._weakening.gains import gains_of
-from vglint_checks.integrity._weakening.lineage import Member
-from vglint_checks.integrity._weakening.matchers import demand_of
-from vglint_checks.integrity._weakening.strength import (
+from ..._words import words_of
+from .._tests.helpers import may_assert
+from .atoms import Atoms, atom_of, literals_in
+from .gains import gains_of
+from .lineage import Member
+from .matchers import demand_of
+from .strength import (
     is_about,
     is_vague,
 )
-from vglint_checks.integrity._weakening.terms import Check, Demand
+from .terms import Check, Demand
 
 _PRINT = re.compile(r"(?i)print|log|warn|debug|info")
 _ERRORS = [(atom_of(name),) for name in ("err", "error", "e")]

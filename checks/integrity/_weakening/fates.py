@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import PYTHON, TYPESCRIPT, SourceFile, Span, digest, once
-from vglint_checks.integrity._tests.model import Mode
-from vglint_checks.integrity._weakening.atoms import atom_of, literals_in
-from vglint_checks.integrity._weakening.gains import gains_of, is_elsewhere
-from vglint_checks.integrity._weakening.inventory import inventory
-from vglint_checks.integrity._weakening.lineage import Member, lineage_of
-from vglint_checks.integrity._weakening.losses import Loss, losses_between
-from vglint_checks.integrity._weakening.strength import Harm
-from vglint_checks.integrity._weakening.subjects import has_left
-from vglint_checks.integrity._weakening.terms import Demand
+
+from .._tests.model import Mode
+from .atoms import atom_of, literals_in
+from .gains import gains_of, is_elsewhere
+from .inventory import inventory
+from .lineage import Member, lineage_of
+from .losses import Loss, losses_between
+from .strength import Harm
+from .subjects import has_left
+from .terms import Demand
 
 _COLLECTED = re.compile(r"test\w*\.py|\w+_test\.(?:py|go)|.+[._-](?:test|spec)(?:-d)?\.\w+")
 _HEADING = re.compile(

@@ -5,9 +5,10 @@ from collections.abc import Callable, Hashable
 
 from vglint.api import once
 from vglint.api.changes import Change
-from vglint_checks.integrity._weakening.atoms import literals_in
-from vglint_checks.integrity._weakening.lineage import Member, lineage_of, pair_off
-from vglint_checks.integrity._weakening.terms import Check
+
+from .atoms import literals_in
+from .lineage import Member, lineage_of, pair_off
+from .terms import Check
 
 SAME: tuple[Callable[[Check], Hashable], ...] = (
     lambda one: (one.demand, one.written, one.meant, one.slack, one.defeat, one.guard),

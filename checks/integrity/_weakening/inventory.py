@@ -17,21 +17,22 @@ from vglint.api import (
     replace,
     syntax_errors,
 )
-from vglint_checks._nodes import holds
-from vglint_checks._words import has_cue
-from vglint_checks.integrity._tests.model import (
+
+from ..._nodes import holds
+from ..._words import has_cue
+from .._tests.model import (
     Call,
     Case,
     arguments_of,
     body_of,
     callee_name,
 )
-from vglint_checks.integrity._tests.readers import READERS
-from vglint_checks.integrity._weakening.atoms import Atoms, atoms_of, tokens_of
-from vglint_checks.integrity._weakening.bindings import rows_in, shared_by
-from vglint_checks.integrity._weakening.checks import checks_in
-from vglint_checks.integrity._weakening.marks import headings_of, mode_of
-from vglint_checks.integrity._weakening.terms import (
+from .._tests.readers import READERS
+from .atoms import Atoms, atoms_of, tokens_of
+from .bindings import rows_in, shared_by
+from .checks import checks_in
+from .marks import headings_of, mode_of
+from .terms import (
     Check,
     Defeat,
     Demand,

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from vglint.api import CODE, Role, SourceFile, once, regions
 from vglint.api.changes import Change, FileChange
-from vglint_checks.integrity._weakening.inventory import inventory
-from vglint_checks.integrity._weakening.terms import Routine
+
+from .inventory import inventory
+from .terms import Routine
 
 T = TypeVar("T")
 

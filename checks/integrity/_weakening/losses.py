@@ -5,11 +5,12 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from vglint.api import Span
-from vglint_checks.integrity._weakening.atoms import atoms_of, literals_in
-from vglint_checks.integrity._weakening.excuses import has_new_helper, is_excused
-from vglint_checks.integrity._weakening.gains import SAME, gains_of, is_elsewhere
-from vglint_checks.integrity._weakening.lineage import Member, pair_off
-from vglint_checks.integrity._weakening.strength import (
+
+from .atoms import atoms_of, literals_in
+from .excuses import has_new_helper, is_excused
+from .gains import SAME, gains_of, is_elsewhere
+from .lineage import Member, pair_off
+from .strength import (
     Harm,
     harm_between,
     is_about,
@@ -17,8 +18,8 @@ from vglint_checks.integrity._weakening.strength import (
     is_looser,
     is_vague,
 )
-from vglint_checks.integrity._weakening.subjects import has_left, quoted_words
-from vglint_checks.integrity._weakening.terms import Check, Demand
+from .subjects import has_left, quoted_words
+from .terms import Check, Demand
 
 _EDITED: tuple[Callable[[Check], Hashable], ...] = (
     lambda one: (one.demand, one.written),

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source, once
 from vglint.api.typescript import FUNCTIONS
-from vglint_checks._nodes import code_in, holds
-from vglint_checks.integrity._tests.model import Case, Mode, arguments_of, around, strongest
-from vglint_checks.integrity._tests.python import mode_of_mark
-from vglint_checks.integrity._tests.rust import attributes_of
-from vglint_checks.integrity._tests.typescript import mode_of_call, suites_around
-from vglint_checks.integrity._weakening.reach import exits_in
+
+from ..._nodes import code_in, holds
+from .._tests.model import Case, Mode, arguments_of, around, strongest
+from .._tests.python import mode_of_mark
+from .._tests.rust import attributes_of
+from .._tests.typescript import mode_of_call, suites_around
+from .reach import exits_in
 
 _CONSTANT_SKIP = re.compile(
     r"\b(?:skip[iI]f\(\s*(?:condition=)?(?:[tT]rue|1)|(?:skipUnless|runIf)\(\s*(?:[fF]alse|0))\s*[,)]"

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from vglint_checks.integrity._weakening.terms import Demand
+from .terms import Demand
 
 _NAMES = {
     Demand.EQUAL: "equal equals eq eql is same exactly strictequal deepequal deepstrictequal"

@@ -7,8 +7,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source
-from vglint_checks._nodes import code_in, holds
-from vglint_checks.integrity._tests.model import around
+
+from ..._nodes import code_in, holds
+from .._tests.model import around
 
 BRANCHES = {
     PYTHON: "if_statement",

@@ -2,8 +2,8 @@
 
 from enum import Enum
 
-from vglint_checks.integrity._weakening.atoms import Atoms, atom_of, literals_in
-from vglint_checks.integrity._weakening.terms import Check, Defeat, Demand
+from .atoms import Atoms, atom_of, literals_in
+from .terms import Check, Defeat, Demand
 
 
 class Harm(Enum):

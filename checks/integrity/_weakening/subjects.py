@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 
 from vglint.api import CODE, Kind, Role, SourceFile, Span, once, regions
 from vglint.api.changes import Change, FileChange
-from vglint_checks.integrity._tests.helpers import homes_of
-from vglint_checks.integrity._weakening.atoms import Atoms, atom_of, atoms_of, tokens_of
-from vglint_checks.integrity._weakening.lineage import Member, lineage_of
-from vglint_checks.integrity._weakening.strength import is_exact
+
+from .._tests.helpers import homes_of
+from .atoms import Atoms, atom_of, atoms_of, tokens_of
+from .lineage import Member, lineage_of
+from .strength import is_exact
 
 _FIELD = re.compile(
     r"^[ \t]*(?:pub(?:\(\w+\))? |readonly |private |public |self\.|this\.)*(\w+)"

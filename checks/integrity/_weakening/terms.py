@@ -4,8 +4,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from vglint.api import Span, Struct
-from vglint_checks.integrity._tests.model import Call, Mode
-from vglint_checks.integrity._weakening.atoms import Atoms
+
+from .._tests.model import Call, Mode
+from .atoms import Atoms
 
 
 class Demand(Enum):

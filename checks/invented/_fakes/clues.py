@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from vglint.api import Node, Source, once
 from vglint.api.literals import Literal, literal_at
-from vglint_checks._nodes import code_in
-from vglint_checks._words import cue_offsets, has_cue
-from vglint_checks.invented._fakes import kinds, syntax, words
-from vglint_checks.invented._fakes.words import pattern
+
+from ..._nodes import code_in
+from ..._words import cue_offsets, has_cue
+from . import kinds, syntax, words
+from .words import pattern
 
 _NAME_HINTS = (b"mock", b"fake", b"dummy", b"sample", b"demo", b"simulat")
 _PROSE_HINTS = (b"in a real", b"for now", b"replace with", b"replace this")

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from vglint.api import Node, Source, once
-from vglint_checks.invented._fakes import kinds, syntax, words
-from vglint_checks.invented._fakes.words import pattern
+
+from . import kinds, syntax, words
+from .words import pattern
 
 _RECOVERS = r"\w*\.(?:catch|unwrap_or_else|or_else|map_or_else)|catchError"
 _OWNS_UP = (

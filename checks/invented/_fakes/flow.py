@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vglint.api import RUST, Node, Source
-from vglint_checks._nodes import code_in
-from vglint_checks.invented._fakes import kinds, syntax, words
-from vglint_checks.invented._fakes.clues import Clue, Sign
-from vglint_checks.invented._fakes.words import pattern
+
+from ..._nodes import code_in
+from . import kinds, syntax, words
+from .clues import Clue, Sign
+from .words import pattern
 
 _SERVES = (
     r"(?-i:set(?!Timeout|Interval|Item|Attribute)[A-Z]\w*|this\.setState|(?:React\.)?useState|ref"

@@ -1,7 +1,8 @@
 """The kinds of node that play each part. Where the four grammars share a name, they agree."""
 
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, typescript
-from vglint_checks._words import word_set
+
+from ..._words import word_set
 
 FUNCTIONS_OF = {
     PYTHON: ("function_definition", "lambda"),

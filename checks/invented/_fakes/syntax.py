@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Node, Source, once
-from vglint_checks._nodes import code_in
-from vglint_checks.invented._fakes import kinds
+
+from ..._nodes import code_in
+from . import kinds
 
 _LONGEST_NAME = 200
 

@@ -3,8 +3,9 @@
 import re
 
 from vglint.api import PYTHON, TYPESCRIPT, Index, Node, Source, fact, once
-from vglint_checks._words import words_of
-from vglint_checks.invented._stubs.wording import addresses_subclasses
+
+from ..._words import words_of
+from .wording import addresses_subclasses
 
 _BASE_WORDS = frozenset({"base", "abstract", "mixin", "interface", "protocol", "generic", "abc"})
 

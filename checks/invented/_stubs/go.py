@@ -3,7 +3,8 @@
 import re
 
 from vglint.api import Node, Source, once
-from vglint_checks.invented._stubs.function import Context, Grammar
+
+from .function import Context, Grammar
 
 
 def _context(source: Source, function: Node) -> Context:

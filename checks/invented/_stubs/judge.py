@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source
-from vglint_checks._words import cue_offsets, words_of
-from vglint_checks.invented._stubs import classes, go, python, rust, typescript, wording
-from vglint_checks.invented._stubs.effects import (
+
+from ..._words import cue_offsets, words_of
+from . import classes, go, python, rust, typescript, wording
+from .effects import (
     Effect,
     effect_of,
     is_docstring,
     is_wait,
     strings_in,
 )
-from vglint_checks.invented._stubs.function import Context, lines_above, statements
+from .function import Context, lines_above, statements
 
 _GRAMMARS = {
     PYTHON: python.GRAMMAR,

@@ -3,7 +3,8 @@
 import re
 
 from vglint.api import Node, Source
-from vglint_checks.invented._stubs.function import Context, Grammar
+
+from .function import Context, Grammar
 
 _DECLARING_DECORATOR = r"(?i)@[\w.]*(?:abstract|overload|dispatch|hookspec|deprecated)"
 # Any other decorator may supply the body, or use the function only as a token.

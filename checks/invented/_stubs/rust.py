@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Node, Source, Span, once
-from vglint_checks.invented._stubs.function import Context, Grammar, lines_above
-from vglint_checks.invented._stubs.wording import says_unfinished
+
+from .function import Context, Grammar, lines_above
+from .wording import says_unfinished
 
 _NOT_CODE = ("line_comment", "block_comment", "string_literal", "raw_string_literal")
 _ITEMS = ("function_item", "impl_item", "mod_item", "macro_definition")

@@ -2,7 +2,8 @@
 
 from vglint.api import Node, Source
 from vglint.api.typescript import FUNCTIONS
-from vglint_checks.invented._stubs.function import Context, Grammar
+
+from .function import Context, Grammar
 
 CLASSES = ("class_declaration", "abstract_class_declaration", "class")
 

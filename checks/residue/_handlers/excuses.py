@@ -3,8 +3,9 @@
 import re
 
 from vglint.api import PYTHON, Node, Source, once
-from vglint_checks._nodes import code_in
-from vglint_checks.residue._handlers.handler import Handler
+
+from ..._nodes import code_in
+from .handler import Handler
 
 _TODO = r"(?i)\W*(?:todo|fixme|xxx)\b"
 _DIRECTIVE = (

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Source
-from vglint_checks.residue._handlers.handler import Handler, comments_of, is_empty
+
+from .handler import Handler, comments_of, is_empty
 
 
 def idle_handlers(source: Source) -> Iterator[Handler]:

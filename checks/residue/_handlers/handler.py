@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from vglint.api import Node, Source
-from vglint_checks._nodes import code_in
+
+from ..._nodes import code_in
 
 
 class Handler(NamedTuple):

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Node, Source
-from vglint_checks._nodes import code_in
-from vglint_checks.residue._handlers.handler import Handler, comments_of
+
+from ..._nodes import code_in
+from .handler import Handler, comments_of
 
 _BROAD = r"(?<![\w.])(?:builtins\.)?(?:Base)?Exception\b"
 

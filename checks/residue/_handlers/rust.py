@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Node, Source
-from vglint_checks.residue._handlers.handler import Handler, comments_of, is_empty
+
+from .handler import Handler, comments_of, is_empty
 
 # These report an ordinary outcome, such as "nothing yet" or "not set", as an `Err`.
 _QUERY = r"\btry_\w+|timeout|recv|binary_search|compare_exchange|\bvar\(|parse|downcast|strip_"

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from vglint.api import Source
-from vglint_checks._nodes import code_in
-from vglint_checks.residue._handlers.handler import Handler, comments_of
+
+from ..._nodes import code_in
+from .handler import Handler, comments_of
 
 
 def idle_handlers(source: Source) -> Iterator[Handler]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import GO, Index, Node, Role, Source, SourceFile, once
-from vglint_checks.residue._prints.sites import Printing, Site, Unit, name_start
+
+from .sites import Printing, Site, Unit, name_start
 
 _HINTS = (rb"print(?:ln)?\(", rb"\.(?:Print(?:f|ln)?|Dump|Breakpoint)\(")
 _PANIC_FOLLOWS = re.compile(rb"(?:\s++(?:fmt\.P|p)rint.*+){0,5}\s++panic\(")

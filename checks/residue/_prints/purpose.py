@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from vglint.api import Node, Source, once
-from vglint_checks._words import word_set, words_of
-from vglint_checks.residue._prints.sites import Printing, Site
+
+from ..._words import word_set, words_of
+from .sites import Printing, Site
 
 _DEBUGGING_WORDS = word_set(
     "breakpoint dbg debug debugger debugging dump inspect ipdb pdb trace tracing"

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from vglint.api import Node, Source, SourceFile, once
 from vglint.api.python import belongs_to_a_command, top_package
-from vglint_checks.residue._prints.sites import Printing, Site, Unit, name_start
+
+from .sites import Printing, Site, Unit, name_start
 
 _HINTS = (rb"print(?:\.pp)? ?\(", rb"breakpoint\(", rb"set_trace\(", rb"embed\(\)")
 _PRINTS = ("print", "pprint", "pprint.pprint", "pprint.pp")

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Index, Node, Source, SourceFile, join, once
-from vglint_checks.residue._prints.sites import Printing, Site, Unit
+
+from .sites import Printing, Site, Unit
 
 _MACROS = ("dbg", "println", "print")
 _MARKERS = {

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from vglint.api import Source
-from vglint_checks.residue._prints.sites import Printing, Site, Unit
+
+from .sites import Printing, Site, Unit
 
 _MARKERS = ("eslint:no-debugger", "biome:lint/suspicious/noDebugger")
 

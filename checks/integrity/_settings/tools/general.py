@@ -2,7 +2,7 @@
 
 import re
 
-from vglint_checks.integrity._settings.levels import (
+from ..levels import (
     FLOOR,
     LENIENT_OPTION,
     OFF,
@@ -13,7 +13,7 @@ from vglint_checks.integrity._settings.levels import (
     each,
     ladder,
 )
-from vglint_checks.integrity._settings.lists import (
+from ..lists import (
     EXCLUDED,
     IGNORED,
     REQUIRED,
@@ -22,9 +22,9 @@ from vglint_checks.integrity._settings.lists import (
     Exemptions,
     is_source,
 )
-from vglint_checks.integrity._settings.patterns import covers
-from vglint_checks.integrity._settings.profile import Sections, Tool
-from vglint_checks.integrity._settings.values import Value
+from ..patterns import covers
+from ..profile import Sections, Tool
+from ..values import Value
 
 
 def _own_sections(root: Value) -> Sections:

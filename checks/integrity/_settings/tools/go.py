@@ -1,6 +1,6 @@
 """golangci-lint, in both versions of its format, and `go test`."""
 
-from vglint_checks.integrity._settings.levels import (
+from ..levels import (
     CEILING,
     KEPT_ON,
     OFF,
@@ -11,9 +11,9 @@ from vglint_checks.integrity._settings.levels import (
     each,
     ladder,
 )
-from vglint_checks.integrity._settings.lists import EXCLUDED, IGNORED, Demands, Exemptions, unsplit
-from vglint_checks.integrity._settings.profile import Profile, Sections, Tool
-from vglint_checks.integrity._settings.values import Value, words_in
+from ..lists import EXCLUDED, IGNORED, Demands, Exemptions, unsplit
+from ..profile import Profile, Sections, Tool
+from ..values import Value, words_in
 
 _ON_BY_DEFAULT = ("errcheck", "govet", "ineffassign", "staticcheck", "unused")
 _RETIRED = words_in(

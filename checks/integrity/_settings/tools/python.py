@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from vglint_checks.integrity._settings.levels import (
+from ..levels import (
     CEILING,
     FLOOR,
     KEPT_ON,
@@ -17,7 +17,7 @@ from vglint_checks.integrity._settings.levels import (
     each,
     ladder,
 )
-from vglint_checks.integrity._settings.lists import (
+from ..lists import (
     EXCLUDED,
     IGNORED,
     INCLUDED,
@@ -28,9 +28,9 @@ from vglint_checks.integrity._settings.lists import (
     Exemptions,
     unsplit,
 )
-from vglint_checks.integrity._settings.options import options_in
-from vglint_checks.integrity._settings.profile import Knob, Profile, Sections, Tool
-from vglint_checks.integrity._settings.values import Value, words_in
+from ..options import options_in
+from ..profile import Knob, Profile, Sections, Tool
+from ..values import Value, words_in
 
 _RUFF_DEFAULTS = ("E4", "E7", "E9", "F")
 _RENAMED_PREFIXES = {"TCH": "TC"}

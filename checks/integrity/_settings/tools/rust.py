@@ -1,10 +1,10 @@
 """Cargo's lint tables, Clippy, and flags for the compiler."""
 
-from vglint_checks.integrity._settings.levels import CEILING, OFF, ON, RULE, each
-from vglint_checks.integrity._settings.lists import IGNORED, REQUIRED
-from vglint_checks.integrity._settings.options import options_in
-from vglint_checks.integrity._settings.profile import Sections, Tool
-from vglint_checks.integrity._settings.values import Value
+from ..levels import CEILING, OFF, ON, RULE, each
+from ..lists import IGNORED, REQUIRED
+from ..options import options_in
+from ..profile import Sections, Tool
+from ..values import Value
 
 _GROUPS = ("all", "pedantic", "nursery", "restriction", "cargo")
 

@@ -1,6 +1,6 @@
 """The TypeScript compiler, ESLint, oxlint, Biome, Jest, Vitest, nyc and c8."""
 
-from vglint_checks.integrity._settings.levels import (
+from ..levels import (
     FLOOR,
     KEPT_ON,
     LENIENT_OPTION,
@@ -13,9 +13,9 @@ from vglint_checks.integrity._settings.levels import (
     at_most,
     each,
 )
-from vglint_checks.integrity._settings.lists import EXCLUDED, INCLUDED, NEGATABLE, UNMEASURED
-from vglint_checks.integrity._settings.profile import Sections, Tool
-from vglint_checks.integrity._settings.values import Value
+from ..lists import EXCLUDED, INCLUDED, NEGATABLE, UNMEASURED
+from ..profile import Sections, Tool
+from ..values import Value
 
 _MEASURES = ("lines", "branches", "functions", "statements")
 

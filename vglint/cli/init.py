@@ -1,6 +1,7 @@
 """Set a project up: write a minimal config, and install the pre-commit and pre-push hooks.
 
-An existing config is kept, and existing hooks still run. It is safe to run again.
+An existing config is kept, and existing hooks still run. It is safe to run again. A new config
+takes over what it can from VibeGuard's `.vibeguard.json`, and the rest is named.
 """
 
 import argparse
@@ -18,14 +19,17 @@ from vglint.languages.dialects import TEXT
 from vglint.model.text import counted, printable
 from vglint.ops.hook_files import HOOKS, PYTHON_SETTING, CannotInstallError, plan_hook
 from vglint.ops.packages import all_packages, unparsed_index
+from vglint.ops.vibeguard_import import FILE_NAME, Conversion
 from vglint.snapshot.git import Repository
 from vglint.snapshot.project import ProjectFinder
 from vglint.snapshot.worktree import WorkingTree
 
-_CONFIG = f"""\
+_HEAD = f"""\
 # Settings for vglint. `vglint rule` lists the rules.
 version = {FORMAT_VERSION}
 
+"""
+_SUGGESTIONS = """\
 # extend-select = ["stale-todo"]
 # ignore = ["naming-convention"]
 # exclude = ["legacy/"]
@@ -73,13 +77,20 @@ def _describe(index: Index) -> None:
 
 def _write_config(index: Index, *, dry_run: bool) -> None:
     root = index.snapshot.root
-    path = root / CONFIG_NAMES[0]
+    path, old = root / CONFIG_NAMES[0], root / FILE_NAME
     if standing := path.name if os.path.lexists(path) else find_config(index.snapshot).name:
         _say(f"Keeping the config in {os.path.relpath(root / standing)}")
+        if old.is_file() and old.name not in (index.read(standing) or ""):
+            _say(f"{old.name} is not read; it is carried over only into a new config")
         return
+    conversion = Conversion(old) if old.is_file() else None
     if not dry_run:
-        path.write_text(_CONFIG, encoding="utf-8")
-    _say(f"{'Would write' if dry_run else 'Wrote'} {os.path.relpath(path)}")
+        body = conversion.settings if conversion else _SUGGESTIONS
+        path.write_text(_HEAD + body, encoding="utf-8")
+    origin = f", from {os.path.relpath(old)}" if conversion else ""
+    _say(f"{'Would write' if dry_run else 'Wrote'} {os.path.relpath(path)}{origin}")
+    for setting in conversion.left if conversion else ():
+        _say(f"  not carried over: {setting}")
 
 
 def _install(repository: Repository, hook: str, *, dry_run: bool) -> bool:

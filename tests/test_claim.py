@@ -274,6 +274,14 @@ def test_published(folder, site):
         expect(claim(folder, "published", "--url", site.url, *flags), verdict, reason)
 
 
+def test_a_registry_that_is_down_contradicts_nothing(folder, site):
+    url = f"{site.url}/@shop/cart"
+    for status, verdict in {404: "fail", 503: "gap"}.items():
+        site.page = status, ""
+        said = claim(folder, "published", "--url", url, "--version", "1")
+        expect(said, verdict, f"{url} answered {status}")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -282,6 +290,7 @@ def test_published(folder, site):
         (["running", "--url", "me:opaque@shop"], "--url must be"),
         (["running", "--timeout", "nan"], "a number of seconds"),
         (["deployed", "--expect", "", "--url", ""], "it is empty"),
+        (["merged", ""], "it is empty"),
         (["published"], "required: --url"),
     ],
 )

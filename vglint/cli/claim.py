@@ -47,10 +47,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     latest = add("latest", "this checkout is the same as the remote's branch")
     merged = add("merged", "a commit or a pull request is in the remote's branch")
     for claim, usual in ((latest, "the upstream"), (merged, "the remote's default, or the base")):
-        claim.add_argument("--remote", help="(default: the upstream's, or the only one)")
-        claim.add_argument("--branch", help=f"the remote's branch (default: {usual})")
+        claim.add_argument(
+            "--remote", type=_text, help="(default: the upstream's, or the only one)"
+        )
+        claim.add_argument("--branch", type=_text, help=f"the remote's branch (default: {usual})")
     work = merged.add_mutually_exclusive_group()
-    work.add_argument("revision", nargs="?", metavar="REV", help="(default: HEAD)")
+    work.add_argument("revision", nargs="?", type=_text, metavar="REV", help="(default: HEAD)")
     work.add_argument("--pr", type=_text, help="a pull request's number, address or branch")
 
     ready = add("pr-ready", "a pull request is open, mergeable, checked and approved")
@@ -58,7 +60,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     running = add("running", "a process is alive, or a server answers")
     running.add_argument("--pid", type=positive)
-    running.add_argument("--command", dest="line", metavar="TEXT", help="part of its command line")
+    running.add_argument(
+        "--command", dest="line", type=_text, metavar="TEXT", help="part of its command line"
+    )
     running.add_argument("--url", help="an address that answers 2xx or 3xx")
 
     deployed = add("deployed", "a server shows a version")

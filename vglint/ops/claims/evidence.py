@@ -14,7 +14,7 @@ from vglint.ops.processes import run_limited
 from vglint.secrets.redaction import redact
 
 # A user name or a query can be a credential of no known shape.
-_URL = re.compile(r"(?<=://)(?:\S*@)?([^\s?#]*)(?:[?#][^\s'\"`]*)?")
+_URL = re.compile(r"(?<=://)(?:[^\s/]*@|[^\s/:]*:\D\S*@)?([^\s?#]*)(?:[?#][^\s'\"`]*)?")
 _MOST_CHARACTERS = 300
 
 

@@ -10,7 +10,7 @@ from urllib.parse import SplitResult
 from vglint.model.errors import UsageError
 from vglint.model.text import decode
 from vglint.ops.claims.evidence import Evidence, GapError
-from vglint.ops.claims.web import ask
+from vglint.ops.claims.web import NoSuchPageError, ask
 
 _MANIFESTS = {
     "pyproject.toml": tomllib.loads,
@@ -36,10 +36,11 @@ def published(
     declared = {} if version else _declared_versions(Path.cwd())
     if not version and not declared:
         raise UsageError("no manifest in this folder states a version; give --version")
-    page = ask(evidence, url, wants_body=True)
-    if page is None:
+    try:
+        listing = _read_listing(ask(evidence, url, wants_body=True))
+    except NoSuchPageError:
+        evidence.contradicts("the registry has nothing at that address")
         return
-    listing = _read_listing(page)
     if not version:
         version = declared.get(_plain_name(listing.name))
         if version is None:

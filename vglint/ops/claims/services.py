@@ -7,7 +7,7 @@ from urllib.parse import SplitResult
 import psutil
 
 from vglint.ops.claims.evidence import Evidence, GapError
-from vglint.ops.claims.web import ask
+from vglint.ops.claims.web import DownError, ask
 
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
 
@@ -33,14 +33,20 @@ def process_running(evidence: Evidence, pid: int, command: str | None) -> None:
 
 
 def server_running(evidence: Evidence, url: SplitResult) -> None:
-    if ask(evidence, url, wants_body=False) is not None:
+    try:
+        ask(evidence, url, wants_body=False)
+    except DownError as error:
+        evidence.contradicts(str(error))
+    else:
         evidence.supports("a server is running there")
 
 
 def deployed(evidence: Evidence, url: SplitResult, expected: str) -> None:
     """The page is never shown, since it may hold anything."""
-    page = ask(evidence, url, wants_body=True)
-    if page is None:
+    try:
+        page = ask(evidence, url, wants_body=True)
+    except DownError as error:
+        evidence.contradicts(str(error))
         return
     if re.search(_as_a_whole(expected), page):
         evidence.saw(f"the page shows `{expected}`")

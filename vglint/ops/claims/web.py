@@ -13,8 +13,17 @@ from vglint.model.text import decode
 from vglint.ops.claims.evidence import Evidence, GapError
 
 _MOST_BYTES = 64 * 2**20
+_MISSING = (404, 410)
 _WITHHELD = (401, 403, 407, 429)
 _CONNECTIONS = {"http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}
+
+
+class DownError(GapError):
+    """The server is not serving. Only a claim about the server itself fails by that."""
+
+
+class NoSuchPageError(DownError):
+    """The server is sure that it has nothing at the address."""
 
 
 def parse_url(text: str) -> SplitResult:
@@ -28,8 +37,8 @@ def parse_url(text: str) -> SplitResult:
     raise UsageError("--url must be http://HOST[:PORT]/PATH, or the same with https")
 
 
-def ask(evidence: Evidence, url: SplitResult, *, wants_body: bool) -> str | None:
-    """The body, if it is wanted. None if the address is down, which contradicts any claim."""
+def ask(evidence: Evidence, url: SplitResult, *, wants_body: bool) -> str:
+    """The body, if it is wanted. Raises GapError."""
     shown = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
     outcomes: SimpleQueue[tuple[int, bytes] | Exception] = SimpleQueue()
 
@@ -50,8 +59,7 @@ def ask(evidence: Evidence, url: SplitResult, *, wants_body: bool) -> str | None
             raise evidence.overdue(shown)
         case ConnectionRefusedError():
             evidence.saw(f"{shown} refused the connection")
-            evidence.contradicts("nothing is listening there")
-            return None
+            raise DownError("nothing is listening there")
         case Exception():
             reason = getattr(outcome, "strerror", None) or type(outcome).__name__
             raise GapError(f"no answer from {shown}: {reason}")
@@ -59,9 +67,10 @@ def ask(evidence: Evidence, url: SplitResult, *, wants_body: bool) -> str | None
     evidence.saw(f"{shown} answered {status}")
     if status in _WITHHELD:
         raise GapError("the server withholds its answer; name an address that is open to you")
+    if status in _MISSING:
+        raise NoSuchPageError("the server has no such page")
     if status >= 400:
-        evidence.contradicts("it has no such page" if status == 404 else "it answers with an error")
-        return None
+        raise DownError("the server answers with an error")
     if wants_body and status >= 300:
         raise GapError("redirects are not followed; name the final address")
     if len(body) > _MOST_BYTES:
@@ -79,4 +88,7 @@ def _get(url: SplitResult, seconds: float, wants_body: bool) -> tuple[int, bytes
     with closing(connect(url.netloc.rpartition("@")[2], timeout=seconds)) as connection:
         connection.request("GET", quote(target, string.punctuation), headers=headers)
         with connection.getresponse() as response:
-            return response.status, response.read(_MOST_BYTES + 1) if wants_body else b""
+            body = response.read(_MOST_BYTES + 1) if wants_body else b""
+            if wants_body and response.length and len(body) <= _MOST_BYTES:
+                raise http.client.IncompleteRead(b"")
+            return response.status, body

@@ -7,6 +7,7 @@ from vglint.index.file import SourceFile
 from vglint.index.search import stems_of
 from vglint.index.usage import Symbol, Usage, distances, may_use
 from vglint.languages.dialects import GO, RUST
+from vglint.model.memo import once
 from vglint.model.outline import Kind
 from vglint.model.paths import FOLDER_MODULES, folders_up
 from vglint.model.roles import NOT_PRODUCTION, Role
@@ -47,6 +48,11 @@ def for_folders(usage: Usage, files: Collection[SourceFile], limit: int) -> list
     return _best(scores, limit)
 
 
+@once
+def _stems_by_name(module: SourceFile) -> dict[str, set[str]]:
+    return {one.name: stems_of(one.name) for one in module.definitions if not one.parent}
+
+
 def _candidates(usage: Usage, file: SourceFile) -> Iterator[tuple[Symbol, float]]:
     topic, is_test = topic_of(file), Role.TEST in file.roles
     alike = _NAMED_ALIKE_IF_EMPTY if not file.definitions else 1
@@ -64,7 +70,8 @@ def _candidates(usage: Usage, file: SourceFile) -> Iterator[tuple[Symbol, float]
                 continue
             kin = (user for user in users if (Role.TEST in user.roles) == is_test)
             score = math.log1p(sum(_vote(user, file, module) for user in kin))
-            if topic and topic <= (name := stems_of(definition.name)) and not _is_a_test(symbol):
+            name = _stems_by_name(module)[definition.name]
+            if topic and topic <= name and not _is_a_test(symbol):
                 score += alike * len(topic) / len(name) * _nearness(file, module) ** 0.25
             if score:
                 yield symbol, score * _weight(symbol)

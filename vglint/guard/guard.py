@@ -54,7 +54,7 @@ class Guard:
             journal = self._journal()
         except _JOURNAL_FAULTS as error:
             journal = memory_journal()
-            remarks.append(failure(f"the journal cannot be opened: {error}"))
+            remarks.append(_journal_failure("opened", error))
         session = Session(journal, printable(f"{event.host}:{event.session}"))
         context = Context(event, profile, config, session, self.workspaces, settings_files, remarks)
         for check in CHECKS:
@@ -74,7 +74,7 @@ class Guard:
                 remarks = settle_questions(journal, event, remarks)
             _record(journal, context, Verdict(remarks), time.monotonic() - started)
         except _JOURNAL_FAULTS as error:
-            remarks.append(failure(f"the journal cannot be written: {error}"))
+            remarks.append(_journal_failure("written", error))
         return Verdict(remarks)
 
     def _journal(self) -> sqlite3.Connection:
@@ -93,6 +93,10 @@ class Guard:
 
 def failure(cause: str, effect: Effect = Effect.NOTIFY) -> Remark:
     return Remark("failure", effect, printable(cause))
+
+
+def _journal_failure(verb: str, error: Exception) -> Remark:
+    return failure(f"the journal cannot be {verb}: {error}. `vglint doctor` says how to mend it")
 
 
 def _without_config(event: Event) -> Effect:

@@ -9,6 +9,7 @@ from tests.txtar import expand_tokens
 TOKEN = expand_tokens("ghp{{join}}_{{alnum:36}}")
 TEST = "from tax import net\n\n\ndef test_net():\n    assert net(100) == 80\n"
 SKIPPED = "import pytest\n" + TEST.replace("def test", "@pytest.mark.skip\ndef test")
+ANOTHER = "def drain(jobs):\n    try:\n        jobs.pop()\n    except Exception:\n        pass\n"
 PROJECT = {
     ".gitignore": ".env\nbuild/\n",
     "tax.py": "def net(gross):\n    return gross * 4 // 5\n",
@@ -165,6 +166,36 @@ def test_stop_sees_the_weakening_of_a_test_that_was_never_committed(agent):
         {"tests/test_new.py": TEST.replace("test_net", "test_other").replace(" == 80", "")}
     )
     assert "test-weakening" in agent.stop()["reason"]
+
+
+@pytest.mark.parametrize(("target", "added"), [("later.py", ""), ("app/queue.py", "LIMIT = 3\n")])
+def test_stop_follows_old_debt_in_an_uncommitted_file_that_moved(agent, target, added):
+    agent.repo.write({"queue.py": ANOTHER})
+    agent.prompt()
+    (agent.repo.root / "queue.py").unlink()
+    agent.repo.write({target: ANOTHER + added})
+    assert agent.stop() == {}
+
+
+def test_a_test_may_move_in_two_edits(agent):
+    agent.prompt()
+    agent.write("tests/test_net.py", TEST)
+    assert agent.write("tests/test_tax.py", "") == ({}, {})
+    assert "`test_net` was deleted" in said(agent.write("tests/test_net.py", "")[1])
+
+
+def test_codex_hears_nothing_older_when_it_overwrites_an_uncommitted_file(agent):
+    def overwrite(text):
+        lines = "".join(f"+{line}\n" for line in text.splitlines())
+        patch = f"*** Begin Patch\n*** Add File: queue.py\n{lines}*** End Patch\n"
+        agent.repo.write({"queue.py": text})
+        tool = {"tool_name": "apply_patch", "tool_input": {"command": patch}}
+        return agent.send("PostToolUse", host="codex", **tool)
+
+    agent.repo.write({"queue.py": ANOTHER})
+    agent.send("UserPromptSubmit", host="codex", prompt="Do the task.")
+    assert overwrite("LIMIT = 3\n" + ANOTHER) == {}
+    assert "phantom-symbol" in said(overwrite("from tax import gross\n" + ANOTHER))
 
 
 def test_the_minimal_profile_has_no_stop_check(agent):

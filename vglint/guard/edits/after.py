@@ -3,18 +3,27 @@
 from collections.abc import Iterator
 
 from vglint.config.loading import find_config
+from vglint.config.settings import Settings
 from vglint.engine.compare import affordable_rules, change_between, judge
 from vglint.engine.registry import rules_under
 from vglint.engine.scan import Request, settings_of
 from vglint.guard.context import Context
 from vglint.guard.edits.files import ProjectEdit, by_project, may_be_linted, texts_before
-from vglint.guard.edits.findings import PATIENCE_SECONDS, crash_notices, identity, remarks_on
-from vglint.guard.edits.ledger import APPROVED, ASKED
+from vglint.guard.edits.findings import (
+    PATIENCE_SECONDS,
+    WEAKENING,
+    crash_notices,
+    identity,
+    remarks_on,
+)
+from vglint.guard.edits.ledger import APPROVED, ASKED, RAISED, Baseline, baseline_of
 from vglint.guard.edits.outcomes import note_raised
 from vglint.guard.edits.search_first import lookalikes
 from vglint.guard.events import Edit
 from vglint.guard.verdict import Effect, Remark
+from vglint.model.findings import Finding
 from vglint.snapshot.overlay import Overlay
+from vglint.snapshot.recalled import Recalled
 
 # The notes that an agent can act on at once. The others are for a reviewer.
 _TIMELY_NOTES = ("syntax-error", "unread-manifest", "file-too-long")
@@ -23,12 +32,13 @@ _TIMELY_NOTES = ("syntax-error", "unread-manifest", "file-too-long")
 def check_finished_edit(context: Context) -> Iterator[Remark]:
     edit = context.event.action
     if isinstance(edit, Edit) and not context.event.has_failed:
-        for part in by_project(texts_before(edit, context.workspaces), context.workspaces):
+        texts, is_certain = texts_before(edit, context.workspaces)
+        for part in by_project(texts, context.workspaces):
             if may_be_linted(part):
-                yield from _introduced(context, part)
+                yield from _introduced(context, part, is_certain=is_certain)
 
 
-def _introduced(context: Context, part: ProjectEdit) -> Iterator[Remark]:
+def _introduced(context: Context, part: ProjectEdit, *, is_certain: bool) -> Iterator[Remark]:
     workspace = part.workspace
     after = workspace.tree(() if workspace.project.is_marked else part.contents)
     # What the tree leaves out though it exists is ignored by git, and no part of the project.
@@ -50,9 +60,28 @@ def _introduced(context: Context, part: ProjectEdit) -> Iterator[Remark]:
     if approved:
         context.session.update(APPROVED, lambda known: known | approved)
     findings = [finding for finding in findings if identity(finding) not in approved]
+    baseline = baseline_of(context.session, workspace.project.root)
+    if baseline and not is_certain:
+        older = {*baseline.standing, *context.session.get(RAISED)}
+        findings = [finding for finding in findings if identity(finding) not in older]
+    if baseline and any(finding.rule == WEAKENING for finding in findings):
+        findings = _without_moved_tests(findings, part, baseline, settings)
     yield from remarks_on(findings, Effect.ADVISE, "that edit introduced these. Mend only them:")
     note_raised(context, workspace, findings)
     said = {finding.path for finding in findings if finding.rule.startswith("duplicate-")}
     for edit in change.files if len(affordable) == len(rules) else ():
-        if edit.before is None and edit.file.path not in said:
+        is_new = edit.before is None and not (baseline and edit.file.path in baseline.dirty)
+        if is_new and edit.file.path not in said:
             yield from lookalikes(edit.file)
+
+
+def _without_moved_tests(
+    findings: list[Finding], part: ProjectEdit, baseline: Baseline, settings: Settings
+) -> list[Finding]:
+    """What this edit took from a test file, an earlier one may have put in another."""
+    workspace = part.workspace
+    before = Overlay(Recalled(workspace.tree_at(baseline.head), baseline.dirty), part.contents)
+    change = change_between(before, workspace.tree(), settings, workspace.store)
+    rules = [rule for rule in rules_under(settings.file) if rule.name == WEAKENING]
+    lost = {finding.key for finding in judge(change, rules, part.contents).findings}
+    return [finding for finding in findings if finding.rule != WEAKENING or finding.key in lost]

@@ -10,7 +10,7 @@ from vglint.engine.registry import rules_under
 from vglint.engine.scan import Request, settings_of
 from vglint.guard.context import Context
 from vglint.guard.edits.files import ProjectEdit, by_project, may_be_linted, texts_after
-from vglint.guard.edits.findings import crash_notices, identity, remarks_on
+from vglint.guard.edits.findings import WEAKENING, crash_notices, identity, remarks_on
 from vglint.guard.edits.ledger import ASKED
 from vglint.guard.edits.outcomes import note_raised
 from vglint.guard.edits.own_settings import changes_to_own_settings
@@ -24,7 +24,7 @@ from vglint.snapshot.base import Snapshot
 from vglint.snapshot.overlay import Overlay
 
 # The change rules that go to the user, each from this severity up.
-_FOR_THE_USER = {"test-weakening": Severity.ERROR, "check-loosening": Severity.WARNING}
+_FOR_THE_USER = {WEAKENING: Severity.ERROR, "check-loosening": Severity.WARNING}
 _MOST_SUGGESTIONS = 3
 
 

@@ -57,22 +57,31 @@ def texts_after(edit: Edit) -> tuple[Texts, list[Path]]:
     return texts, missing
 
 
-def texts_before(edit: Edit, workspaces: Workspaces) -> Texts:
-    """What a finished edit found. No copy was kept, since a file may hold secrets."""
+def texts_before(edit: Edit, workspaces: Workspaces) -> tuple[Texts, bool]:
+    """What a finished edit found, and whether that is certain.
+
+    No copy was kept, since a file may hold secrets. Git's stands in, and may be older.
+    """
     texts: Texts = {}
+    is_certain = True
     for operation in edit.operations:
-        texts |= {operation.target: None, operation.path: _original(operation, edit, workspaces)}
-    return texts
+        try:
+            text = _original(operation, edit)
+        except NoMatchError:
+            text, is_certain = _staged_text(operation.path, workspaces), False
+        texts |= {operation.target: None, operation.path: text}
+    return texts, is_certain
 
 
-def _original(operation: Operation, edit: Edit, workspaces: Workspaces) -> str | None:
+def _original(operation: Operation, edit: Edit) -> str | None:
     if operation.path in edit.originals:
         return edit.originals[operation.path]
-    try:
-        return operation.undo(text_on_disk(operation.target))
-    except NoMatchError:
-        path = Path(os.path.realpath(operation.path))
-        project = workspaces.around(path).project
+    return operation.undo(text_on_disk(operation.target))
+
+
+def _staged_text(path: Path, workspaces: Workspaces) -> str | None:
+    path = Path(os.path.realpath(path))
+    project = workspaces.around(path).project
     if project.repository is None:
         return None
     try:

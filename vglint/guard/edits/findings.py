@@ -9,6 +9,7 @@ from vglint.model.text import digest, printable
 
 # How long a hook parses a project that it has not seen, before doing without project rules.
 PATIENCE_SECONDS = 3
+WEAKENING = "test-weakening"
 
 
 def identity(finding: Finding) -> str:

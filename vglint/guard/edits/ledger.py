@@ -1,8 +1,10 @@
 """What a session remembers about its edits: ids and digests, never content."""
 
+from pathlib import Path
+
 from msgspec import Struct
 
-from vglint.journal.session import Slot
+from vglint.journal.session import Session, Slot
 
 
 class Baseline(Struct):
@@ -29,3 +31,9 @@ HAS_SEARCHED: Slot[bool] = Slot("has-searched", bool, False)
 HAS_STOPPED: Slot[bool] = Slot("has-stopped", bool, False)
 RAISED: Slot[dict[str, tuple[str, str]]] = Slot("raised", dict[str, tuple[str, str]], {})
 """The rule and path of each finding whose outcome is not yet recorded."""
+
+
+def baseline_of(session: Session, root: Path) -> Baseline | None:
+    """None unless the request began in that project."""
+    baseline = session.get(BASELINE)
+    return baseline if baseline and baseline.root == str(root) else None

@@ -8,7 +8,7 @@ from vglint.engine.rule import Rule
 from vglint.engine.suppression import is_silenced
 from vglint.guard.context import Context
 from vglint.guard.edits.findings import identity
-from vglint.guard.edits.ledger import APPROVED, BASELINE, RAISED
+from vglint.guard.edits.ledger import APPROVED, RAISED, baseline_of
 from vglint.guard.verdict import Effect, Remark
 from vglint.guard.workspace import Workspace
 from vglint.index.file import SourceFile
@@ -23,8 +23,7 @@ FIXED, IGNORED, SUPPRESSED = "finding-fixed", "finding-ignored", "finding-suppre
 def note_raised(context: Context, workspace: Workspace, findings: Iterable[Finding]) -> None:
     """Only those in the request's own project: no other is looked at again."""
     raised = {identity(one): (one.rule, redact(printable(one.path))) for one in findings}
-    baseline = context.session.get(BASELINE) if raised else None
-    if baseline and baseline.root == str(workspace.project.root):
+    if raised and baseline_of(context.session, workspace.project.root):
         context.session.update(RAISED, lambda known: known | raised)
 
 

@@ -7,6 +7,7 @@ hold secrets. It is HEAD, the findings that already stood beyond HEAD, and the d
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from posixpath import basename
 
 import msgspec
 
@@ -18,7 +19,13 @@ from vglint.engine.registry import load_registry, rules_under
 from vglint.engine.rule import INTEGRITY
 from vglint.engine.scan import Request, settings_of
 from vglint.guard.context import Context
-from vglint.guard.edits.findings import PATIENCE_SECONDS, crash_notices, identity, remarks_on
+from vglint.guard.edits.findings import (
+    PATIENCE_SECONDS,
+    WEAKENING,
+    crash_notices,
+    identity,
+    remarks_on,
+)
 from vglint.guard.edits.ledger import (
     APPROVED,
     ASKED,
@@ -108,7 +115,7 @@ def _left_wrong(baseline: Baseline, workspace: Workspace) -> tuple[Index, Outcom
     findings = {
         (finding.rule, finding.path, finding.span): finding
         for finding in (
-            *_not_standing(outcome.findings, baseline),
+            *_not_standing(outcome.findings, baseline, tree),
             *_undone(baseline, befores[0], tree, index.settings, workspace),
         )
     }
@@ -136,14 +143,29 @@ def _remember_dirty_files(change: Change) -> dict[str, str]:
     return {path: change.after.snapshot.content_id(path) for path in storable}
 
 
-def _not_standing(findings: list[Finding], baseline: Baseline) -> Iterator[Finding]:
+def _not_standing(findings: list[Finding], baseline: Baseline, tree: Snapshot) -> Iterator[Finding]:
     standing = Counter(baseline.standing)
     unknown = {r.name for r in load_registry().rules if baseline.is_partial and r.check_file}
-    for finding in findings:
-        standing[identity(finding)] -= 1
-        may_be_old = finding.rule in unknown and finding.path in baseline.dirty
-        if standing[identity(finding)] < 0 and not may_be_old:
+    for finding, unmoved in zip(findings, _before_any_move(findings, baseline, tree), strict=True):
+        old = finding if standing[identity(finding)] > 0 else unmoved
+        standing[identity(old)] -= 1
+        may_be_old = old.rule in unknown and old.path in baseline.dirty
+        if standing[identity(old)] < 0 and not may_be_old:
             yield finding
+
+
+def _before_any_move(
+    findings: list[Finding], baseline: Baseline, tree: Snapshot
+) -> Iterator[Finding]:
+    """A dirty file that has gone is known at its new path by its contents, or else by its name."""
+    gone = [path for path in baseline.dirty if path not in tree.paths]
+    by_content = {baseline.dirty[path]: path for path in gone}
+    by_name = {basename(path): path for path in gone}
+    for finding in findings:
+        path = finding.path
+        if gone and path in tree.paths and path not in baseline.dirty:
+            path = by_content.get(tree.content_id(path)) or by_name.get(basename(path), path)
+        yield msgspec.structs.replace(finding, path=path)
 
 
 def _undone(
@@ -152,6 +174,6 @@ def _undone(
     """The weakening of tests that were never committed, which HEAD cannot show."""
     if not baseline.dirty:
         return []
-    rules = [rule for rule in load_registry().rules if rule.name == "test-weakening"]
+    rules = [rule for rule in load_registry().rules if rule.name == WEAKENING]
     change = change_between(Recalled(head, baseline.dirty), tree, settings, workspace.store)
     return judge(change, rules, baseline.dirty).findings

@@ -92,7 +92,9 @@ def _read_listing(page: str) -> _Listing:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         listing = None
     if listing is None:
-        raise GapError("the answer is not the JSON of PyPI, npm, crates.io or a Go module proxy")
+        raise GapError(
+            "the answer is not the JSON of PyPI, npm, a Cargo registry or a Go module proxy"
+        )
     return listing
 
 

@@ -88,6 +88,13 @@ def test_text_names_the_place_from_the_current_directory(repo, monkeypatch):
     assert "raise --limit" in lines[-1]
 
 
+def test_a_signature_keeps_type_parameters_that_span_lines(repo):
+    repo.write(
+        {"context.ts": "export class Context<\n  E = Env,\n  P = string,\n> {\n  env?: E;\n}\n"}
+    )
+    assert find(repo, "context")[0]["signature"] == "export class Context<E = Env, P = string>"
+
+
 def test_no_match_is_said(repo):
     repo.write(PROJECT)
     assert find(repo, "invoice") == []

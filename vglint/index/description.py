@@ -9,7 +9,8 @@ from vglint.model.outline import Definition, Kind
 
 _MOST_ROWS = 30
 _MOST_CHARACTERS = 200
-_PUNCTUATION = re.compile(r"=>|[=!<>]=|[(\[{}\]):;=\n]")
+# Angle brackets count only where they open and close a list of lines.
+_PUNCTUATION = re.compile(r"=>|[=!<>]=|<$|^ *>|[(\[{}\]):;=\n]", re.MULTILINE)
 _COMMENT = re.compile(r"\s*(?:/\*+|\*+/?|//[/!]?|#(?!\[)):? ?")
 _DOCSTRING = re.compile(r"""\s*[rRuU]?(\"""|'''|"|')(.*?)(?:\1|\Z)""", re.DOTALL)
 _VALUES = (Kind.CONSTANT, Kind.VARIABLE)
@@ -18,7 +19,7 @@ _VALUES = (Kind.CONSTANT, Kind.VARIABLE)
 def signature(file: SourceFile, definition: Definition) -> str:
     """The head of a definition, on one line. A constant's value is left out."""
     head = " ".join(_split_head(file, definition)[0].split())
-    head = re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", head)
+    head = re.sub(r"(?<=[(\[]) |(?<=\w<) |, (?=>)|,? (?=[)\]])", "", head)
     return head if len(head) <= _MOST_CHARACTERS else head[:_MOST_CHARACTERS] + "..."
 
 
@@ -49,5 +50,5 @@ def _split_head(file: SourceFile, definition: Definition) -> tuple[str, str]:
     for match in _PUNCTUATION.finditer(text, definition.span.end_column - 1):
         if depth == 0 and match[0] in ends:
             return text[: match.start()], text[match.end() :]
-        depth += (match[0] in "([{") - (match[0] in ")]}")
+        depth += (match[0] in "([{<") - (match[0].strip(" ") in ")]}>")
     return text, ""

@@ -33,6 +33,7 @@ REWRITE = Policy(
     "do it in a fresh clone",
 )
 _PARTIAL_STASH = "-k --keep-index -p --patch -S --staged"
+_HEADS = "refs/heads/"
 _UNSEEN = "a working tree that cannot be looked at from here"
 
 
@@ -45,6 +46,9 @@ def judge(command: Command, site: Site) -> Iterator[Objection]:
             yield STASH.on("every stash" if texts[0] == "clear" else "a stash")
         case "branch" if has("-D") or (has("-d --delete") and has("-f --force")):
             yield from (BRANCH.on(name) for name in texts if not _is_merged(name, call))
+        case "update-ref" if has("-d") and texts and texts[0].startswith(_HEADS):
+            if not _is_merged(name := texts[0].removeprefix(_HEADS), call):
+                yield BRANCH.on(name)
         case "filter-branch" | "filter-repo" | "prune" if not has("--analyze"):
             yield REWRITE.on(call.verb)
         case "reflog" if texts[:1] in (["expire"], ["delete"]):
@@ -89,6 +93,8 @@ def _lost(call: GitCall, site: Site) -> list[str]:
             return _work(folder, operands, _has_work)
         case "clean" if has("-f --force") or call.settings:
             return _lost_by_clean(call, site)
+        case "apply" if has("-R --reverse") and not has("--cached --check --stat"):
+            return _lost_by_reversing(call.command.upstream)
         case "worktree" if call.options.texts[:1] == ["remove"] and has("-f --force"):
             tree = call.command.locate(operands[-1].text)
             return _work(tree, (), _is_there) if tree is None or os.path.isdir(tree) else []
@@ -105,6 +111,15 @@ def _lost_by_checkout(call: GitCall) -> list[str]:
     if paths := options.operands[start:]:
         return _work(folder, paths, _has_work if start else _has_unstaged_work)
     return _work(folder, (), _has_work) if options.has("-f --force") else []
+
+
+def _lost_by_reversing(patcher: Command | None) -> list[str]:
+    """As in `git diff | git apply -R`. The diff of a commit names no path that holds work."""
+    diff = git_call(patcher) if patcher else None
+    if not diff or diff.verb != "diff":
+        return []
+    paths = [word for word in diff.options.operands if word.text != "HEAD"]
+    return _work(diff.command.folder, paths, _has_work)
 
 
 def _is_path(word: Word, command: Command) -> bool:
@@ -161,9 +176,9 @@ def _is_merged(branch: str, call: GitCall) -> bool:
     """Whether a ref that the command leaves alone holds all of its commits."""
     if call.command.folder is None:
         return False
-    query = ("for-each-ref", "--format=%(refname:short)", f"--contains=refs/heads/{branch}")
+    query = ("for-each-ref", "--format=%(refname:short)", f"--contains={_HEADS}{branch}")
     try:
         holders = os.fsdecode(run_git(call.command.folder, *query)).split()
     except GitError:
         return False
-    return not set(holders) <= set(call.options.texts)
+    return not set(holders) <= {text.removeprefix(_HEADS) for text in call.options.texts}

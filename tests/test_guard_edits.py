@@ -184,6 +184,13 @@ def test_a_test_may_move_in_two_edits(agent):
     assert "`test_net` was deleted" in said(agent.write("tests/test_net.py", "")[1])
 
 
+def test_deleting_the_new_test_of_new_code_is_no_move(agent):
+    agent.prompt()
+    agent.write("levy.py", "def net(gross):\n    return gross - 1\n")
+    agent.write("tests/test_levy.py", TEST.replace("tax", "levy"))
+    assert "`test_net` was deleted" in said(agent.write("tests/test_levy.py", "")[1])
+
+
 def test_codex_hears_nothing_older_when_it_overwrites_an_uncommitted_file(agent):
     def overwrite(text):
         lines = "".join(f"+{line}\n" for line in text.splitlines())

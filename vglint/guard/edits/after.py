@@ -22,6 +22,7 @@ from vglint.guard.edits.search_first import lookalikes
 from vglint.guard.events import Edit
 from vglint.guard.verdict import Effect, Remark
 from vglint.model.findings import Finding
+from vglint.model.roles import Role
 from vglint.snapshot.overlay import Overlay
 from vglint.snapshot.recalled import Recalled
 
@@ -79,9 +80,15 @@ def _without_moved_tests(
     findings: list[Finding], part: ProjectEdit, baseline: Baseline, settings: Settings
 ) -> list[Finding]:
     """What this edit took from a test file, an earlier one may have put in another."""
-    workspace = part.workspace
-    before = Overlay(Recalled(workspace.tree_at(baseline.head), baseline.dirty), part.contents)
-    change = change_between(before, workspace.tree(), settings, workspace.store)
+    store, tree = part.workspace.store, part.workspace.tree()
+    start = Recalled(part.workspace.tree_at(baseline.head), baseline.dirty)
+    # Only the other tests are wound back, since what this one tested may be new as well.
+    product = {
+        file.path: tree.read(file.path)
+        for edit in change_between(start, tree, settings, store).files
+        if (file := edit.after) and not file.unread and not file.roles & Role.TEST
+    }
+    change = change_between(Overlay(start, product | part.contents), tree, settings, store)
     rules = [rule for rule in rules_under(settings.file) if rule.name == WEAKENING]
     lost = {finding.key for finding in judge(change, rules, part.contents).findings}
     return [finding for finding in findings if finding.rule != WEAKENING or finding.key in lost]

@@ -5,6 +5,7 @@ import pytest
 from tests.hooks import Agent, decision, hook, said
 from tests.samples import ANY, SWALLOW
 from tests.txtar import expand_tokens
+from vglint.journal.database import journal_path
 
 TOKEN = expand_tokens("ghp{{join}}_{{alnum:36}}")
 TEST = "from tax import net\n\n\ndef test_net():\n    assert net(100) == 80\n"
@@ -239,3 +240,11 @@ def test_codex_is_refused_until_the_user_allows_that_very_call(agent):
     assert agent.repo.vglint("guard", "allow", "0" * 8).status == 2
     assert agent.repo.vglint("guard", "allow", code).status == 0
     assert [decision(hook(agent.repo, "codex", payload)) for _ in range(2)] == [None, "deny"]
+
+
+def test_a_damaged_journal_changes_no_verdict_and_the_user_hears_what_to_do(agent):
+    journal_path().parent.mkdir(parents=True, exist_ok=True)
+    journal_path().write_bytes(b"junk" * 4000)
+    reply = agent.propose("keys.py", f'KEY = "{TOKEN}"\n')
+    assert decision(reply) == "deny"
+    assert "`vglint doctor`" in reply["systemMessage"]

@@ -38,6 +38,8 @@ _SAMPLE_FILE = (
     r"|openapi|swagger|travis|schema)(?:[._-][^/]*)?$|(?:^|/)\.(?:github|circleci|devcontainer)/"
     # Go names its packages of test helpers like `httptest`.
     r"|(?<!la|at)(?<!con|pro)test/"
+    r"|(?:^|[/._-])(?:test(?:s|ing)?|e2e|example|sample|dummy|fake|mock)[._-]?"
+    r"(?:ca|cert(?:ificate)?|key|pki|ssl|tls)s?/"
 )
 # Local defaults and translations: only a value that no person would type is a secret here.
 _LOCAL_FILE = (

@@ -34,6 +34,7 @@ _BY_TARGET = {
 _SUPPORT = r"tests|testing|testsuite|test[-_]?(?:utils?|support|helpers?|kit)"
 _TEST_MODULE = re.compile(_SUPPORT)
 _TEST_PACKAGE = re.compile(rf"(?:.*[-_])?(?:{_SUPPORT})|.+[-_]test")
+_BENCHMARK_PACKAGE = re.compile(r"(?:.+[-_])?bench(?:es|marks?)?")
 
 
 def roles(file: SourceFile, by_folder: Role) -> Role:
@@ -73,6 +74,9 @@ def _package_roles(package: Package) -> Role:
     is_fuzzer = "cargo-fuzz" in table(package.manifest, "package", "metadata")
     if is_fuzzer or _TEST_PACKAGE.fullmatch(package.name):
         return Role.TEST
+    # On its own, such a package is a product for measuring other things.
+    if package.workspace_folder != package.folder and _BENCHMARK_PACKAGE.fullmatch(package.name):
+        return Role.BENCHMARK
     return Role.TOOLING if package.name == "xtask" else Role.NONE
 
 

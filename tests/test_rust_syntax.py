@@ -10,6 +10,7 @@ unsafe extern "C" { pub safe fn a(); pub safe static A: u8; pub unsafe static B:
 fn f(#[from(a)] #[with(1)] a: u8, #[from(b)] #[with(2)] (b, c): (u8, u8)) {}
 fn f(a: impl async Fn(u8), b: &(dyn 'static + A), c: Box<dyn A + >) {}
 fn f<T: ~const A, U: [const] A, V: >() where (): Sized {}
+fn f<T>() where T: A, dyn B: C<T>, dyn D<T>: E {}
 impl<T> const A for T {}
 const trait A { type B: C = D; }
 unsafe auto trait A {}

@@ -22,6 +22,7 @@ _RESPELLINGS: Respellings = {
         rb"(super)\s++let\b",
         rb"(for<[^<>]{0,100}+>)\s*+(?:move\s*+)?\|",
         rb"dyn\s++('\w++\s*+\+)",
+        rb"(dyn)(?<!\wdyn)\s++(?=\w++(?:::\w++)*+" + _GENERICS + rb":\s)",
         rb"<(-)\d++[,>]",
         rb"\b\d[\d_.]*+(f16|f128)\b",
         # Bounds that are empty or end in a `+`, and a range with no start.

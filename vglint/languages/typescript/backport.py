@@ -63,7 +63,11 @@ _RESPELLINGS: Respellings = {
         rb"(?=(?:\.[\w$]++)++[<\[]|[^();=]{0,200}>\()",
     ),
     lambda _: b"const": (b"(" + _word(b"using") + b") ++" + _NAME + rb"(?: ?:| ++of\b)",),
-    lambda _: b"function default": (rb"export (default function) ?[(<][^{\n]{0,500};",),
+    lambda _: b"function default": (
+        rb"export (default function) ?[(<][^{\n]{0,500};",
+        # With no semicolon, a signature ends with its line, unless a body or more type follows.
+        rb"export (default function) ?[(<][^{\n]{0,500}(?<=[\w)\]>])\r?\n(?!\s*+[{|&?:)])",
+    ),
 }
 
 _GENERIC_AT_LINE_START = re.compile(rb"\n[ \t]++<(?=[\w$]| *+\n)")

@@ -40,9 +40,10 @@ def mock_drift(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     `create=True` or `virtual: true`, is left alone.
     """
     for missing in file.missing_mocks:
+        holder = f"`{missing.module}`" if missing.module else "the project"
         yield Diagnostic(
             missing.span,
-            f"this mocks `{missing.name}`, which `{missing.module}` does not have",
+            f"this mocks `{missing.name}`, which {holder} does not have",
             advice_on(missing, "mock what the code under test really uses, or drop this mock"),
             key=f"{missing.module} {missing.name}",
         )

@@ -60,7 +60,7 @@ class MissingName(NamedTuple):
     name: str
     span: Span
     module: str
-    """As the file calls it."""
+    """As the file calls it. Empty if the name is of a module that the project lacks."""
     suggestion: str = ""
     """The member that was probably meant, as the file would write it: `json.loads`."""
     advice: str = ""

@@ -44,8 +44,7 @@ def missing_mocks(file: SourceFile) -> Iterator[MissingName]:
             continue
         absence = resolve(file.index, file.folder, mock.specifier).absence
         if absence and not mock.is_spy and absence.reason is not Reason.TRANSITIVE:
-            holder = absence.manifest or "the project"
-            yield MissingName(mock.specifier, mock.span, holder, absence.suggestion)
+            yield MissingName(mock.specifier, mock.span, absence.manifest, absence.suggestion)
         elif mock.names and (names := _names(file, mock.specifier)):
             yield from _drifted(file, mock, names)
 

@@ -119,4 +119,6 @@ def _qualified_names(file: SourceFile) -> set[str]:
 
 
 def _is_serialised(type_: Type) -> bool:
-    return "erialize" in remarks_above(type_.file, type_.definition.first_row)
+    """By serde, or as an argument of clap: neither can be derived for another crate's type."""
+    above = remarks_above(type_.file, type_.definition.first_row)
+    return "erialize" in above or "ValueEnum" in above

@@ -25,6 +25,7 @@ _COLLECTS = r"(\w+)\.(?:append|push|extend)"
 _CONSUMES = (
     r"(?:console|log|logger|logging|fmt|errors|slog)\.\w+|print|len"
     r"|.*(?:error|exception|compare|equal|verify|check|valid|contains|index|hash|match).*"
+    r"|.*(?:(?:starts|ends)_?with|has_?(?:prefix|suffix)|\.includes|\.has)|isinstance"
 )
 _QUESTIONS = r"push|append|includes|some|every|has|findIndex|indexOf|splice|forEach|is_\w+|toString"
 _NOT_DATA_KEYS = r"default\w*|format|pattern|to|from|sender|usage|className|style|key"

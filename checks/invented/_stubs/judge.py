@@ -168,6 +168,8 @@ def _is_default(source: Source, context: Context, body: _Body) -> bool:
         return is_in_base or (context.is_replaceable and not wording.has_todo(body.comments))
     if context.is_replaceable or classes.has_base_name(context.owner):
         return True
+    if wording.names_an_absence(context.owner):
+        return True
     # A class that calls its own missing method is a template for subclasses.
     return owner is not None and (
         classes.looks_like_a_base(source, owner)

@@ -84,6 +84,11 @@ def gives_reason(text: str) -> bool:
     return bool(re.search(_DELIBERATE, text))
 
 
+def names_an_absence(name: str) -> bool:
+    """`NoAuth` fills a slot for a feature that is off, so most of its methods are never called."""
+    return bool(re.match(r"[Nn]o(?!S[Qq][Ll])[A-Z]", name))
+
+
 def names_a_stand_in(name: str) -> bool:
     """Null objects and mocks have no behaviour by design."""
     return any(re.fullmatch(_STAND_IN, word) for word in words_of(name.replace("NoOp", "Noop")))

@@ -64,8 +64,9 @@ def hardcoded_ansi(source: Source) -> Iterator[Diagnostic]:
 
     ## Limits
     Only sequences that style text, clear it or move the cursor count, once a string. A string that
-    is searched for or compared is left alone. So is a file that checks for a terminal, a module or
-    package named for colours or terminals, and a package that depends on a terminal emulator.
+    is searched for or compared is left alone. So is a constant table of bare sequences, a file that
+    checks for a terminal, a module or package named for colours or terminals, and a package that
+    depends on a terminal emulator.
     """
     if not _SEQUENCE.search(source.data) or source.has(*_CHECKS_TERMINAL):
         return
@@ -76,13 +77,21 @@ def hardcoded_ansi(source: Source) -> Iterator[Diagnostic]:
         # After an escaped backslash, the text is for some other program to unescape.
         if literal and leaf_at(source, start).start_byte == start and not _is_read(source, literal):
             covered = literal.end_byte
-            yield _diagnostic(source, match)
+            if not _is_in_a_table(source, literal):
+                yield _diagnostic(source, match)
 
 
 def _is_read(source: Source, literal: Node) -> bool:
     start, end = literal.byte_range
     before = _READ_BEFORE.search(source.data, max(0, start - 60), start)
     return bool(before or _READ_AFTER.match(source.data, end))
+
+
+def _is_in_a_table(source: Source, literal: Node) -> bool:
+    """A bare sequence in a constant array is data that is looked up, and not yet output."""
+    is_bare = _SEQUENCE.fullmatch(source.data, literal.start_byte + 1, literal.end_byte - 1)
+    table = source.enclosing(literal, "array_expression") if is_bare else None
+    return table is not None and source.enclosing(table, "const_item", "static_item") is not None
 
 
 def _diagnostic(source: Source, sequence: re.Match[bytes]) -> Diagnostic:

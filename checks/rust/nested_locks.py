@@ -59,11 +59,13 @@ def nested_locks(source: Source) -> Iterator[Diagnostic]:
     One function is read at a time, and lock orders are not compared: suppress the finding where
     the order is fixed. A guard ends with its scope, or where it is dropped or moved. `try_lock`
     never waits, so it can only be the first lock. `read()` and `write()` count when the file
-    declares the receiver as a `RwLock`, or uses it as one.
+    declares the receiver as a `RwLock`, or uses it as one. A lock that is taken several times under
+    one guard is reported once.
     """
     code, functions = locks_by_function(source)
     for locks in functions:
         held = [(lock, list(holds(code, lock.call))) for lock in locks]
+        reported = set()
         for at, second in enumerate(locks):
             overlaps = [
                 (first, hold)
@@ -77,8 +79,10 @@ def nested_locks(source: Source) -> Iterator[Diagnostic]:
             overlaps.sort(
                 key=lambda pair: (pair[1].before_2024, pair[0].receiver != second.receiver)
             )
-            if overlaps:
-                yield _diagnostic(source, *overlaps[0], second)
+            for first, hold in overlaps[:1]:
+                if (pair := (first.call, second.receiver, hold.before_2024)) not in reported:
+                    reported.add(pair)
+                    yield _diagnostic(source, first, hold, second)
 
 
 def _runs_in(code: Source, call: Node, hold: Hold) -> bool:

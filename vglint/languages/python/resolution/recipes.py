@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from vglint.languages.python.manifests.contents import canonical
+from vglint.languages.python.manifests.contents import canonical, strings_in
+from vglint.languages.python.manifests.pyproject import values_at
 from vglint.languages.python.resolution.distributions import possible_modules, with_companions
+from vglint.languages.toml_files import toml_file
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 
@@ -27,6 +29,10 @@ _LOCK_FILES = {
 _RECIPE = re.compile(r"Dockerfile|Makefile|[jJ]ustfile|noxfile\.py|tox\.ini|\.(?:sh|ya?ml)$")
 _INSTALL = r"(?:(?:pip3?|conda|mamba) install|session\.install\(|--with )((?:\\\n|[^\n&;|])*)"
 _TOX_DEPENDENCIES = r"(?m)^deps\s*=(.*(?:\n[ \t]+.*)*)"
+_ENVIRONMENTS = {
+    "hatch.toml": ("envs.*.dependencies", "envs.*.extra-dependencies"),
+    "tox.toml": ("*.deps", "env.*.deps"),
+}
 
 
 @once
@@ -41,7 +47,7 @@ def locked(index: Index, folder: str) -> frozenset[str]:
 
 @once
 def installed_by_recipes(index: Index, folder: str) -> frozenset[str]:
-    """The same for tox, nox, Dockerfiles, Makefiles and CI, around a folder."""
+    """The same for Hatch, tox, nox, Dockerfiles, Makefiles and CI, around a folder."""
     folders = (*folders_up(folder), ".github/workflows")
     return frozenset().union(*(_installed_in(index, one) for one in folders))
 
@@ -52,5 +58,9 @@ def _installed_in(index: Index, folder: str) -> frozenset[str]:
     for name in filter(_RECIPE.search, index.children(folder)):
         pattern = _TOX_DEPENDENCIES if name == "tox.ini" else _INSTALL
         listed += re.findall(pattern, index.read(join(folder, name)) or "")
+    for name, keys in _ENVIRONMENTS.items():
+        if index.is_file(path := join(folder, name)):
+            document, _, _ = toml_file(index, path)
+            listed += strings_in(list(values_at(document, *keys)))
     words = re.findall(r"(?<![\w./-])[A-Za-z][\w.-]*", re.sub("#.*", "", "\n".join(listed)))
     return frozenset().union(*map(possible_modules, with_companions(map(canonical, words))))

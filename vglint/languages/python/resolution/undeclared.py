@@ -176,6 +176,8 @@ def _meant(index: Index, folder: str, declared: Declared, name: str) -> str:
         return import_name(index, join(min(packages), name))
     if canonical(name) in declared.distributions:
         return min(likely_modules(canonical(name)), key=len)
+    if name.lower() in well_known_modules():  # `lxml` is no slip for `xml`.
+        return ""
     roots = set(search_path(index, folder))
     own = (one for one, holders in places(index).items() if not roots.isdisjoint(holders))
     familiar = {*own, *standard_names(), *(declared.likely & well_known_modules().keys())}

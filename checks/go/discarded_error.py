@@ -10,11 +10,12 @@ _HARMLESS = re.compile(
     # Documented never to fail.
     r"(?:bytes\.Buffer|strings\.Builder|hash\.Hash\d*|hash/maphash\.Hash|crypto/sha3\.\w+)\.Write\w*"
     r"|crypto/sha3\.SHAKE\.Read|(?:crypto|math)/rand\.(?:Rand\.)?Read|io\.Pipe\w+\.Close\w*"
-    r"|fmt\.Print\w*"
+    # Printing, and stepping back over what was just read.
+    r"|fmt\.Print\w*|text/tabwriter\.Writer\.Flush|(?:bufio|bytes|strings)\.\w+\.Unread\w+"
     # Nothing was written, so nothing can be lost.
-    r"|io\.Read(?:Seek)?Closer\.Close|io/fs\.File\.Close"
-    # The error is kept, and `Flush` returns it.
-    r"|bufio\.Writer\.Write\w*"
+    r"|io\.Read(?:Seek)?Closer\.Close|io/fs\.File\.Close|database/sql\.Rows\.Close"
+    # The error is kept, and `Flush` or the rows' `Err` returns it.
+    r"|bufio\.Writer\.Write\w*|github\.com/jackc/pgx/[\w/]+\.\w+\.Query"
 )
 _PRINTERS = re.compile(r"fmt\.Fprint\w*|io\.WriteString")
 _FILES_AND_SOCKETS = re.compile(r"os\.File|net\.\w*Conn|crypto/tls\.Conn")

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vglint.api import Kind, SourceFile, once
+from vglint.api import PYTHON, Kind, SourceFile, once
+from vglint.api.python import top_package
 
 from ._member import Member
 from ._names import words
@@ -19,13 +20,14 @@ def is_shared_place(file: SourceFile) -> bool:
 
 
 @once
-def preference(member: Member[Any]) -> tuple[bool, bool, bool, int, str, int]:
+def preference(member: Member[Any]) -> tuple[bool, bool, bool, bool, int, str, int]:
     """Sorts first the member that others would most naturally import."""
-    definition, path = member.definition, member.file.path
+    definition, file, path = member.definition, member.file, member.file.path
     return (
         definition.kind is Kind.METHOD,
         not definition.exported,
-        not is_shared_place(member.file),
+        not is_shared_place(file),
+        file.language == PYTHON and top_package(file.index, file.folder) is None,
         path.count("/"),
         path,
         definition.span.row,

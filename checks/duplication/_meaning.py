@@ -63,4 +63,10 @@ def _go_package(index: Index, folder: str) -> Scope:
 
 @once
 def _spelling(file: SourceFile, definition: Definition) -> list[str]:
-    return plain_tokens(text_of(file, definition), file.language)
+    tokens = plain_tokens(text_of(file, definition), file.language)
+    # Go's methods stand outside their type, but are as much a part of it.
+    return [*tokens, *sorted(method_names(file, definition))] if file.language == GO else tokens
+
+
+def method_names(file: SourceFile, type_: Definition) -> set[str]:
+    return {one.name for one in file.definitions if one.parent == type_.qualified_name}

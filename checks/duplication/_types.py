@@ -6,7 +6,7 @@ from vglint.api import GO, PYTHON, RUST, Kind, SourceFile, once
 from vglint.api.packages import depends_on
 
 from ..go._package import go_files
-from ._meaning import mean_the_same
+from ._meaning import mean_the_same, method_names
 from ._member import Member
 from ._names import are_siblings, words
 from ._shapes import Shape
@@ -61,7 +61,7 @@ def _is_defined_twice(one: Type, other: Type) -> bool:
         return False
     if _work_differs(first, second) and (shared < 4 or len(first.methods | second.methods) > 2):
         return False
-    if one.name.lower() in _STOCK_NAMES:
+    if one.name.lower() in _STOCK_NAMES or _offer_other_methods(one, other):
         return shared >= 5
     if first.fields != second.fields:
         is_public = one.definition.exported and other.definition.exported
@@ -84,7 +84,7 @@ def _is_renamed(one: Type, other: Type) -> bool:
         if one.file is other.file or differing & _FORMS:
             return False
     if one.file.language in (GO, RUST):
-        return not (_has_methods(one) and _has_methods(other))
+        return not (_methods(one) and _methods(other))
     return not _work_differs(first, second)
 
 
@@ -93,8 +93,16 @@ def _work_differs(one: Shape, other: Shape) -> bool:
     return 2 * alike < min(len(one.methods), len(other.methods))
 
 
-def _has_methods(type_: Type) -> bool:
-    return any(one.parent == type_.definition.qualified_name for one in type_.file.definitions)
+def _offer_other_methods(one: Type, other: Type) -> bool:
+    """As the `Client` of each service does, in Go, where a shape holds no methods."""
+    if one.file.language != GO:
+        return False
+    first, second = _methods(one), _methods(other)
+    return bool(first and second) and first.isdisjoint(second)
+
+
+def _methods(type_: Type) -> set[str]:
+    return method_names(type_.file, type_.definition)
 
 
 def _is_mirror(outer: Type, inner: Type) -> bool:

@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 from typing import Any
 
-from vglint.api import PYTHON, RUST, Kind, Role, SourceFile, once
+from vglint.api import GO, PYTHON, RUST, Kind, Role, SourceFile, once
 from vglint.api.packages import build_conditions, home_of, may_import
 from vglint.api.python import top_package
 
@@ -98,7 +98,16 @@ def _are_apart(one: SourceFile, other: SourceFile) -> bool:
     stems = [file.path.rpartition(".")[0] for file in (one, other)]
     if len({_FLAVOUR.sub("", stem) for stem in stems}) == 1:
         return True  # One is compiled from the other, or stands in for it in some builds.
+    if _is_published_client(one, other) or _is_published_client(other, one):
+        return True
     return one.folder != other.folder and (_is_lone_script(one) or _is_lone_script(other))
+
+
+def _is_published_client(client: SourceFile, server: SourceFile) -> bool:
+    """Its users cannot import Go's `internal`, and the server must be free to change without it."""
+    outside, inside = client.folder.split("/"), server.folder.split("/")
+    is_client = client.language == GO and ("client" in outside or "sdk" in outside)
+    return is_client and "internal" in inside and "internal" not in outside
 
 
 def _is_lone_script(file: SourceFile) -> bool:

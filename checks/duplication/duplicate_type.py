@@ -60,7 +60,8 @@ def duplicate_type(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     Two types with one name must share three quarters of their members; under different names
     they must have five or more, all identical. Left alone are classes whose methods do different
     work, forms of one thing (`UserRow` and `UserResponse`), a mirror that a package keeps of
-    a type it uses, variants for a platform or version, and packages that cannot import each other.
+    a type it uses, variants for a platform or version, a Go client's copy of an `internal` type,
+    and packages that cannot import each other.
     """
     for type_ in _TYPES.suspects(file):
         yield from copies(_TYPES, type_, _describe)

@@ -43,7 +43,9 @@ _SAMPLE_FILE = (
 )
 # Local defaults and translations: only a value that no person would type is a secret here.
 _LOCAL_FILE = (
-    r"(?i)compose[^/]*\.ya?ml$|[/._-](?:dev|development|local)(?:\.\w+)?$|(?:^|/)seeds?[/.]"
+    r"(?i)compose/?[^/]*\.ya?ml$|[/._-](?:dev|development|local)(?:\.\w+)?$"
+    r"|(?:^|/)(?:seeds?[/.]|(?:makefile|justfile|taskfile\.ya?ml)$)"
+    r"|(?:postman|insomnia|thunder[_-](?:client|tests)).*\.json$"
     r"|(?:^|/)(?:locales?|i18n|l10n|langs?|languages|messages|translations?)[/.]"
 )
 
@@ -96,7 +98,8 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
     A provider's token is reported in tests, examples and comments too. Private keys, JWTs,
     passwords in URLs and literals under a secret's name are reported in production code and
     settings only, and not in templates such as `.env.example` or in CI settings. In Compose files,
-    development settings, translations and code named for tests, only a random-looking value counts.
+    Makefiles, development settings, saved API requests, translations and code named for tests, only
+    a random-looking value counts.
 
     Documented dummies and keys that are public by design are not reported. Nor is a plain word
     that could be a label or the name of a setting, a secret that is built from pieces, or one that

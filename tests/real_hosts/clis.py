@@ -63,7 +63,7 @@ class Host:
         self._run(model, prompt)
         return model.last_request
 
-    def _run(self, model, prompt, **options):
+    def _run(self, model, prompt, /, **options):
         with serving(model) as url:
             (*flags, _), variables = _LAUNCHERS[self.name](url, self.repo, **options)
             command = [self.name, *flags, prompt]

@@ -26,9 +26,19 @@ _LOCK_FILES = {
     "requirements-dev.lock": r"(?m)^([\w.-]+)==",
     "conda-lock.yml": r"(?m)^- name: ([\w.-]+)",
 }
-_RECIPE = re.compile(r"Dockerfile|Makefile|[jJ]ustfile|noxfile\.py|tox\.ini|\.(?:sh|ya?ml)$")
+_SCRIPT = r"Dockerfile|Makefile|[jJ]ustfile|noxfile\.py|\.(?:sh|ya?ml)$"
 _INSTALL = r"(?:(?:pip3?|conda|mamba) install|session\.install\(|--with )((?:\\\n|[^\n&;|])*)"
 _TOX_DEPENDENCIES = r"(?m)^deps\s*=(.*(?:\n[ \t]+.*)*)"
+# A host such as Home Assistant or Odoo installs what each of its plugins lists.
+_PLUGIN_MANIFEST = r"^_*manifest_*\.(?:py|json)$|^fastmcp\.json$"
+_PLUGIN_DEPENDENCIES = (
+    r"""(?:dependencies|requirements)["']?\s*[=:]\s*[(\[{]((?:"[^"]*"|'[^']*'|[^"')\]])*)"""
+)
+_RECIPES = {
+    _SCRIPT: _INSTALL,
+    r"^tox\.ini$": _TOX_DEPENDENCIES,
+    _PLUGIN_MANIFEST: _PLUGIN_DEPENDENCIES,
+}
 _ENVIRONMENTS = {
     "hatch.toml": ("envs.*.dependencies", "envs.*.extra-dependencies"),
     "tox.toml": ("*.deps", "env.*.deps"),
@@ -47,7 +57,7 @@ def locked(index: Index, folder: str) -> frozenset[str]:
 
 @once
 def installed_by_recipes(index: Index, folder: str) -> frozenset[str]:
-    """The same for Hatch, tox, nox, Dockerfiles, Makefiles and CI, around a folder."""
+    """The same for Hatch, tox, nox, Dockerfiles, Makefiles, CI and plugins, around a folder."""
     folders = (*folders_up(folder), ".github/workflows")
     return frozenset().union(*(_installed_in(index, one) for one in folders))
 
@@ -55,9 +65,9 @@ def installed_by_recipes(index: Index, folder: str) -> frozenset[str]:
 @once
 def _installed_in(index: Index, folder: str) -> frozenset[str]:
     listed: list[str] = []
-    for name in filter(_RECIPE.search, index.children(folder)):
-        pattern = _TOX_DEPENDENCIES if name == "tox.ini" else _INSTALL
-        listed += re.findall(pattern, index.read(join(folder, name)) or "")
+    for recipe, pattern in _RECIPES.items():
+        for name in filter(re.compile(recipe).search, index.children(folder)):
+            listed += re.findall(pattern, index.read(join(folder, name)) or "")
     for name, keys in _ENVIRONMENTS.items():
         if index.is_file(path := join(folder, name)):
             document, _, _ = toml_file(index, path)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vglint.api import PYTHON, Kind, SourceFile, once
+from vglint.api import GO, PYTHON, Index, Kind, SourceFile, once
 from vglint.api.python import top_package
 
+from ..go._package import go_files
 from ._member import Member
 from ._names import words
 from ._variants import may_use
@@ -38,6 +39,18 @@ def best_first(group: Sequence[Member[Any]]) -> list[Member[Any]]:
     """Above all, the one to keep must be within reach of the others."""
 
     def out_of_reach(kept: Member[Any]) -> int:
-        return sum(not may_use(user, kept) for user in group)
+        return sum(
+            not may_use(user, kept) or _closes_a_cycle(user.file, kept.file) for user in group
+        )
 
     return sorted(group, key=lambda member: (out_of_reach(member), preference(member)))
+
+
+def _closes_a_cycle(user: SourceFile, kept: SourceFile) -> bool:
+    """Go refuses to compile packages that import each other."""
+    return user.language == GO and user.folder in _imported_packages(kept.index, kept.folder)
+
+
+@once
+def _imported_packages(index: Index, folder: str) -> set[str | None]:
+    return {one.target for file in go_files(index, folder) for one in file.imports}

@@ -112,8 +112,8 @@ def debug_print(source: Source) -> Iterator[Diagnostic]:
     ## Limits
     Printing is taken to be the point in commands and scripts; in a function or type named for it
     (`print_table`, `show`, `usage`, `Reporter`); behind a `verbose` or `debug` switch; when it
-    names a stream or explains a Go `panic`; and in a function that asks for input, exits, or prints
-    five times or more.
+    names a stream or explains a Go `panic`; and in a function that asks for input, exits, prints
+    five times or more, or has a docstring that opens with "Print".
 
     In a package that serves one of the project's commands, a whole sentence counts as output, with
     the prints that continue it, and so does any print once three of its files print, or the file

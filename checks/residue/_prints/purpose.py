@@ -27,6 +27,7 @@ _ASKS_OR_EXITS = (
     r"(?<![\w.])(?:input|exit)\(|getpass\(|\b(?:sys\.exit|os\.Exit|process::exit)\(|SystemExit"
     r"|fmt\.Scan|os\.Stdin|stdin\(\)|sys\.stdin|redirect_stdout"
 )
+_DOCUMENTED_TO_PRINT = r'"""\s*Prints? '
 _SAYS_DEBUG = (
     r"""(?i:^\W*f?["']\W*(?:debug|dbg|xxx+|(?:got |in |reached )?here\d*\W*["']))|\bDEBUG\b"""
 )
@@ -139,7 +140,8 @@ def _first_opt_out(source: Source, function: Node, printing: Printing) -> int:
 
 @once
 def _talks_to_a_person(source: Source, function: Node) -> bool:
-    """It asks a question, ends the process, or prints a whole report."""
+    """It asks a question, ends the process, prints a whole report, or says that it prints."""
     text = source.text(function)
     prints = len(re.findall(r"(?m)^[ \t]*(?:fmt\.P|p)rint(?:f|ln)?!?\(", text))
-    return prints >= _PRINTS_IN_A_REPORT or bool(re.search(_ASKS_OR_EXITS, text))
+    signs = f"{_ASKS_OR_EXITS}|{_DOCUMENTED_TO_PRINT}"
+    return prints >= _PRINTS_IN_A_REPORT or bool(re.search(signs, text))

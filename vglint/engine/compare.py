@@ -8,11 +8,12 @@ from vglint.config.settings import Settings
 from vglint.engine.affected import affected_files
 from vglint.engine.lint import Outcome, lint, lint_changes, with_fingerprints
 from vglint.engine.matching import new_findings
-from vglint.engine.registry import rules_under
+from vglint.engine.registry import load_registry, rules_under
 from vglint.engine.rule import INTEGRITY, Rule
 from vglint.engine.scan import Request, environment_of, is_targeted, settings_of
 from vglint.engine.store import SummaryStore
 from vglint.index.change import Change
+from vglint.index.file import SourceFile
 from vglint.index.index import Index
 from vglint.languages.dialects import TEXT
 from vglint.model.errors import UsageError
@@ -119,3 +120,12 @@ def judge(change: Change, rules: Sequence[Rule], targets: Collection[str] = ("",
         outcome.crashes + elsewhere.crashes + of_change.crashes,
         is_change=True,
     )
+
+
+def gather_integrity_facts(file: SourceFile) -> None:
+    """Puts into the cache what the integrity rules will ask of a file once it has changed."""
+    for rule in load_registry().rules:
+        if rule.kind == "change" and rule.group == INTEGRITY and not file.roles & rule.skip:
+            for fact in rule.facts:
+                if file.language in fact.languages:
+                    file.fact(fact)

@@ -51,6 +51,7 @@ class Workspace:
 
     def warm_up(self) -> Iterator[None]:
         """Does, a little at a time, what the first edit would otherwise wait for."""
+        from vglint.engine.compare import gather_integrity_facts
         from vglint.engine.lint import lint
         from vglint.engine.registry import rules_under
         from vglint.engine.scan import Request, build_index
@@ -62,6 +63,7 @@ class Workspace:
         self.save()
         for file in files:
             lint([file], rules_under(file.index.settings.file))
+            gather_integrity_facts(file)
             yield
         self.save()
 

@@ -13,10 +13,15 @@ import msgspec
 
 from vglint.config.loading import ConfigFile, find_config
 from vglint.config.settings import Settings
-from vglint.engine.compare import affordable_rules, change_between, compare, judge
+from vglint.engine.compare import (
+    affordable_rules,
+    change_between,
+    compare,
+    gather_integrity_facts,
+    judge,
+)
 from vglint.engine.lint import Outcome
 from vglint.engine.registry import load_registry, rules_under
-from vglint.engine.rule import INTEGRITY
 from vglint.engine.scan import Request, settings_of
 from vglint.guard.context import Context
 from vglint.guard.edits.findings import (
@@ -130,11 +135,8 @@ def _digest_of(config: ConfigFile) -> str:
 def _remember_dirty_files(change: Change) -> dict[str, str]:
     """Puts into the cache the facts that change rules will ask of these files."""
     files = [edit.after for edit in change.files if edit.after and not edit.after.unread]
-    for rule in load_registry().rules:
-        for file in files if rule.kind == "change" and rule.group == INTEGRITY else ():
-            for fact in rule.facts if not file.roles & rule.skip else ():
-                if file.language in fact.languages:
-                    file.fact(fact)
+    for file in files:
+        gather_integrity_facts(file)
     # A path with a secret in it cannot be stored.
     paths = [file.path for file in files]
     storable = (

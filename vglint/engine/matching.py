@@ -12,6 +12,7 @@ from vglint.index.index import Index
 from vglint.model.findings import Finding, Severity
 
 _WORD = re.compile(r"\w+")
+_WORD_OR_MEMBER = re.compile(r"\.?\w+")
 _CONTEXT_WORDS = 3
 _CONTEXT_ROWS = 4
 
@@ -33,11 +34,11 @@ def new_findings(
         is_old = index is change.before
         return change.renames.get(finding.path, finding.path) if is_old else finding.path
 
-    def edited(describe: Identity) -> Identity:
+    def edited(describe: Identity, *, may_move: bool = False) -> Identity:
         def identity(finding: Finding, index: Index) -> Hashable:
             if finding.rule not in of_code or finding.severity is Severity.ERROR:
                 return object()
-            return path(finding, index), describe(finding, index)
+            return may_move or path(finding, index), describe(finding, index)
 
         return identity
 
@@ -47,6 +48,7 @@ def new_findings(
         lambda finding, index: finding.key,
         edited(_words_up_to),
         edited(_line_without_names_lost_or_gained(change)),
+        edited(_outline_of_renamed_definition(change), may_move=True),
     ]
     for identity in steps:
         if old and new:
@@ -105,6 +107,34 @@ def _line_without_names_lost_or_gained(change: Change) -> Identity:
         return "".join(_WORD.sub(lambda word: "" if word[0] in swapped else word[0], line).split())
 
     return identity
+
+
+def _outline_of_renamed_definition(change: Change) -> Identity:
+    """The same after a definition left its name or its file, whatever it calls its variables."""
+    outlines: dict[tuple[Index, str, int], Hashable] = {}
+
+    def identity(finding: Finding, index: Index) -> Hashable:
+        file = index.files[finding.path]
+        if (definition := file.definition_at(finding.span.row)) is None:
+            return object()
+        place = index, finding.path, definition.first_row
+        if place not in outlines:
+            other = (change.after if index is change.before else change.before).files.get(file.path)
+            names = (one.qualified_name for one in other.definitions) if other else ()
+            lines = file.lines[definition.span.row - 1 : definition.last_row]
+            outlines[place] = object() if definition.qualified_name in names else _outline(lines)
+        return outlines[place]
+
+    return identity
+
+
+def _outline(lines: Iterable[str]) -> Hashable:
+    """Members as they are spelt, and other words by the order in which they first appear."""
+    numbers: dict[str, int] = {}
+    words = _WORD_OR_MEMBER.findall("\n".join(lines))
+    return tuple(
+        word if word[0] == "." else numbers.setdefault(word, len(numbers)) for word in words
+    )
 
 
 def _one_for_each_cluster(

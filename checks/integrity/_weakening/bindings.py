@@ -109,6 +109,8 @@ def _iterated(source: Source, test: Node) -> Iterator[Node | None]:
             name = callee_name(source, call)
             if name == "forEach":
                 yield call.child_by_field_name("function")
+            elif name == "each" and call.children[-1].type == "template_string":
+                yield call.children[-1]
             elif (position := _TABLE_ARGUMENT.get(name)) is not None:
                 yield from arguments_of(call)[position : position + 1]
 
@@ -116,7 +118,7 @@ def _iterated(source: Source, test: Node) -> Iterator[Node | None]:
 def _literal(source: Source, node: Node | None) -> Node | None:
     """The list behind `cases`, `&cases`, `cases.iter()` or `vec![...]`."""
     for _ in range(_MOST_WRAPPERS):
-        if node is None or node.type in (*_TABLES, "dictionary"):
+        if node is None or node.type in (*_TABLES, "dictionary", "template_string"):
             return node
         if node.type == "identifier":
             binding = _binding(source, source.text(node), node)
@@ -132,6 +134,8 @@ def _literal(source: Source, node: Node | None) -> Node | None:
 
 def _elements(source: Source, table: Node) -> list[Node]:
     elements = code_in(table)
+    if table.type == "template_string":  # Its rows are no nodes, so each cell stands for one.
+        return [cell for hole in elements for cell in code_in(hole)]
     if table.type == "token_tree" and any(one.type == "token_tree" for one in elements):
         return [one for one in elements if one.type == "token_tree"]
     return elements

@@ -8,7 +8,7 @@ from vglint.api import GO, PYTHON, RUST, Node, Source
 
 from ..._nodes import holds
 from .._tests.flaws import Flaw, flaw_of
-from .._tests.model import Assertion
+from .._tests.model import Assertion, Relation
 from .._tests.readers import READERS
 from .atoms import Tokens, atoms_of, tokens_of
 from .bindings import resolved
@@ -79,6 +79,8 @@ def _claims(source: Source, assertion: Assertion, resolve: Resolve) -> list[Clai
     if not assertion.operands and not _MOCK_METHOD.match(matcher):
         return [Claim(Demand.INCIDENTAL, [], [])]
     operands = [tokens_of(operand, language) for operand in assertion.operands]
+    if assertion.relation is Relation.NOTHING:
+        return [Claim(Demand.TRUE, operands[0], [])]
     if language == PYTHON and _MOCK_METHOD.match(matcher):
         operands.insert(0, _tokens(source, node.child_by_field_name("function"))[:-2])
     elif language == PYTHON and demand_of(matcher)[0] is Demand.RAISES:

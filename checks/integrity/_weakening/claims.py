@@ -57,7 +57,9 @@ _FUNCTIONS = {
 _EMPTY = (["[", "]"], ["{", "}"], ["(", ")"], ["vec", "!", "[", "]"], ["§0"])
 _FAILING = (["0"], ["false"], ["False"])
 _NONE = word_set("None nil null undefined")
-_WILDCARDS = word_set("ANY any anything Anything objectContaining arrayContaining stringContaining")
+_WILDCARDS = word_set(
+    "_ ANY any anything Anything objectContaining arrayContaining stringContaining"
+)
 _BROAD_ERRORS = word_set("Exception BaseException Error")
 _EXPECTED = re.compile(r"(?i)want\w*|exp(?:ect\w*)?(?:_\w+)?|approx")
 _RELATIVE, _ABSOLUTE = word_set("rel rtol rel_tol max_relative"), word_set("abs atol abs_tol delta")

@@ -7,13 +7,13 @@ from vglint.api import PYTHON, TYPESCRIPT, SourceFile, Span, digest, once
 
 from .._tests.model import Mode
 from .atoms import atom_of, literals_in
-from .gains import gains_of, is_elsewhere
+from .gains import SAME, gains_of, is_elsewhere
 from .inventory import inventory
 from .lineage import Member, lineage_of
 from .losses import Loss, losses_between
 from .strength import Harm
 from .subjects import has_left
-from .terms import Demand
+from .terms import Demand, Routine
 
 _COLLECTED = re.compile(r"test\w*\.py|\w+_test\.(?:py|go)|.+[._-](?:test|spec)(?:-d)?\.\w+")
 _HEADING = re.compile(
@@ -80,12 +80,21 @@ def _lives_on(test: Member) -> bool:
     """Whether other tests took over its checks or its data, or already did the same."""
     change = test.edit.change
     others = lineage_of(change).after[test.edit]
-    if any(one.routine.atoms == test.routine.atoms for one in others):
+    if any(_repeats(test.routine, one.routine) for one in others):
         return True
     checks = [one for one in test.routine.checks if one.demand is not Demand.INCIDENTAL]
     if checks and 2 * sum(is_elsewhere(one, test) for one in checks) >= len(checks):
         return True
     return bool(gains_of(change).takers(literals_in(test.atoms)))
+
+
+def _repeats(test: Routine, other: Routine) -> bool:
+    """Whether another test is the same, or makes all its checks in the same scene."""
+    if test.atoms == other.atoms:
+        return True
+    if test.scene != other.scene or test.rows or other.mode is not Mode.RUNS:
+        return False
+    return bool(test.checks) and {*map(SAME[0], test.checks)} <= {*map(SAME[0], other.checks)}
 
 
 @once

@@ -39,6 +39,8 @@ _NO_MEMBERS = frozenset(
 )
 _METHODS = ("function_definition", "method_definition", "function_item")
 _LAYOUT = b" \t\n,;'\"`"
+_OPTIONAL = b"Optional["
+_STD_PATH = re.compile(rb"\bstd::\w+::")
 _SELF_FIELD = re.compile(rb"self\.(\w+)(?::[^=\n]+)? = ([^\n#]*)")
 _LEAST_FIELDS_UNDER_ANOTHER_NAME = 5
 
@@ -94,6 +96,16 @@ def _hash(source: Source, node: Node | None) -> int:
     return crc32(text.translate(None, _LAYOUT))
 
 
+def _type_hash(source: Source, node: Node | None) -> int:
+    """The same for `List[T]` and `list[T]`, `Optional[T]` and `T | None`, a path and its end."""
+    text = source.data[node.start_byte : node.end_byte] if node else b""
+    if text.startswith(_OPTIONAL):
+        text = text[len(_OPTIONAL) : -1] + b"|None"
+    elif b"std::" in text:
+        text = _STD_PATH.sub(b"", text)
+    return crc32(text.translate(None, _LAYOUT).lower())
+
+
 def _members(
     source: Source, body: Node, is_interface: bool
 ) -> tuple[dict[int, int], dict[int, int]]:
@@ -109,9 +121,15 @@ def _members(
         field = member.child_by_field_name
         name = field("name") or field("left") or member
         if kind not in _METHODS:
-            fields[_hash(source, name)] = _hash(source, field("type") or field("right")) or crc32(
-                source.data[name.end_byte : member.end_byte].translate(None, _LAYOUT)
+            value = (
+                _type_hash(source, field("type"))
+                or _hash(source, field("right"))
+                or crc32(source.data[name.end_byte : member.end_byte].translate(None, _LAYOUT))
             )
+            # Go lets several fields share one type.
+            names = member.children_by_field_name("name") if source.language == GO else ()
+            for one in names or (name,):
+                fields[_hash(source, one)] = value
         elif is_interface:
             fields[_hash(source, name)] = _hash(source, field("parameters"))
         elif source.data.startswith(b"__init__", name.start_byte):

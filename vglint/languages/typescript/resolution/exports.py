@@ -16,6 +16,7 @@ from vglint.languages.typescript.resolution.syntax import is_type_only, name_in,
 _TYPES = ("interface_declaration", "type_alias_declaration")
 _NAMESPACES = ("internal_module", "module")
 _EXPORT_LINE = re.compile(rb"^export\b", re.MULTILINE)
+_TYPE_TAG = re.compile(r"@(?:typedef|callback)\b([^@]*)")
 
 
 @fact(TYPESCRIPT)
@@ -31,6 +32,8 @@ def exports(source: Source) -> Offer:
         _add_ambient(source, offer, statements)
     elif source.dialect == "js" or not exported or source.has(b"module.exports"):
         add_common_js(source, offer, is_es_module=bool(exported))
+    if source.dialect == "js":
+        offer.types.update(set(_documented_types(source)) - offer.values)
     if source.root.has_error and _error_may_hide_a_name(source, exported):
         offer.is_open = True
     return offer
@@ -121,6 +124,14 @@ def _add_ambient(source: Source, offer: Offer, statements: list[Node]) -> None:
         offer.values.update(name for node in statements for name in _declared(source, node))
     if not any(node.type in ("import_statement", "export_statement") for node in statements):
         offer.is_open = True
+
+
+def _documented_types(source: Source) -> Iterator[str]:
+    """A module exports the types that its JSDoc defines. A name follows its tag or a brace."""
+    if source.has(b"@typedef") or source.has(b"@callback"):
+        for comment in source.comments:
+            for rest in _TYPE_TAG.findall(source.text(comment)):
+                yield from re.findall(r"(?:^|\})[\s*]*+([\w$]+)", rest)
 
 
 def _names_in_block(source: Source, block: Node) -> Iterator[str]:

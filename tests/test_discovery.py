@@ -70,6 +70,24 @@ def test_generated_code_is_known_by_header_or_attribute(repo):
     assert repo.places(SWALLOW_RULE) == ["mine.py:5", "tablegen.py:5"]
 
 
+def test_attributes_that_only_tune_the_language_bar_hide_nothing(repo):
+    attributes = "* linguist-vendored\n*.rs linguist-vendored=false\n**/*.py linguist-generated\n"
+    repo.write({".gitattributes": attributes, "shop/a.py": SWALLOW})
+    assert repo.places(SWALLOW_RULE) == ["shop/a.py:4"]
+
+
+def test_later_and_deeper_attributes_unset_earlier_ones(repo):
+    repo.write({f"lib/{name}.py": SWALLOW for name in "abcde"})
+    repo.write(
+        {
+            ".gitattributes": "lib/** linguist-vendored\na.py linguist-vendored=false\n"
+            "lib/b.py text -linguist-vendored\nc.py !linguist-vendored\n",
+            "lib/.gitattributes": "d.* -linguist-vendored\n",
+        }
+    )
+    assert repo.places(SWALLOW_RULE) == [f"lib/{name}.py:4" for name in "abcd"]
+
+
 def test_named_file_beats_exclude_unless_forced(repo):
     repo.write({"old/a.go": LOOP, "b.go": LOOP})
     assert repo.places(LOOP_RULE, "--exclude", "old") == ["b.go:5"]

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vglint.api import NOT_PRODUCTION
-from vglint.cli.projects import group_by_project, open_store
+from vglint.cli.arguments import group_by_project
+from vglint.cli.projects import open_store
 from vglint.config.loading import NO_CONFIG
+from vglint.config.request import Request
 from vglint.config.schema import Config
-from vglint.engine.scan import Request, build_index, scan
+from vglint.engine.scan import build_index, scan
 from vglint.snapshot.worktree import WorkingTree
 
 TARGET = 0.98

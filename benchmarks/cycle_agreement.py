@@ -14,7 +14,8 @@ import tempfile
 from pathlib import Path
 
 from vglint.config.loading import NO_CONFIG
-from vglint.engine.scan import Request, build_index
+from vglint.config.request import Request
+from vglint.engine.scan import build_index
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
 from vglint.index.graph import load_graph

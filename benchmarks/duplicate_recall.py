@@ -12,9 +12,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vglint.api import NOT_PRODUCTION, PYTHON, RUST, TEXT, Index, Kind, Node, Source, SourceFile
+from vglint.config.request import Request
 from vglint.engine.lint import lint
 from vglint.engine.registry import load_registry
-from vglint.engine.scan import Request, build_index
+from vglint.engine.scan import build_index
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
 from vglint.languages.dialects import DIALECTS

@@ -19,10 +19,11 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from vglint.config.loading import NO_CONFIG
+from vglint.config.request import Request
 from vglint.config.schema import Config
 from vglint.engine.lint import lint
 from vglint.engine.registry import load_registry
-from vglint.engine.scan import Request, build_index, scan
+from vglint.engine.scan import build_index, scan
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
 from vglint.index.file import SourceFile

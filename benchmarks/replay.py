@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vglint.config.loading import NO_CONFIG
+from vglint.config.request import Request
 from vglint.engine.compare import compare
-from vglint.engine.scan import Request
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
 from vglint.model.findings import Severity

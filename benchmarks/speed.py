@@ -20,7 +20,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from vglint.engine.scan import Request, build_index
+from vglint.config.request import Request
+from vglint.engine.scan import build_index
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
 from vglint.index.file import SourceFile

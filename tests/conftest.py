@@ -46,3 +46,9 @@ def judge(folder, monkeypatch):
         monkeypatch.setattr("vglint.judge.asking.ENDPOINT", server.url)
         monkeypatch.setenv("TYPESAFE_API_KEY", KEY)
         yield server
+
+
+@pytest.fixture(autouse=True)
+def _no_settled_files(monkeypatch):
+    """Otherwise a slow machine would recall a result where a quick one scans again."""
+    monkeypatch.setattr("vglint.snapshot.worktree._SETTLING_NANOSECONDS", 10**15)

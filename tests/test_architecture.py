@@ -14,7 +14,7 @@ MAY_IMPORT = {
     "languages": "model config",
     "index": "model snapshot config languages",
     "engine": "model snapshot config languages index",
-    "report": "model languages index engine journal",
+    "report": "model index engine journal",
     "api": "model secrets config languages index engine",
     "journal": "model secrets",
     "judge": "model secrets",

@@ -5,8 +5,9 @@ import random
 
 import pytest
 
+from vglint.config.request import Request
 from vglint.config.schema import Config
-from vglint.engine.scan import Request, build_index
+from vglint.engine.scan import build_index
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
 from vglint.model.resolution import Dependency

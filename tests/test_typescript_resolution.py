@@ -6,7 +6,8 @@ import pytest
 
 from tests.sandbox import CHECKOUT
 from tests.txtar import read_txtar
-from vglint.engine.scan import Request, build_index
+from vglint.config.request import Request
+from vglint.engine.scan import build_index
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
 from vglint.snapshot.worktree import WorkingTree

@@ -57,7 +57,7 @@ def _scan() -> int:
         "findings": len(report.entries),
         "base": base or "",
         "sarif-file": log,
-        "root": report.projects[0][0].snapshot.root,
+        "root": report.projects[0].snapshot.root,
         # After a crash the log is incomplete, and uploading it would close real alerts.
         "upload": "true" if wants_upload and not report.crashes and _may_upload() else "false",
     }

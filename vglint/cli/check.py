@@ -6,19 +6,19 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from vglint.cli.projects import add_project_arguments, chosen_config, group_by_project, open_store
+from vglint.cli.arguments import add_project_arguments, chosen_config, group_by_project
 from vglint.cli.sides import add_change_arguments, is_change, snapshot_after, snapshots_before
 from vglint.cli.terminal import complain, write
+from vglint.config.loading import find_config
+from vglint.config.request import Request
 from vglint.config.schema import Config
-from vglint.engine.lint import Outcome
-from vglint.engine.scan import Request, build_index, scan
-from vglint.index.index import Index
+from vglint.index.last_result import LastResult
 from vglint.model.errors import UsageError
 from vglint.model.findings import Severity
-from vglint.model.roles import NOT_OURS
-from vglint.report.report import FORMATS, FORMATS_FOR_PEOPLE, Report, renderer
+from vglint.report.report import FORMATS, FORMATS_FOR_PEOPLE, CheckedProject, Report, renderer
 from vglint.report.totals import closing_line, statistics
 from vglint.snapshot.project import Project
+from vglint.snapshot.worktree import WorkingTree
 
 _EXAMPLES = """\
 examples:
@@ -93,12 +93,12 @@ def conclude(report: Report, arguments: argparse.Namespace) -> int:
     if report.crashes:
         return 2
     fails = any(
-        entry.finding.severity.rank >= entry.index.settings.fail_on.rank for entry in report.entries
+        finding.severity.rank >= project.result.fail_on.rank for finding, project in report.entries
     )
     return int(fails and not arguments.exit_zero)
 
 
-def _check_projects(arguments: argparse.Namespace) -> Iterator[tuple[Index, Outcome]]:
+def _check_projects(arguments: argparse.Namespace) -> Iterator[CheckedProject]:
     flags = Config(
         select=arguments.select,
         extend_select=arguments.extend_select or [],
@@ -110,19 +110,39 @@ def _check_projects(arguments: argparse.Namespace) -> Iterator[tuple[Index, Outc
     )
     config = chosen_config(arguments)
     for project, targets in _targets(arguments).items():
-        request = Request(targets, flags, config)
-        with open_store(project, arguments) as store:
-            befores = snapshots_before(project, arguments) if is_change(arguments) else []
-            after = snapshot_after(project, targets, arguments)
-            if befores:
-                from vglint.engine.compare import compare
+        checked = _check(project, Request(targets, flags, config), arguments)
+        for warning in checked.result.warnings:
+            complain(warning, "warning")
+        yield checked
 
-                index, outcome = compare(befores, after, request, store)
-            else:
-                index = build_index(after, request, store)
-                outcome = scan(index, request, store)
-        _warn_of_surprises(index, outcome)
-        yield index, outcome
+
+def _check(project: Project, request: Request, arguments: argparse.Namespace) -> CheckedProject:
+    befores = snapshots_before(project, arguments) if is_change(arguments) else []
+    after = snapshot_after(project, list(request.targets), arguments)
+    last = None
+    if isinstance(after, WorkingTree) and not befores and not arguments.no_cache:
+        last = LastResult(after, request)
+        if result := last.recall():
+            return CheckedProject(after, request.config or find_config(after), result)
+
+    # Imported only now: loading the engine takes longer than recalling a result.
+    from vglint.cli.projects import open_store
+    from vglint.engine.registry import load_registry
+    from vglint.engine.result import result_of
+    from vglint.engine.scan import build_index, scan
+
+    with open_store(project, arguments) as store:
+        if befores:
+            from vglint.engine.compare import compare
+
+            index, outcome = compare(befores, after, request, store)
+        else:
+            index = build_index(after, request, store)
+            outcome = scan(index, request, store)
+        result = result_of(index, outcome)
+    if last:
+        last.keep(result, index.environment.observations, load_registry().code)
+    return CheckedProject(after, index.settings.file, result)
 
 
 def _targets(arguments: argparse.Namespace) -> dict[Project, list[str]]:
@@ -133,15 +153,6 @@ def _targets(arguments: argparse.Namespace) -> dict[Project, list[str]]:
     if "-" in arguments.paths:
         raise UsageError("to read standard input, say which file it is with --stdin-filename")
     return group_by_project(arguments.paths or ["."], must_exist=not is_change(arguments))
-
-
-def _warn_of_surprises(index: Index, outcome: Outcome) -> None:
-    if not outcome.files and not outcome.is_change:
-        complain("no files to check", "warning")
-    for file in outcome.files:
-        is_nested_config = file.name == "vglint.toml" and file.folder and not file.roles & NOT_OURS
-        if is_nested_config and not index.settings.file.name:
-            complain(f"{file.path} is not read: the config belongs at the root", "warning")
 
 
 def _print(report: Report, arguments: argparse.Namespace) -> None:

@@ -12,7 +12,7 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from vglint.cli.projects import positive
+from vglint.cli.arguments import positive
 from vglint.cli.terminal import write
 from vglint.model.errors import UsageError
 from vglint.model.text import printable

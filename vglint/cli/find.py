@@ -5,7 +5,8 @@ import json
 import sys
 from collections.abc import Iterator
 
-from vglint.cli.projects import add_project_arguments, open_project, positive
+from vglint.cli.arguments import add_project_arguments, positive
+from vglint.cli.projects import open_project
 from vglint.cli.terminal import write
 from vglint.index.description import documentation, first_sentence, signature
 from vglint.index.file import SourceFile
@@ -53,14 +54,14 @@ def describe_symbol(file: SourceFile, definition: Definition) -> dict[str, objec
         "signature": signature(file, definition),
         "documentation": first_sentence(documentation(file, definition)),
         "exported": definition.exported,
-        "filename": shown_path(file.index, file.path),
+        "filename": shown_path(file.index.snapshot, file.path),
         "location": {"row": definition.span.row, "column": definition.span.column},
     }
 
 
 def _as_text(hits: list[Hit], total: int, query: str) -> Iterator[Segment]:
     for file, definition, _ in hits:
-        yield printable(f"{shown_path(file.index, file.path)}:{definition.span.row}: "), ""
+        yield printable(f"{shown_path(file.index.snapshot, file.path)}:{definition.span.row}: "), ""
         yield printable(definition.qualified_name) + "\n", "bold"
         yield f"    {printable(signature(file, definition))}\n", "cyan"
         if summary := first_sentence(documentation(file, definition)):

@@ -6,7 +6,7 @@ A worktree goes only if it is idle, clean and merged. Exits 1 if something could
 import argparse
 from pathlib import Path
 
-from vglint.cli.projects import positive
+from vglint.cli.arguments import positive
 from vglint.cli.terminal import complain
 from vglint.model.errors import UsageError
 from vglint.model.text import printable

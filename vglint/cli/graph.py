@@ -2,7 +2,8 @@
 
 import argparse
 
-from vglint.cli.projects import add_project_arguments, open_project
+from vglint.cli.arguments import add_project_arguments
+from vglint.cli.projects import open_project
 from vglint.index.diagram import by_file, by_package, draw
 from vglint.model.roles import NOT_OURS, NOT_PRODUCTION
 from vglint.report.diagrams import RENDERERS

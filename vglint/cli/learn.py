@@ -9,14 +9,16 @@ from pathlib import Path
 
 import msgspec
 
-from vglint.cli.projects import add_project_arguments, chosen_config, open_store, positive
+from vglint.cli.arguments import add_project_arguments, chosen_config, positive
+from vglint.cli.projects import open_store
 from vglint.cli.terminal import complain, write
 from vglint.config.loading import RULES_FILE, find_config
 from vglint.config.query_rules import QueryRule
+from vglint.config.request import Request
 from vglint.config.schema import Config
 from vglint.engine.lint import Outcome, lint
 from vglint.engine.registry import rules_under
-from vglint.engine.scan import Request, build_index
+from vglint.engine.scan import build_index
 from vglint.index.index import Index
 from vglint.journal.window import open_window
 from vglint.languages.dialects import TEXT, dialect_of
@@ -25,7 +27,7 @@ from vglint.model.text import counted, printable
 from vglint.ops.rule_drafts import Draft, add_rule, example_problems
 from vglint.ops.signals import signals_in
 from vglint.report.concise import heading
-from vglint.report.report import Entry, Segment, shown_path
+from vglint.report.report import Segment, shown_path
 from vglint.snapshot.project import Project, ProjectFinder
 from vglint.snapshot.worktree import WorkingTree
 
@@ -134,7 +136,7 @@ def _verify(project: Project, arguments: argparse.Namespace) -> int:
 def _described(index: Index, spec: QueryRule, problems: list[str], outcome: Outcome) -> object:
     places = [
         {
-            "filename": printable(shown_path(index, f.path)),
+            "filename": printable(shown_path(index.snapshot, f.path)),
             "row": f.span.row,
             "column": f.span.column,
         }
@@ -153,6 +155,6 @@ def _told(index: Index, spec: QueryRule, problems: list[str], found: Outcome) ->
     places, files = counted(len(found.findings), "place"), counted(len(found.files), "file")
     yield f"  today it flags {places}, of {files} read\n", ""
     for finding in found.findings[:_MOST_SHOWN]:
-        yield from [("  ", ""), *heading(Entry(finding, index))]
+        yield from [("  ", ""), *heading(shown_path(index.snapshot, finding.path), finding)]
     if len(found.findings) > _MOST_SHOWN:
         yield f"  `vglint check --select {spec.name}` shows them all\n", ""

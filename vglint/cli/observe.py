@@ -8,9 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from vglint.cli.projects import add_project_arguments, chosen_config, open_store, positive
+from vglint.cli.arguments import add_project_arguments, chosen_config, positive
+from vglint.cli.projects import open_store
 from vglint.cli.terminal import complain, write
-from vglint.engine.scan import Request, build_index, scan
+from vglint.config.request import Request
+from vglint.engine.scan import build_index, scan
 from vglint.journal import activity, history
 from vglint.journal.database import state_folder
 from vglint.journal.window import Window, local_time, open_window

@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from textwrap import shorten
 
+from vglint.cli.arguments import add_project_arguments, group_by_project, positive
 from vglint.cli.find import describe_symbol
-from vglint.cli.projects import add_project_arguments, group_by_project, open_project, positive
+from vglint.cli.projects import open_project
 from vglint.cli.terminal import complain
 from vglint.index.description import documentation, first_sentence, signature
 from vglint.index.file import SourceFile
@@ -61,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _shown(file: SourceFile) -> str:
-    return shown_path(file.index, file.path)
+    return shown_path(file.index.snapshot, file.path)
 
 
 def _is_new(file: SourceFile) -> bool:
@@ -99,7 +100,7 @@ def _as_object(index: Index, briefing: Briefing) -> dict[str, object]:
             {"filename": _shown(file), "link": how.name.lower()} for file, how in tests.shown
         ],
         "packages": [
-            {"folder": shown_path(index, one.folder), "test": one.test, "build": one.build}
+            {"folder": shown_path(index.snapshot, one.folder), "test": one.test, "build": one.build}
             for one in packages.shown
         ],
         "totals": {
@@ -168,6 +169,6 @@ def _some(names: list[str]) -> str:
 
 def _commands(index: Index, package: Package) -> str:
     """One line for a shell, from the current directory."""
-    place = shown_path(index, package.folder)
+    place = shown_path(index.snapshot, package.folder)
     commands = (("cd", place) if place != "." else (), package.build, package.test)
     return " && ".join(shlex.join(words) for words in commands if words)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from vglint.cli.projects import positive
+from vglint.cli.arguments import positive
 from vglint.model.errors import UsageError
 from vglint.model.text import decode, printable
 from vglint.ops.skill_format import format_problems

@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from vglint.config.loading import NO_CONFIG, ConfigFile, find_config
+from vglint.config.request import Request
 from vglint.config.settings import Settings
 from vglint.engine.affected import affected_files
 from vglint.engine.lint import Outcome, lint, lint_changes, with_fingerprints
 from vglint.engine.matching import new_findings
 from vglint.engine.registry import load_registry, rules_under
 from vglint.engine.rule import INTEGRITY, Rule
-from vglint.engine.scan import Request, environment_of, is_targeted, settings_of
+from vglint.engine.scan import environment_of, is_targeted, settings_of
 from vglint.engine.store import SummaryStore
 from vglint.index.change import Change
 from vglint.index.file import SourceFile

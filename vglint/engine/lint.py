@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,16 +13,8 @@ from vglint.index.change import FileChange
 from vglint.index.file import SourceFile
 from vglint.model.errors import describe_crash
 from vglint.model.findings import Diagnostic, Finding
+from vglint.model.result import Crash
 from vglint.model.text import digest
-
-
-class Crash(NamedTuple):
-    culprit: str
-    path: str
-    cause: str
-
-    def __str__(self) -> str:
-        return f"`{self.culprit}` crashed on {self.path}: {self.cause}"
 
 
 @dataclass

@@ -1,10 +1,11 @@
 """Finding the built-in rules and those of plugins."""
 
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -26,11 +27,17 @@ class Registry:
     packages: tuple[str, ...]
     """The top-level packages that the rules came from."""
 
+    @cached_property
+    def code(self) -> list[str]:
+        """The files of the tool, the grammars and the rules; and folders that may gain a rule."""
+        own = [path for path in _paths_of("vglint") if not path.endswith(os.sep)]
+        rules = [path for name in self.packages for path in _paths_of(name)]
+        return [*own, *rules, *map(_origin, ("tree_sitter", "tree_sitter_language_pack"))]
+
     def code_version(self) -> str:
         """Changes whenever the code of the tool, a grammar or a plugin does."""
-        paths = [path for name in ("vglint", *self.packages) for path in _files_of(name)]
-        paths += map(_origin, ("tree_sitter", "tree_sitter_language_pack"))
-        stamps = (f"{(status := os.stat(path)).st_mtime_ns}:{status.st_size}" for path in paths)
+        files = (status for status in map(os.stat, self.code) if not stat.S_ISDIR(status.st_mode))
+        stamps = (f"{status.st_mtime_ns}:{status.st_size}" for status in files)
         return digest(vglint.__version__, sys.version, *(r.name for r in self.rules), *stamps)
 
 
@@ -90,7 +97,7 @@ def _origin(package: str) -> str:
     return spec.origin
 
 
-def _files_of(package: str) -> list[str]:
+def _paths_of(package: str) -> list[str]:
     module = sys.modules[package]
     if not hasattr(module, "__path__"):
         return [_origin(package)]
@@ -99,5 +106,5 @@ def _files_of(package: str) -> list[str]:
         for top in module.__path__
         for folder, _, names in os.walk(top)
         if not folder.endswith("__pycache__")
-        for name in names
+        for name in ("", *names)
     )

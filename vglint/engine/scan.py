@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Collection
-from dataclasses import dataclass, field
 
 from vglint.config.loading import ConfigFile, find_config
-from vglint.config.schema import Config
+from vglint.config.request import Request
 from vglint.config.settings import Settings
 from vglint.engine.lint import Outcome, lint
 from vglint.engine.registry import rules_under
@@ -17,15 +16,6 @@ from vglint.model.errors import UsageError
 from vglint.model.paths import folders_up
 from vglint.snapshot.base import Snapshot
 from vglint.snapshot.project import Project
-
-
-@dataclass(frozen=True)
-class Request:
-    targets: Collection[str] = ("",)
-    """The files and folders to report on."""
-    flags: Config = field(default_factory=Config)
-    config: ConfigFile | None = None
-    """Used instead of the project's own."""
 
 
 def build_index(snapshot: Snapshot, request: Request, store: SummaryStore) -> Index:

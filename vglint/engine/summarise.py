@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from vglint.engine.registry import load_registry
 from vglint.engine.rule import FileCheck
-from vglint.index.summary import Summary, mask
+from vglint.index.summary import Summary
 from vglint.languages import outline
 from vglint.languages.dialects import TEXT, TYPESCRIPT, Dialect
 from vglint.languages.directives import own_suppressions
@@ -22,7 +22,7 @@ from vglint.model.errors import describe_crash
 from vglint.model.findings import Diagnostic
 from vglint.model.outline import Suppression
 from vglint.model.roles import Role
-from vglint.model.span import Span
+from vglint.model.span import Span, mask
 from vglint.model.text import decode, digest
 
 T = TypeVar("T")

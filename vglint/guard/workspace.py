@@ -51,10 +51,11 @@ class Workspace:
 
     def warm_up(self) -> Iterator[None]:
         """Does, a little at a time, what the first edit would otherwise wait for."""
+        from vglint.config.request import Request
         from vglint.engine.compare import gather_integrity_facts
         from vglint.engine.lint import lint
         from vglint.engine.registry import rules_under
-        from vglint.engine.scan import Request, build_index
+        from vglint.engine.scan import build_index
 
         files = build_index(self.tree(), Request(), self.store).own_files
         for file in files:

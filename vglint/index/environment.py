@@ -6,12 +6,12 @@ import os
 import stat
 from collections.abc import Collection, Hashable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from vglint.index.observations import Observations, Stamp, ignore_test, stamp_of
 from vglint.languages.dialects import Dialect, dialect_of
 from vglint.languages.facts import Fact, UnreadError
-from vglint.model.text import decode
-from vglint.snapshot.git import IgnoreRules
+from vglint.model.text import decode, digest
 from vglint.snapshot.project import Project
 
 if TYPE_CHECKING:
@@ -23,20 +23,6 @@ T = TypeVar("T")
 _MAX_BYTES = 2**20
 
 
-class Stamp(NamedTuple):
-    mode: int
-    size: int
-    modified: int
-
-
-def stamp_of(location: str) -> Stamp | None:
-    try:
-        status = os.stat(location)
-    except (OSError, ValueError):
-        return None
-    return Stamp(status.st_mode, status.st_size, status.st_mtime_ns)
-
-
 class Environment:
     """Paths are absolute, or relative to the project root. Links are followed.
 
@@ -46,13 +32,9 @@ class Environment:
     def __init__(self, project: Project, summaries: Summaries, variables: Mapping[str, str]):
         self.memo: dict[Hashable, Any] = {}
         self.summaries = summaries
-        self.stamps: dict[str, Stamp | None] = {}
-        self.variables: dict[str, str] = {}
-        self.ignored: dict[str, bool] = {}
+        self.observations = Observations()
         self._project = project
-        self._ignores = (
-            IgnoreRules(project.repository).cover if project.repository else project.ignores
-        )
+        self._ignores = ignore_test(project)
         self._variables = variables
         self._files: dict[str, InstalledFile] = {}
 
@@ -60,9 +42,10 @@ class Environment:
         return os.path.join(self._project.root, path)
 
     def stamp(self, path: str) -> Stamp | None:
-        if path not in self.stamps:
-            self.stamps[path] = stamp_of(self.location(path))
-        return self.stamps[path]
+        stamps = self.observations.stamps
+        if path not in stamps:
+            stamps[path] = stamp_of(self.location(path))
+        return stamps[path]
 
     def is_file(self, path: str) -> bool:
         return (stamp := self.stamp(path)) is not None and stat.S_ISREG(stamp.mode)
@@ -100,17 +83,20 @@ class Environment:
         return self._project.relative(real) if is_inside else real.as_posix()
 
     def variable(self, name: str) -> str:
-        return self.variables.setdefault(name, self._variables.get(name, ""))
+        value = self._variables.get(name, "")
+        self.observations.variables[name] = digest(value)
+        return value
 
     def ignores(self, path: str) -> bool:
         """Whether git's ignore rules cover a path, which need not exist. May start a process."""
-        if path not in self.ignored:
-            self.ignored[path] = self._ignores(path)
-        return self.ignored[path]
+        ignored = self.observations.ignored
+        if path not in ignored:
+            ignored[path] = self._ignores(path)
+        return ignored[path]
 
     def is_current(self) -> bool:
         """Whether every file that it looked at is as it was."""
-        return all(stamp_of(self.location(path)) == was for path, was in self.stamps.items())
+        return self.observations.files_hold(self._project)
 
 
 class InstalledFile:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from vglint.index.roles import roles_by_attributes
-from vglint.index.summary import Summary, mask
+from vglint.index.summary import Summary
 from vglint.languages.dialects import DIALECTS, TEXT, Dialect, manifest_language
 from vglint.languages.facts import Fact, UnreadError
 from vglint.languages.language import language_named
@@ -18,7 +18,7 @@ from vglint.model.folders import roles_by_folder
 from vglint.model.outline import Definition
 from vglint.model.resolution import Import, Loading, Manifest, MissingName
 from vglint.model.roles import Role
-from vglint.model.span import Span
+from vglint.model.span import Span, mask
 
 if TYPE_CHECKING:
     from vglint.config.settings import FileSettings
@@ -204,6 +204,7 @@ class SourceFile:
     @cached_property
     def line_times(self) -> dict[int, int]:
         """When each row was committed, in epoch seconds. Slow; empty outside git."""
+        self.index.environment.observations.is_fleeting = True
         snapshot = self.index.snapshot
         if snapshot.repository is None:
             return {}

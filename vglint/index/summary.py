@@ -1,7 +1,5 @@
 """All that is kept of a file once its tree is gone."""
 
-from collections.abc import Iterable
-
 from msgspec import Raw, Struct
 
 from vglint.model.findings import Diagnostic
@@ -24,15 +22,3 @@ class Summary(Struct, omit_defaults=True):
     facts: dict[str, Raw] = {}
     crashes: dict[str, str] = {}
     """What went wrong, by the name of the rule or fact."""
-
-
-def mask(lines: list[str], secrets: Iterable[Span]) -> list[str]:
-    """The lines with each secret replaced by stars, so that columns stay true."""
-    masked = list(lines)
-    for span in secrets:
-        for row in range(span.row, min(span.end_row, len(masked)) + 1):
-            line = masked[row - 1]
-            start = span.column - 1 if row == span.row else 0
-            end = span.end_column - 1 if row == span.end_row else len(line)
-            masked[row - 1] = line[:start] + "*" * (end - start) + line[end:]
-    return masked

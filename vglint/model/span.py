@@ -1,5 +1,7 @@
 """Places in a file."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 
@@ -22,3 +24,15 @@ class Span(Struct, frozen=True, array_like=True, order=True, gc=False):
             self.end_row,
             self.end_column,
         )
+
+
+def mask(lines: list[str], secrets: Iterable[Span]) -> list[str]:
+    """The lines with each secret replaced by stars, so that columns stay true."""
+    masked = list(lines)
+    for span in secrets:
+        for row in range(span.row, min(span.end_row, len(masked)) + 1):
+            line = masked[row - 1]
+            start = span.column - 1 if row == span.row else 0
+            end = span.end_column - 1 if row == span.end_row else len(line)
+            masked[row - 1] = line[:start] + "*" * (end - start) + line[end:]
+    return masked

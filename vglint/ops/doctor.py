@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vglint.config.loading import CONFIG_NAMES, find_config
-from vglint.engine.scan import Request, settings_of
+from vglint.config.request import Request
+from vglint.engine.scan import settings_of
 from vglint.guard.user_config import UserConfig, load_user_config, user_config_path
 from vglint.guard.verdict import SIGNATURE
 from vglint.guard.workspace import Workspace

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from vglint.config.loading import NO_CONFIG
-from vglint.engine.scan import Request, build_index
+from vglint.config.request import Request
+from vglint.engine.scan import build_index
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
 from vglint.index.index import Index

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from vglint.model.findings import Severity
+from vglint.model.findings import Finding, Severity
 from vglint.model.text import printable
-from vglint.report.report import Entry, Report, Segment
+from vglint.report.report import Report, Segment
 
 SEVERITY_STYLES = {
     Severity.ERROR: "bold red",
@@ -15,12 +15,11 @@ SEVERITY_STYLES = {
 
 def render(report: Report) -> Iterator[Segment]:
     for entry in report.entries:
-        yield from heading(entry)
+        yield from heading(entry.filename(), entry.finding)
 
 
-def heading(entry: Entry) -> Iterator[Segment]:
-    finding = entry.finding
-    yield printable(entry.filename()), "bold"
+def heading(filename: str, finding: Finding) -> Iterator[Segment]:
+    yield printable(filename), "bold"
     yield f":{finding.span.row}:{finding.span.column}: ", ""
     yield f"{finding.severity}[{finding.rule}]", SEVERITY_STYLES[finding.severity]
     yield f" {printable(finding.message)}\n", ""

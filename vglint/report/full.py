@@ -19,7 +19,7 @@ def render(report: Report) -> Iterator[Segment]:
     for entry in report.entries:
         finding = entry.finding
         margin = " " * (len(str(finding.span.row)) + 1)
-        yield from heading(entry)
+        yield from heading(entry.filename(), finding)
         yield from _excerpt(entry, margin)
         for related in finding.related[:_MOST_RELATED]:
             place = f"{entry.filename(related.path)}:{related.span.row}"
@@ -41,7 +41,7 @@ def _without_credentials(line: str) -> str:
 
 
 def _excerpt(entry: Entry, margin: str) -> Iterator[Segment]:
-    span, lines = entry.finding.span, entry.lines
+    span, lines = entry.finding.span, entry.project.lines(entry.finding.path)
     is_about_whole_file = span == Span.line(1)
     if is_about_whole_file or span.row > len(lines):
         return

@@ -1,14 +1,22 @@
 """What every format is given."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
 
-from vglint.engine.lint import Crash, Outcome
-from vglint.index.index import Index
-from vglint.model.findings import Finding
+from vglint.model.span import mask
+from vglint.model.text import decode
+
+if TYPE_CHECKING:
+    from vglint.config.loading import ConfigFile
+    from vglint.model.findings import Finding
+    from vglint.model.result import Crash, Result
+    from vglint.snapshot.base import Snapshot
 
 FORMATS = ("full", "concise", "json", "sarif", "github", "gitlab")
 FORMATS_FOR_PEOPLE = ("full", "concise")
@@ -17,44 +25,55 @@ Segment = tuple[str, str]
 """Text, and the style that a terminal shows it in."""
 
 
-def shown_path(index: Index, path: str) -> str:
+def shown_path(snapshot: Snapshot, path: str) -> str:
     """A project's path, from the current directory."""
-    return os.path.relpath(os.path.join(index.snapshot.root, path)).replace(os.sep, "/")
+    return os.path.relpath(os.path.join(snapshot.root, path)).replace(os.sep, "/")
 
 
-@dataclass(frozen=True)
-class Entry:
+class CheckedProject:
+    def __init__(self, snapshot: Snapshot, config: ConfigFile, result: Result) -> None:
+        self.snapshot = snapshot
+        self.config = config
+        self.result = result
+        self._lines: dict[str, list[str]] = {}
+        self._filenames: dict[str, str] = {}
+
+    def filename(self, path: str) -> str:
+        if path not in self._filenames:
+            self._filenames[path] = shown_path(self.snapshot, path)
+        return self._filenames[path]
+
+    def lines(self, path: str) -> list[str]:
+        """The text of a file that has a finding, with secrets masked."""
+        if path not in self._lines and path in self.result.secrets:
+            with suppress(OSError):
+                lines = decode(self.snapshot.read(path)).split("\n")
+                self._lines[path] = mask(lines, self.result.secrets[path])
+        return self._lines.get(path, [])
+
+
+class Entry(NamedTuple):
     finding: Finding
-    index: Index
+    project: CheckedProject
 
     def filename(self, path: str | None = None) -> str:
         """The finding's file, or another in its project, from the current directory."""
-        return shown_path(self.index, path or self.finding.path)
-
-    @property
-    def lines(self) -> list[str]:
-        """The text of the finding's file, with secrets masked."""
-        file = self.index.files.get(self.finding.path)
-        return file.lines if file else []
+        return self.project.filename(path or self.finding.path)
 
 
-@dataclass(frozen=True)
 class Report:
-    """The outcome for each project that the command's paths lie in."""
+    """The result for each project that the command's paths lie in."""
 
-    projects: list[tuple[Index, Outcome]]
+    def __init__(self, projects: list[CheckedProject]) -> None:
+        self.projects = projects
 
     @cached_property
     def entries(self) -> list[Entry]:
-        return [
-            Entry(finding, index)
-            for index, outcome in self.projects
-            for finding in outcome.findings
-        ]
+        return [Entry(finding, one) for one in self.projects for finding in one.result.findings]
 
     @cached_property
     def crashes(self) -> list[Crash]:
-        return [crash for _, outcome in self.projects for crash in outcome.crashes]
+        return [crash for project in self.projects for crash in project.result.crashes]
 
     def gravest(self, most: int) -> list[Entry]:
         """For a format with a limit: errors first, and otherwise in order."""
@@ -63,10 +82,10 @@ class Report:
     def repository_path(self, entry: Entry, path: str | None = None) -> str:
         """A file as a code host names it: from the repository's root. With no one repository,
         the current directory stands in for that, if the file is below it."""
-        if len(self.projects) > 1 or entry.index.snapshot.repository is None:
-            root = entry.index.snapshot.root
-            if root.is_relative_to(os.getcwd()):
-                return entry.filename(path)
+        snapshot = entry.project.snapshot
+        has_no_one_root = len(self.projects) > 1 or snapshot.repository is None
+        if has_no_one_root and snapshot.root.is_relative_to(os.getcwd()):
+            return entry.filename(path)
         return path or entry.finding.path
 
 

@@ -32,7 +32,7 @@ _SECURITY_SCORES = {Severity.ERROR: "8.0", Severity.WARNING: "5.0", Severity.NOT
 
 
 def render(report: Report) -> Iterator[Segment]:
-    configs = (index.settings.file for index, _ in report.projects)
+    configs = (project.config for project in report.projects)
     rules = {rule.name: rule for config in configs for rule in rules_under(config)}.values()
     positions = {rule.name: position for position, rule in enumerate(rules)}
     driver = om.ToolComponent(
@@ -124,7 +124,7 @@ def _first_row(entry: Entry) -> Span:
     span = entry.finding.span
     if span.end_row == span.row:
         return span
-    text = "".join(entry.lines[span.row - 1 : span.row])
+    text = "".join(entry.project.lines(entry.finding.path)[span.row - 1 : span.row])
     return Span(span.row, span.column, span.row, max(span.column, len(text) + 1))
 
 

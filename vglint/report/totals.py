@@ -4,30 +4,21 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
-from vglint.languages.dialects import TEXT
-from vglint.languages.outline import syntax_errors
 from vglint.model.findings import Severity
-from vglint.model.roles import NOT_OURS
 from vglint.model.text import counted
 from vglint.report.concise import SEVERITY_STYLES
 from vglint.report.report import Report, Segment
 
 
 def closing_line(report: Report) -> Iterator[Segment]:
-    """Unread code is counted even where its notes are switched off."""
-    files = [file for _, outcome in report.projects for file in outcome.files]
-    read = [file for file in files if not file.unread]
-    unread = sum(1 for file in files if file.unread and file.dialect != "config")
-    partly_read = sum(
-        1
-        for file in read
-        if file.language != TEXT
-        and (file.partly_unread or (file.fact(syntax_errors) and not file.roles & NOT_OURS))
-    )
+    results = [project.result for project in report.projects]
+    read = sum(result.files_read for result in results)
+    unread = sum(result.files_unread for result in results)
+    partly_read = sum(result.files_partly_read for result in results)
     severities = Counter(entry.finding.severity for entry in report.entries)
     found = [counted(severities[one], one) for one in reversed(Severity) if severities[one]]
-    noun = "changed file" if any(outcome.is_change for _, outcome in report.projects) else "file"
-    yield f"Checked {counted(len(read), noun)}: ", ""
+    noun = "changed file" if any(result.is_change for result in results) else "file"
+    yield f"Checked {counted(read, noun)}: ", ""
     yield (", ".join(found), "bold") if found else ("no findings", "bold green")
     gaps = [
         f"{counted(number, 'file')} {state}"

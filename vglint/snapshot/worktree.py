@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Set
 from pathlib import Path
 
+from vglint.model.text import digest
 from vglint.snapshot.base import blob_id
 from vglint.snapshot.git import Repository
 from vglint.snapshot.listing import list_folder, list_repository
@@ -53,10 +54,7 @@ class WorkingTree:
             if stat.S_ISLNK(status.st_mode):
                 self._add_link(path, location)
             elif stat.S_ISREG(status.st_mode):
-                self._sizes[path] = status.st_size
-                if max(status.st_mtime_ns, status.st_ctime_ns) < self._settled_before:
-                    times = status.st_mtime_ns, status.st_ctime_ns
-                    self._stamps[path] = (*times, status.st_size, status.st_ino)
+                self._add_file(path, status)
             else:
                 self.opaque.add(path)
         except (FileNotFoundError, NotADirectoryError):
@@ -64,12 +62,19 @@ class WorkingTree:
         except OSError:
             self._sizes[path] = 0  # Reading it will give the reason.
 
+    def _add_file(self, path: str, status: os.stat_result) -> None:
+        self._sizes[path] = status.st_size
+        modified, changed = status.st_mtime_ns, status.st_ctime_ns
+        if modified < self._settled_before > changed:
+            self._stamps[path] = modified, changed, status.st_size, status.st_ino
+
     def _add_link(self, path: str, location: str) -> None:
         target = Path(os.path.realpath(location))
         if not os.path.exists(location):
             self._sizes[path] = 0
+            self._stamps[path] = ()
         elif target.is_file() and not target.is_relative_to(self.root):
-            self._sizes[path] = target.stat().st_size
+            self._add_file(path, target.stat())
         else:
             # A target inside the project is checked under its own name.
             self.opaque.add(path)
@@ -77,6 +82,12 @@ class WorkingTree:
     @property
     def paths(self) -> Set[str]:
         return self._sizes.keys()
+
+    def fingerprint(self) -> str | None:
+        """Changes whenever the tree does. None while a file is too new for its stamp to tell."""
+        if len(self._stamps) < len(self._sizes):
+            return None
+        return digest(repr(self._stamps), *sorted(self.opaque))
 
     def size(self, path: str) -> int:
         return self._sizes[path]

@@ -6,9 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from vglint.config.loading import CONFIG_NAMES
+from vglint.config.request import Request
 from vglint.engine.lint import lint
 from vglint.engine.registry import load_registry
-from vglint.engine.scan import Request, build_index
+from vglint.engine.scan import build_index
 from vglint.guard.context import Context
 from vglint.guard.edits.files import text_on_disk
 from vglint.guard.edits.operations import NoMatchError

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from vglint.config.loading import find_config
+from vglint.config.request import Request
 from vglint.config.settings import Settings
 from vglint.engine.compare import affordable_rules, change_between, judge
 from vglint.engine.registry import rules_under
-from vglint.engine.scan import Request, settings_of
+from vglint.engine.scan import settings_of
 from vglint.guard.context import Context
 from vglint.guard.edits.files import ProjectEdit, by_project, may_be_linted, texts_before
 from vglint.guard.edits.findings import (

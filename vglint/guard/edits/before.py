@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vglint.config.loading import CONFIG_NAMES, find_config
+from vglint.config.request import Request
 from vglint.engine.compare import change_between, judge
 from vglint.engine.lint import Outcome
 from vglint.engine.registry import rules_under
-from vglint.engine.scan import Request, settings_of
+from vglint.engine.scan import settings_of
 from vglint.guard.context import Context
 from vglint.guard.edits.files import ProjectEdit, by_project, may_be_linted, texts_after
 from vglint.guard.edits.findings import WEAKENING, crash_notices, identity, remarks_on

@@ -12,6 +12,7 @@ from posixpath import basename
 import msgspec
 
 from vglint.config.loading import ConfigFile, find_config
+from vglint.config.request import Request
 from vglint.config.settings import Settings
 from vglint.engine.compare import (
     affordable_rules,
@@ -22,7 +23,7 @@ from vglint.engine.compare import (
 )
 from vglint.engine.lint import Outcome
 from vglint.engine.registry import load_registry, rules_under
-from vglint.engine.scan import Request, settings_of
+from vglint.engine.scan import settings_of
 from vglint.guard.context import Context
 from vglint.guard.edits.findings import (
     PATIENCE_SECONDS,

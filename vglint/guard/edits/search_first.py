@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from vglint.engine.scan import Request, build_index
+from vglint.config.request import Request
+from vglint.engine.scan import build_index
 from vglint.guard.context import Context
 from vglint.guard.edits.files import ProjectEdit
 from vglint.guard.edits.ledger import HAS_SEARCHED

@@ -1,0 +1,43 @@
+"""From the engine's outcome, which points into an index, to a result that stands alone."""
+
+from collections.abc import Iterator
+
+from vglint.engine.lint import Outcome
+from vglint.index.file import SourceFile
+from vglint.index.index import Index
+from vglint.languages.dialects import TEXT
+from vglint.languages.outline import syntax_errors
+from vglint.model.result import Result
+from vglint.model.roles import NOT_OURS
+
+
+def result_of(index: Index, outcome: Outcome) -> Result:
+    """Unread code is counted even where its notes are switched off."""
+    read = [file for file in outcome.files if not file.unread]
+    quoted = filter(None, map(index.file, {finding.path for finding in outcome.findings}))
+    return Result(
+        findings=outcome.findings,
+        crashes=outcome.crashes,
+        warnings=list(_surprises(index, outcome)),
+        secrets={file.path: file.summary.secrets for file in quoted if not file.unread},
+        fail_on=index.settings.fail_on,
+        is_change=outcome.is_change,
+        files_read=len(read),
+        files_unread=sum(1 for file in outcome.files if file.unread and file.dialect != "config"),
+        files_partly_read=sum(map(_is_partly_read, read)),
+    )
+
+
+def _is_partly_read(file: SourceFile) -> bool:
+    if file.language == TEXT:
+        return False
+    return bool(file.partly_unread or (file.fact(syntax_errors) and not file.roles & NOT_OURS))
+
+
+def _surprises(index: Index, outcome: Outcome) -> Iterator[str]:
+    if not outcome.files and not outcome.is_change:
+        yield "no files to check"
+    for file in outcome.files:
+        is_nested_config = file.name == "vglint.toml" and file.folder and not file.roles & NOT_OURS
+        if is_nested_config and not index.settings.file.name:
+            yield f"{file.path} is not read: the config belongs at the root"

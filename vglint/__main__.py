@@ -4,7 +4,13 @@ import sys
 
 
 def main() -> int:
-    words = sys.argv[1:]
+    try:
+        return _run(sys.argv[1:])
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run(words: list[str]) -> int:
     if words[:1] == ["hook"] and words[1:] and not {"-h", "--help"} & set(words):
         from vglint.server import client
 

@@ -2,5 +2,6 @@
 
 from vglint.engine.rule import change_rule
 from vglint.index.change import Change, FileChange
+from vglint.model.toml_text import load_toml
 
-__all__ = ["Change", "FileChange", "change_rule"]
+__all__ = ["Change", "FileChange", "change_rule", "load_toml"]

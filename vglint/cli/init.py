@@ -17,6 +17,7 @@ from vglint.config.schema import FORMAT_VERSION
 from vglint.index.index import Index
 from vglint.languages.dialects import TEXT
 from vglint.model.text import counted, printable
+from vglint.ops.drafts import drafted
 from vglint.ops.hook_files import HOOKS, PYTHON_SETTING, CannotInstallError, plan_hook
 from vglint.ops.packages import all_packages, unparsed_index
 from vglint.ops.vibeguard_import import FILE_NAME, Conversion
@@ -86,7 +87,8 @@ def _write_config(index: Index, *, dry_run: bool) -> None:
     conversion = Conversion(old) if old.is_file() else None
     if not dry_run:
         body = conversion.settings if conversion else _SUGGESTIONS
-        path.write_text(_HEAD + body, encoding="utf-8")
+        with drafted(path, (_HEAD + body).encode()) as draft:
+            draft.replace(path)
     origin = f", from {os.path.relpath(old)}" if conversion else ""
     _say(f"{'Would write' if dry_run else 'Wrote'} {os.path.relpath(path)}{origin}")
     for setting in conversion.left if conversion else ():

@@ -77,18 +77,39 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        arguments = build_parser(words[0]).parse_args(words)
-        status: int = arguments.run(arguments)
+        return _run(words)
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        return 141 if isinstance(error, BrokenPipeError) else 2
+    finally:
+        _drop_unwritable_output()
+
+
+def _run(words: list[str]) -> int:
+    """Raises OSError if nobody is left to hear of it."""
+    try:
+        try:
+            arguments = build_parser(words[0]).parse_args(words)
+            status: int = arguments.run(arguments)
+        finally:
+            print(end="", flush=True)
     except UsageError as error:
         complain(str(error))
         return 2
-    except KeyboardInterrupt:
-        return 130
     except BrokenPipeError:
-        # Otherwise Python reports the same error again as it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        raise
     except OSError as error:
-        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        reason = error.strerror or str(error)
+        complain(f"{error.filename}: {reason}" if error.filename else reason)
         return 2
     return status
+
+
+def _drop_unwritable_output() -> None:
+    """Otherwise Python meets the same error again as it flushes at exit."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -12,6 +12,7 @@ from vglint.config.schema import FORMAT_VERSION, Config
 from vglint.config.vibeguard import with_vibeguard_files
 from vglint.model.errors import UsageError
 from vglint.model.text import decode
+from vglint.model.toml_text import load_toml
 from vglint.snapshot.base import Snapshot
 
 if TYPE_CHECKING:
@@ -88,11 +89,9 @@ def read_config(path: Path) -> ConfigFile:
 
 
 def parse_toml(name: str, text: str) -> dict[str, Any]:
-    import tomllib
-
     try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return load_toml(text)
+    except (ValueError, RecursionError) as error:
         cause = "it is not saved as UTF-8" if "\0" in text else error
         raise UsageError(f"{name}: invalid TOML: {cause}") from None
 

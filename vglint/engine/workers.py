@@ -6,6 +6,8 @@ import signal
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from threading import Thread, current_thread, main_thread
 
 import msgspec
 
@@ -50,18 +52,46 @@ def _run_in_pool(jobs: Sequence[Job], workers: int) -> Iterator[tuple[str, bytes
         pool = ProcessPoolExecutor(workers, context, initializer=_prepare_worker)
     except (OSError, NotImplementedError):
         return
-    try:
-        for future in as_completed([pool.submit(run_batch, batch) for batch in _batches(jobs)]):
-            yield from future.result()
-    except (BrokenExecutor, OSError):
+    with _interrupts_held() as interrupts, suppress(BrokenExecutor, OSError):
+        try:
+            for future in as_completed([pool.submit(run_batch, one) for one in _batches(jobs)]):
+                if interrupts:
+                    break
+                yield from future.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[list[int]]:
+    """Raises Ctrl-C at the end. Earlier it may be lost in a fork, or leave the pool locked."""
+    interrupts: list[int] = []
+    before = signal.getsignal(signal.SIGINT)
+    if before is not signal.default_int_handler or current_thread() is not main_thread():
+        yield interrupts
         return
+    signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
+    try:
+        yield interrupts
     finally:
-        pool.shutdown(cancel_futures=True)
+        signal.signal(signal.SIGINT, before)
+    if interrupts:
+        raise KeyboardInterrupt
 
 
 def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
+    Thread(target=_end_with_parent, daemon=True).start()
     gc.disable()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would wait for work for ever, and hold its output open."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _batches(jobs: Sequence[Job]) -> Iterator[list[Job]]:

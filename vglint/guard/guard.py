@@ -51,11 +51,11 @@ class Guard:
             config = UserConfig()
             remarks.append(failure(str(error), _without_config(event)))
         try:
-            journal = self._journal()
+            journal, is_kept = self._journal(), True
         except _JOURNAL_FAULTS as error:
-            journal = memory_journal()
+            journal, is_kept = memory_journal(), False
             remarks.append(_journal_failure("opened", error))
-        session = Session(journal, printable(f"{event.host}:{event.session}"))
+        session = Session(journal, printable(f"{event.host}:{event.session}"), is_kept=is_kept)
         context = Context(event, profile, config, session, self.workspaces, settings_files, remarks)
         for check in CHECKS:
             if check.is_due(context):
@@ -125,6 +125,9 @@ def _run(check: Check, context: Context, seconds: float) -> Iterator[Remark]:
             remarks.extend(check.load()(context))
     except Overdue:
         remarks.append(failure(f"the {check.name} check ran out of time", check.on_failure))
+    except sqlite3.Error as error:
+        cause = f"the {check.name} check could not use the journal: {error}"
+        remarks.append(failure(cause, check.on_failure))
     except Exception as error:
         cause = str(error) if isinstance(error, UsageError) else describe_crash(error)
         remarks.append(failure(f"the {check.name} check failed: {cause}", check.on_failure))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vglint.guard.edits.operations import Hunk, NoFileError, NoMatchError, Patch
 
-_HEADER = re.compile(r"^@@ -(\d+)(?:,\d+)? \+\d+(?:,\d+)? @@.*", re.MULTILINE)
+_HEADER = re.compile(r"^@@ -(\d{1,12})(?:,\d+)? \+\d+(?:,\d+)? @@.*", re.MULTILINE)
 
 
 def read_diff(path: Path, diff: str, moved_to: Path | None = None) -> Patch:

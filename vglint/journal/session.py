@@ -12,6 +12,9 @@ from vglint.journal.database import transaction
 
 T = TypeVar("T")
 
+# A value is damaged, or another version wrote it.
+_UNREADABLE = (msgspec.MsgspecError, TypeError, UnicodeDecodeError)
+
 
 @dataclass(frozen=True)
 class Slot(Generic[T]):
@@ -21,17 +24,30 @@ class Slot(Generic[T]):
 
 
 class Session:
-    def __init__(self, journal: sqlite3.Connection, name: str) -> None:
+    def __init__(self, journal: sqlite3.Connection, name: str, *, is_kept: bool = True) -> None:
+        """It is not kept when the journal is only a stand-in, in memory."""
         self.journal = journal
         self.name = name
+        self._is_kept = is_kept
 
     def get(self, slot: Slot[T]) -> T:
+        try:
+            return self._read(slot)
+        except _UNREADABLE:
+            return slot.empty
+
+    def has_lost(self, slot: Slot[Any]) -> bool:
+        """Whether a fault may have taken what was put in the slot."""
+        try:
+            self._read(slot)
+        except (sqlite3.Error, *_UNREADABLE):
+            return True
+        return not self._is_kept
+
+    def _read(self, slot: Slot[T]) -> T:
         query = "SELECT value FROM state WHERE session = ? AND slot = ?"
         row = self.journal.execute(query, (self.name, slot.name)).fetchone()
-        try:
-            return msgspec.json.decode(row[0], type=slot.schema) if row else slot.empty
-        except msgspec.MsgspecError:
-            return slot.empty  # Another version wrote it, and a session's state is not worth more.
+        return msgspec.json.decode(row[0], type=slot.schema) if row else slot.empty
 
     def update(self, slot: Slot[T], change: Callable[[T], T]) -> T:
         """No other hook can come between the reading and the writing."""

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vglint.model.memo import once
+from vglint.model.toml_text import load_toml
 
 if TYPE_CHECKING:
     from vglint.index.index import Index
@@ -25,10 +26,8 @@ class TomlFile(NamedTuple):
 def toml_file(index: Index, path: str) -> TomlFile:
     if (text := index.read(path)) is None:
         return TomlFile({}, "it is unreadable or too large" if index.is_file(path) else "")
-    import tomllib
-
     try:
-        return TomlFile(tomllib.loads(text))
+        return TomlFile(load_toml(text))
     except (ValueError, RecursionError) as error:
         place = re.search(r"\(at line (\d+), column \d+\)$", str(error))
         return TomlFile({}, "it is not valid TOML", int(place[1]) if place else 1)

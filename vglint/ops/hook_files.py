@@ -6,6 +6,7 @@ import stat
 from dataclasses import dataclass
 from pathlib import Path
 
+from vglint.ops.drafts import drafted
 from vglint.snapshot.git import Repository
 
 HOOKS = ("pre-commit", "pre-push")
@@ -40,7 +41,7 @@ _RUN_KEPT = 'kept="$(dirname "$0")/{name}"\n[ ! -x "$kept" ] || exec "$kept" "$@
 _OUR_LINES = re.compile(rb"^# >>> vglint.*?^# <<< vglint[^\n]*\n?", re.MULTILINE | re.DOTALL)
 _SHELL = re.compile(rb"#![^\n]*[/ ](?:ba|da|k|z)?sh(?:\s|$)|(?!#!)")
 # Husky 5 to 8 start the script again from this line, so all above it runs twice.
-_PREAMBLE = re.compile(rb"(?:#!.*\n)?(?:(?:\s*\n|#.*\n)*\. .*_/husky\.sh.*\n)?")
+_PREAMBLE = re.compile(rb"(?:#!.*\n)?(?:(?:[ \t\r]*\n|#.*\n)*+\. .*_/husky\.sh.*\n)?")
 _READS_OWN_NAME = re.compile(rb"basename|\$\{0##|argv\[0\]|__file__\)\.(?:name|stem)")
 
 
@@ -56,13 +57,14 @@ class HookEdit:
     """Where the file now at `path` goes. The new one runs it."""
 
     def apply(self) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        if self.moved_to:
-            self.path.rename(self.moved_to)
-        is_new = not self.path.exists()
-        self.path.write_bytes(self.content)
-        if is_new:
-            self.path.chmod(self.path.stat().st_mode | stat.S_IXUSR | stat.S_IXGRP | stat.S_IXOTH)
+        is_new = self.moved_to or not self.path.exists()
+        target = self.path if is_new else self.path.resolve()
+        with drafted(target, self.content) as draft:
+            if is_new:
+                draft.chmod(draft.stat().st_mode | stat.S_IXUSR | stat.S_IXGRP | stat.S_IXOTH)
+            if self.moved_to:
+                self.path.rename(self.moved_to)
+            draft.replace(target)
 
 
 def plan_hook(repository: Repository, hook: str) -> HookEdit | None:

@@ -2,14 +2,13 @@
 
 import difflib
 import os
-import secrets
-import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from vglint.model.errors import UsageError
+from vglint.ops.drafts import drafted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,12 +74,10 @@ class Plan:
 def apply(changes: Sequence[FileChange]) -> None:
     """All are written beside their files before any takes a file's place."""
     drafts: dict[Path, Path] = {}
-    try:
+    with ExitStack() as stack:
         for change in changes:
             if change.after is not None:
-                name = f".{change.target.name}.{secrets.token_hex(4)}"
-                drafts[change.target] = change.target.with_name(name)
-                _write_draft(drafts[change.target], change.after, change.target)
+                drafts[change.target] = stack.enter_context(drafted(change.target, change.after))
         for change in changes:
             if (change.path.read_bytes() if change.path.exists() else None) != change.before:
                 raise UsageError(f"{change.path} has just changed, so nothing was done; try again")
@@ -89,20 +86,3 @@ def apply(changes: Sequence[FileChange]) -> None:
                 change.path.unlink()
             else:
                 drafts[change.target].replace(change.target)
-    finally:
-        for draft in drafts.values():
-            with suppress(OSError):
-                draft.unlink()
-
-
-def _write_draft(draft: Path, content: bytes, target: Path) -> None:
-    draft.parent.mkdir(parents=True, exist_ok=True)
-    mode = 0o600 if target.exists() else 0o666
-    with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    if target.exists():
-        with suppress(PermissionError, AttributeError):  # Only root can, and Windows cannot.
-            os.chown(draft, target.stat().st_uid, target.stat().st_gid)
-        shutil.copymode(target, draft)

@@ -1,7 +1,6 @@
 """Finding the project that a path belongs to."""
 
 import os
-import tempfile
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -83,4 +82,6 @@ def _project_around(folder: Path) -> Project:
 
 def _shared_folders() -> set[Path]:
     """A stray manifest in one of these must not make everything below it one project."""
-    return {Path(os.path.expanduser("~")), Path(tempfile.gettempdir()), Path(os.path.abspath("/"))}
+    # `tempfile.gettempdir` writes a file to find its answer, and so fails on a full disk.
+    temporary = (os.environ.get(name, "/tmp") for name in ("TMPDIR", "TEMP", "TMP"))
+    return {Path(os.path.abspath(folder)) for folder in (os.path.expanduser("~"), "/", *temporary)}

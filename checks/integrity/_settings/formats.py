@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from vglint.api import TYPESCRIPT, SourceFile, once
+from vglint.api.changes import load_toml
 
 from .javascript import exported_settings
 from .values import Value
@@ -45,9 +46,8 @@ def _reader(name: str, text: str) -> Callable[[str], Value]:
 
 
 def _toml(text: str) -> Value:
-    import tomllib
-
-    return _Places(text, _TOML_TOKEN).of(tomllib.loads(text))
+    document = load_toml(text)
+    return _Places(text, _TOML_TOKEN).of(document)
 
 
 def _json(text: str) -> Value:

@@ -54,6 +54,10 @@ from vglint.snapshot.recalled import Recalled
 from vglint.snapshot.revisions import commit_named, tips_brought_in
 
 _HEADING = "your work on this request left these. Mend them, or tell the user why they stay:"
+_LOST = (
+    "this request was not checked as a whole, since the journal has lost how it began;"
+    " `vglint check --base HEAD` checks all that is uncommitted"
+)
 
 
 def begin_request(context: Context) -> Iterator[Remark]:
@@ -85,16 +89,26 @@ def begin_request(context: Context) -> Iterator[Remark]:
 
 def check_request(context: Context) -> Iterator[Remark]:
     session = context.session
+    if session.has_lost(BASELINE):
+        yield Remark("failure", Effect.NOTIFY, _LOST)
+        return
     if (baseline := session.get(BASELINE)) is None:
         return
     if context.event.is_repeat or session.get(HAS_STOPPED):
         yield from _close_request(context)
         return
-    session.update(HAS_STOPPED, lambda _: True)  # So it is raised once, whatever the host does.
+    try:
+        yield from _raise_what_is_left(context, baseline)
+    finally:
+        # So it is raised once, whatever the host does. Last, so that a killed check is run again.
+        session.update(HAS_STOPPED, lambda _: True)
+
+
+def _raise_what_is_left(context: Context, baseline: Baseline) -> Iterator[Remark]:
     workspace = context.workspaces.around(Path(baseline.root))
     index, outcome = _left_wrong(baseline, workspace)
     yield from crash_notices(outcome)
-    approved, lowest = session.get(APPROVED), index.settings.fail_on.rank
+    approved, lowest = context.session.get(APPROVED), index.settings.fail_on.rank
     left = [
         f for f in outcome.findings if f.severity.rank >= lowest and identity(f) not in approved
     ]

@@ -9,6 +9,7 @@ from vglint.languages.facts import fact
 from vglint.languages.python.manifests.contents import Contents, strings_in
 from vglint.languages.python.names.statements import import_nodes
 from vglint.languages.source import Source
+from vglint.model.toml_text import load_toml
 
 ANY_NAME = "*"
 _PATH_CHANGE = (
@@ -63,10 +64,8 @@ def _may_leave(path: str, text: str) -> bool:
 def _script_dependencies(text: str) -> list[str] | None:
     if not (block := re.search(_SCRIPT_BLOCK, text)):
         return None
-    import tomllib
-
     try:
-        document = tomllib.loads(re.sub("(?m)^# ?", "", block[1]))
+        document = load_toml(re.sub("(?m)^# ?", "", block[1]))
     except (ValueError, RecursionError):
         return [ANY_NAME]
     contents = Contents()

@@ -52,6 +52,7 @@ def _matches(one: Function, other: Function) -> bool:
     if (size < _least_size(one, other) and not is_reinvented) or _is_async(one) != _is_async(other):
         return False
     types_matter = one.file.language in (GO, RUST) or (one.definition.parent and not may_be_near)
+    types_matter = types_matter or _are_named_for_their_types(one, other)
     if types_matter and _types(first) != _types(second):
         return False
     # With a statement rewritten, only the names can show that both are meant for one job.
@@ -96,6 +97,17 @@ def _differ_in_ownership(one: Function, other: Function) -> bool:
     return bool(differing) and differing <= _OWNERSHIP
 
 
+def _are_named_for_their_types(one: Function, other: Function) -> bool:
+    """`presentPin(pin: Pin)` and `presentStar(star: Star)` are alike only while those types are."""
+    for own, twin in ((one, other), (other, one)):
+        types = {
+            word for name in _types(body_of(own)) if name[:1].isupper() for word in words(name)
+        }
+        if types.isdisjoint({*words(own.name)} - {*words(twin.name)}):
+            return False
+    return True
+
+
 def _is_async(function: Function) -> bool:
     return "async " in function.modifiers or "async" in body_of(function).signature
 
@@ -115,8 +127,10 @@ def _types(body: Body) -> set[str]:
 
 
 def _are_a_pair(one: Function, other: Function) -> bool:
-    """Variants that were written side by side, whose small difference is their point."""
+    """Overrides, or variants written side by side, whose small difference is their point."""
     has_method = Kind.METHOD in (one.definition.kind, other.definition.kind)
+    if one.name == other.name and one.definition.kind is other.definition.kind is Kind.METHOD:
+        return True
     return one.file is other.file and (has_method or are_related(one.name, other.name))
 
 

@@ -43,6 +43,7 @@ _OPTIONAL = b"Optional["
 _STD_PATH = re.compile(rb"\bstd::\w+::")
 _SELF_FIELD = re.compile(rb"self\.(\w+)(?::[^=\n]+)? = ([^\n#]*)")
 _LEAST_FIELDS_UNDER_ANOTHER_NAME = 5
+_LEAST_SHARED = 0.75
 
 
 class Shape(Entry, frozen=True, array_like=True, gc=False):
@@ -52,6 +53,14 @@ class Shape(Entry, frozen=True, array_like=True, gc=False):
     """From each name to its code."""
     head: int
     """What it extends."""
+
+
+def may_match(one: Shape, other: Shape) -> bool:
+    return shared_fields(one, other) >= _LEAST_SHARED * max(len(one.fields), len(other.fields))
+
+
+def shared_fields(one: Shape, other: Shape) -> int:
+    return len(one.fields.items() & other.fields.items())
 
 
 @fact(in_tests=False)

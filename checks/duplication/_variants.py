@@ -8,6 +8,7 @@ from vglint.api import GO, PYTHON, RUST, Kind, Role, SourceFile, once
 from vglint.api.packages import build_conditions, home_of, may_import
 from vglint.api.python import top_package
 
+from ._layers import are_parallel
 from ._member import Member
 from ._names import words
 
@@ -38,7 +39,8 @@ _FLAVOUR = re.compile(r"\.(?:browser|dev|development|native|prod|production|stag
 _EXCUSE = re.compile(
     r"@deprecated|#\[deprecated|\bDeprecated\b|DeprecationWarning"
     r"|(?i:(?:intentional|deliberate)(?:ly)? (?:a )?(?:duplicat|cop)"
-    r"|(?:duplicated|copied)\b.{0,80} to (?:avoid|break|prevent))"
+    r"|(?:duplicated|copied|local|inlined?)\b.{0,80} to (?:avoid|break|prevent)"
+    r"|(?:avoids?|without|break) (?:\w+ ){0,3}(?:import|depend|circular|cycl))"
 )
 # An attribute's middle lines end in a comma.
 _REMARK = re.compile(r"\s*(?:[#/*@]|\)+\]|.*,$)")
@@ -72,6 +74,8 @@ def are_kept_apart(one: Member[Any], other: Member[Any]) -> bool:
     elif not (may_use(one, other) or may_use(other, one)) or _are_apart(first, second):
         return True
     if _is_excused(one) or _is_excused(other):
+        return True
+    if words(one.name) == words(other.name) and are_parallel(first, second):
         return True
     return _conditions(one) != _conditions(other) or _are_variants(_labels(one), _labels(other))
 

@@ -4,6 +4,7 @@ from vglint.api import TYPESCRIPT, Diagnostic, Index, SourceFile, project_rule
 
 from ._functions import FUNCTIONS, describe
 from ._report import copies
+from ._shapes import shapes
 
 
 @project_rule(
@@ -11,7 +12,7 @@ from ._report import copies
     group="duplication",
     languages=(TYPESCRIPT,),
     aliases=("TS-13",),
-    facts=(FUNCTIONS.entries,),
+    facts=(FUNCTIONS.entries, shapes),
     clustered=True,
     markers=("eslint:sonarjs/no-identical-functions",),
 )

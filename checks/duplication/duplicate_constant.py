@@ -16,11 +16,13 @@ from vglint.api import (
 )
 
 from ._keeper import is_shared_place
+from ._layers import are_independent
 from ._meaning import mean_the_same
 from ._member import Entry, Member
 from ._names import words
 from ._report import copies
 from ._search import Search
+from ._shapes import shapes
 from ._tokens import LITERAL, PROSE, tokens, without_text
 
 Constant = Member[Entry]
@@ -53,7 +55,10 @@ _DEPENDS_ON_PLACE = frozenset(
 _MOST_VALUES = 2
 # Each service or plugin is tuned by itself.
 _KNOBS = frozenset(
-    words("attempts backoff delay expiration expiry interval retries retry timeout ttl workers")
+    words(
+        "attempts backoff delay expiration expiry interval retries retry timeout ttl version"
+        " workers"
+    )
 )
 _SETTINGS = frozenset({"config", "defaults", "settings"})
 _DIGIT_GROUP = re.compile(r"(?<=\d)_(?=\d{3})")
@@ -84,6 +89,8 @@ def _matches(one: Constant, other: Constant) -> bool:
     is_distinctive = len(words(name)) > 1 or (name.isupper() and len(name) > 3)
     if name in _CONVENTIONS or not is_distinctive or _are_tuned_apart(one, other):
         return False
+    if are_independent(one.file, other.file):
+        return False  # One value is not worth a dependency.
     value = _value(one)
     if not value or value != _value(other):
         return False
@@ -115,7 +122,7 @@ _CONSTANTS: Search[Entry] = Search(
 
 
 @project_rule(
-    "duplicate-constant", group="duplication", facts=(exported_constants,), clustered=True
+    "duplicate-constant", group="duplication", facts=(exported_constants, shapes), clustered=True
 )
 def duplicate_constant(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     """An exported constant whose name and value are defined twice.
@@ -139,8 +146,8 @@ def duplicate_constant(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     ## Limits
     Values such as 0, 1, `true` and empty ones are too often equal by chance. Names that a
     framework reads from each route or that have other values elsewhere, settings for different
-    environments, a timeout or retry count that two services each set, and packages that cannot
-    import each other are left alone.
+    environments, a timeout or retry count that two services each set, and packages of which
+    neither uses the other are left alone.
     """
     for constant in _CONSTANTS.suspects(file):
         yield from copies(_CONSTANTS, constant, _describe)

@@ -4,12 +4,13 @@ from vglint.api import Diagnostic, Index, SourceFile, project_rule
 
 from ._functions import FUNCTIONS, describe
 from ._report import copies
+from ._shapes import shapes
 
 
 @project_rule(
     "duplicate-function",
     group="duplication",
-    facts=(FUNCTIONS.entries,),
+    facts=(FUNCTIONS.entries, shapes),
     clustered=True,
     markers=("nolint:dupl", "pylint:duplicate-code", "eslint:sonarjs/no-identical-functions"),
 )

@@ -4,8 +4,8 @@ from vglint.api import Diagnostic, Index, Options, SourceFile, project_rule
 
 from ._report import copies
 from ._search import Search
-from ._shapes import shapes
-from ._types import Type, are_copies, may_match
+from ._shapes import may_match, shapes
+from ._types import Type, are_copies
 
 
 class AllowedTypes(Options, frozen=True):
@@ -57,11 +57,12 @@ def duplicate_type(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     `.vibeguard-duplicate-types-allowlist` adds to it.
 
     ## Limits
-    Two types with one name must share three quarters of their members; under different names
-    they must have five or more, all identical. Left alone are classes whose methods do different
-    work, forms of one thing (`UserRow` and `UserResponse`), a mirror that a package keeps of
-    a type it uses, variants for a platform or version, a Go client's copy of an `internal` type,
-    and packages that cannot import each other.
+    Two types with one name must be the same, but for a field or so that one of them lacks; under
+    different names they must have five or more members, all identical, and be in different files.
+    Left alone are small private types, classes whose methods do different work, forms of one thing
+    (`UserRow` and `UserResponse`, or a type and the way it is sent), a mirror that says it is one,
+    folders that repeat a whole API, variants for a platform or version, and packages that cannot
+    import each other.
     """
     for type_ in _TYPES.suspects(file):
         yield from copies(_TYPES, type_, _describe)

@@ -1,0 +1,52 @@
+"""Parts of a project that repeat each other by design."""
+
+from collections import defaultdict
+
+from vglint.api import Index, SourceFile, once
+from vglint.api.packages import depends_on, home_of
+
+from ._names import words
+from ._shapes import Shape, may_match, shapes
+
+_WIRE = frozenset(words("dto dtos ffi proto protocol responses rpc wire"))
+# One or two shared types are an oversight. This many are a second API, or both ends of a protocol.
+_LEAST_BETWEEN_FOLDERS = 6
+_LEAST_BETWEEN_PROGRAMS = 3
+
+
+def is_across_the_wire(one: SourceFile, other: SourceFile) -> bool:
+    """What is sent must stay as it is when the code behind it changes."""
+    first, second = set(words(one.path)), set(words(other.path))
+    return one.folder != other.folder and not _WIRE.isdisjoint(first ^ second)
+
+
+def are_independent(one: SourceFile, other: SourceFile) -> bool:
+    """Whether they are in two packages, of which neither uses the other."""
+    return home_of(one) != home_of(other) and not (depends_on(one, other) or depends_on(other, one))
+
+
+def are_parallel(one: SourceFile, other: SourceFile) -> bool:
+    if one.folder == other.folder:
+        return False
+    if are_independent(one, other):
+        places = sorted(home_of(file).folder for file in (one, other))
+        return _shared_types(one.index, one.language, True, *places) >= _LEAST_BETWEEN_PROGRAMS
+    places = sorted((one.folder, other.folder))
+    return _shared_types(one.index, one.language, False, *places) >= _LEAST_BETWEEN_FOLDERS
+
+
+@once
+def _shared_types(index: Index, language: str, by_package: bool, one: str, other: str) -> int:
+    types = _types_by_place(index, language, by_package)
+    first, second = types.get(one, {}), types.get(other, {})
+    return sum(may_match(first[name], second[name]) for name in first.keys() & second.keys())
+
+
+@once
+def _types_by_place(index: Index, language: str, by_package: bool) -> dict[str, dict[int, Shape]]:
+    types: dict[str, dict[int, Shape]] = defaultdict(dict)
+    for file in index.own_files:
+        if file.language == language and not file.is_plainly_a_test:
+            place = home_of(file).folder if by_package else file.folder
+            types[place].update((one.keys[0], one) for one in file.fact(shapes))
+    return types

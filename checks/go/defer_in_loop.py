@@ -1,6 +1,7 @@
+import re
 from collections.abc import Iterator
 
-from vglint.api import GO, Diagnostic, Related, Source, file_rule
+from vglint.api import GO, Diagnostic, Node, Related, Source, file_rule
 
 from ._flow import FUNCTIONS, can_run_again
 
@@ -50,16 +51,26 @@ def defer_in_loop(source: Source) -> Iterator[Diagnostic]:
     ## Limits
     A `defer` in a function literal belongs to that literal. One that no path can reach twice, as
     when a `return`, `break` or `panic` always follows, is registered once and is not reported.
-    Conditions are not evaluated, so a `defer` that a flag guards is reported.
+    Conditions are not evaluated, so a `defer` that a flag guards is reported. A resource that
+    the loop stores for later use must stay open, and an optional callback holds none.
     """
     for statement in source.nodes("defer_statement"):
         loop = source.enclosing(statement, "for_statement", *FUNCTIONS)
         if loop is None or loop.type != "for_statement" or loop.has_error:
             continue
-        if can_run_again(source, statement):
+        if can_run_again(source, statement) and not _is_meant_for_later(source, statement, loop):
             yield Diagnostic(
                 source.span(statement.children[0]),
                 "`defer` in a loop runs only when the function returns",
                 "move the loop's body into a function, or make the call at the end of each turn",
                 related=(Related(source.span(loop.children[0]), "the loop starts here"),),
             )
+
+
+def _is_meant_for_later(source: Source, statement: Node, loop: Node) -> bool:
+    subject = re.match(r"defer (?:func\(\) \{\s*(?:_ = )?)?(\w+)([.(])", source.text(statement))
+    if subject is None:
+        return False
+    name, is_method = subject[1], subject[2] == "."
+    is_stored = rf"(?:append\([\w.]+, |\] = )&?{name}(?![\w.])"
+    return bool(re.search(is_stored if is_method else rf"if {name} != nil", source.text(loop)))

@@ -50,13 +50,15 @@ def phantom_import(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
 
     ## Limits
     No registry is asked, so a package that no manifest names is called undeclared. That is only
-    a warning if it is installed, locked or used by an example. The rule is silent where it cannot
-    know: under `except ImportError`, where no manifest applies or one is malformed, and where git
-    ignores the target. docs/index.md says how each language is resolved.
+    a warning if it is installed or locked. An example may use any package that is known to be
+    real, and gets a warning for any other. The rule is silent where it cannot know: under
+    `except ImportError`, where no manifest applies or one is malformed, and where git ignores the
+    target. docs/index.md says how each language is resolved.
     """
     for statement in file.imports:
-        if statement.absence:
-            yield _describe(statement, statement.absence, file)
+        absence = statement.absence
+        if absence and not (absence.reason is Reason.TRANSITIVE and file.roles & Role.EXAMPLE):
+            yield _describe(statement, absence, file)
 
 
 def _describe(statement: Import, absence: Absence, file: SourceFile) -> Diagnostic:

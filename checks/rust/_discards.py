@@ -172,8 +172,10 @@ def _comments_above(source: Source, node: Node) -> Iterator[str]:
 def _is_after_failure(source: Source, statement: Node) -> bool:
     """While one error is being handled, a second has nowhere to go."""
     branch = source.enclosing(statement, "match_arm", "if_expression")
-    if branch is not None and _HANDLING.match(_head(source, branch)):
-        return True
+    while branch is not None:
+        if _HANDLING.match(_head(source, branch)):
+            return True
+        branch = source.enclosing(branch, "match_arm", "if_expression")
     block = source.enclosing(statement, "block")
     last = block.named_child(block.named_child_count - 1) if block else None
     return last is not None and _FAILING.match(_head(source, last)) is not None

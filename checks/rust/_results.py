@@ -22,9 +22,10 @@ _BEST_EFFORT = re.compile(
     r"(?:^|_)(?:try|poll|wait|join|recv|cache|warm|prefetch|refresh"
     r"|send|notify|emit|broadcast|publish|reply|respond|wake|signal"
     r"|log|print|report|warn|note|error|tick|render|draw|redraw|show|hide|color"
+    r"|typing|reaction|progress|dismiss"
     r"|close|kill|abort|cancel|shutdown|stop|terminate|disconnect|(?:de|un)register"
     r"|clean|cleanup|prune|purge|unlock|release|rollback|restore|reset)(?:_|$)"
-    r"|^(?:remove|delete|clear)_.*(?:te?mp|file|dir|stale|old|lock|socket|pid)"
+    r"|^(?:remove|delete|clear)_.*(?:te?mp|file|dir|message|stale|old|lock|socket|pid)"
 )
 # Any other single word may well be the method of a type from outside the project.
 _TELLING_WORDS = ("save", "persist", "commit", "migrate", "validate", "upload", "upsert")

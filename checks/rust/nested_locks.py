@@ -13,6 +13,9 @@ _CALLS_AT_ONCE = re.compile(
     rb"\.(?:(?:try_)?for_each|retain|any|all|find|position|fold|\w+_else|\w*insert_with|and_modify)"
     rb"\(\s*\Z"
 )
+_GATE = re.compile(r"(?i)\w_(?:lock|mutex)$|gate|serial")
+_ORDERED = re.compile(r"(?i)//.*(?:lock(?:ing)?[ -]order|\batomically|both locks|deadlock)")
+_ROWS_ABOVE = 4
 # Bounds the work in a generated function of thousands of locks.
 _MOST_LOCKS_BACK = 50
 
@@ -56,11 +59,12 @@ def nested_locks(source: Source) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
-    One function is read at a time, and lock orders are not compared: suppress the finding where
-    the order is fixed. A guard ends with its scope, or where it is dropped or moved. `try_lock`
-    never waits, so it can only be the first lock. `read()` and `write()` count when the file
-    declares the receiver as a `RwLock`, or uses it as one. A lock that is taken several times under
-    one guard is reported once.
+    One function is read at a time, and lock orders are not compared. Two locks may nest if a
+    comment gives their order, or if the first only keeps others out (`_guard = gate.lock()`).
+    A guard ends with its scope, or where it is dropped or moved. `try_lock` never waits, so
+    it can only be the first lock. `read()` and `write()` count when the file declares the receiver
+    as a `RwLock`, or uses it as one. A lock that is taken several times under one guard is reported
+    once.
     """
     code, functions = locks_by_function(source)
     for locks in functions:
@@ -73,6 +77,7 @@ def nested_locks(source: Source) -> Iterator[Diagnostic]:
                 for hold in stretches
                 if hold.start <= second.method.start_byte < hold.end
                 and second.waits
+                and not _is_planned(source, first, hold, second)
                 and _runs_in(code, second.call, hold)
                 and not is_released(source, hold, second.call)
             ]
@@ -83,6 +88,16 @@ def nested_locks(source: Source) -> Iterator[Diagnostic]:
                 if (pair := (first.call, second.receiver, hold.before_2024)) not in reported:
                     reported.add(pair)
                     yield _diagnostic(source, first, hold, second)
+
+
+def _is_planned(source: Source, first: Lock, hold: Hold, second: Lock) -> bool:
+    """A lock that guards no data is there to be held over other work, and so over other locks."""
+    if first.receiver == second.receiver:
+        return False
+    if _GATE.search(first.name) and (hold.variable[:1] == "_" or "_guard" in hold.variable):
+        return True
+    top = max(0, first.call.start_point.row - _ROWS_ABOVE)
+    return any(map(_ORDERED.search, source.lines[top : second.method.start_point.row + 1]))
 
 
 def _runs_in(code: Source, call: Node, hold: Hold) -> bool:

@@ -10,7 +10,7 @@ from vglint.api.literals import Literal, Use, Way, literals_between, uses_of
 
 from .._words import cue_offsets, has_cue, lowered, words_of
 from ._names import what_it_holds
-from ._values import Strength, could_be_secret, is_secret, strength_of
+from ._values import Strength, could_be_secret, is_blank_to_fill, is_secret, strength_of
 
 
 class Binding(NamedTuple):
@@ -40,6 +40,7 @@ _OWNERS = {
 _NAME_BYTES = f"{string.ascii_letters}{string.digits}_-".encode()
 _LONGEST_NAME = 80
 _LONGEST_CALL = 600
+_LONGEST_TABLE = 1000
 
 # A word that the file must have, the callee, and the position of its key.
 _KEYED_CALLS = (
@@ -94,6 +95,7 @@ def _in_settings(source: Source) -> Iterator[Binding]:
         if strength is not Strength.RANDOM and _is_expanded(source.data, end - len(name), match):
             continue
         is_advice = source.dialect == "instructions" or line.startswith(("#", ";", "//", "echo"))
+        is_advice |= is_blank_to_fill(name, value) and not match["fallback"]
         if strength is Strength.RANDOM or not is_advice:
             yield Binding(*match.span(match.lastgroup), name, strength, bool(match["fallback"]))
 
@@ -110,6 +112,12 @@ def _is_for_tests(source: Source, literal: Literal) -> bool:
     return bool({"test", "testing"}.intersection(words))
 
 
+def _is_in_a_template(source: Source, literal: Literal) -> bool:
+    """The `env` of another program's settings, which the code writes out for its user."""
+    lead = source.data[max(0, literal.start - _LONGEST_TABLE) : literal.start]
+    return bool(re.search(rb"\benv[\"']?: \{[^{}]*\Z", lead))
+
+
 def _in_code(source: Source) -> Iterator[Binding]:
     near: dict[int, Literal] = {}
     for start, end in _likely_ranges(source):
@@ -123,6 +131,8 @@ def _in_code(source: Source) -> Iterator[Binding]:
             if _is_secret_use(use, literal.text):
                 strength = strength_of(literal.text)
                 if strength is not Strength.RANDOM and _is_for_tests(source, literal):
+                    break
+                if is_blank_to_fill(use.name, literal.text) and _is_in_a_template(source, literal):
                     break
                 name = re.sub(r"(?s).*[^\w.:-]\.?", "", use.name)
                 yield Binding(literal.start, literal.end, name, strength, is_fallback)

@@ -42,6 +42,7 @@ _PLACEHOLDER = (
     r"|[_-]here$|(?:in|for)[ _-]prod"
     r"|^(?:dev|development|default|fallback|test|demo|temp|my|some)[_-][\w-]*(?:secret|key|token|pass)"
 )
+_BLANK = r"(?i)(?<![a-z])your|[_-]here$|placeholder|replace[_-]"
 _CANNED_PHRASE = r"(?i)keyboard cat|change (?:me|this)(?: in production)?|(?:my|super|top) secret"
 _COMMON = r"(?i)admin|root|postgres|guest|letmein|qwerty|test|welcome|1234\d*"
 # Not in camel case, which is how the tokens of dependency injection are named.
@@ -57,6 +58,12 @@ def could_be_secret(value: str) -> bool:
     if re.search(r"\s", value):
         return bool(re.fullmatch(_CANNED_PHRASE, value))
     return not re.search(_NOT_A_VALUE, value) and not re.fullmatch(_SENTINEL, value)
+
+
+def is_blank_to_fill(name: str, value: str) -> bool:
+    """No service would accept it. But a secret that the program itself checks works as it is."""
+    is_its_own = re.search(r"(?i)(?<!client_)(?<!api_)secret|pass", name)
+    return not is_its_own and bool(re.search(_BLANK, value))
 
 
 def strength_of(value: str) -> Strength:

@@ -99,7 +99,7 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
     passwords in URLs and literals under a secret's name are reported in production code and
     settings only, and not in templates such as `.env.example` or in CI settings. In Compose files,
     Makefiles, development settings, saved API requests, translations and code named for tests, only
-    a random-looking value counts.
+    a random-looking value counts. In settings, `YOUR_KEY_HERE` is a blank for the user to fill.
 
     Documented dummies and keys that are public by design are not reported. Nor is a plain word
     that could be a label or the name of a setting, a secret that is built from pieces, or one that

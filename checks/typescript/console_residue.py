@@ -10,8 +10,9 @@ from vglint.api import (
     Source,
     SourceFile,
     file_rule,
+    join,
 )
-from vglint.api.typescript import GLOBAL_OBJECTS, is_shadowed
+from vglint.api.typescript import FUNCTIONS, GLOBAL_OBJECTS, is_shadowed
 
 from ._logging import is_logging_module, is_meant
 
@@ -21,10 +22,17 @@ _USE = re.compile(
 _ACCESSES = ("member_expression", "subscript_expression")
 _NAMES = ("identifier", "property_identifier")
 _CALLS_ITS_ARGUMENT = ("then", "forEach")
+_IN_A_SCRIPT = "script"
+_ENTRY_POINTS = ("app", "index", "main", "server")
 
 
-def _outside_loggers(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
-    return None if is_logging_module(file.path) else diagnostic
+def _unless_its_job(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
+    is_run_by_hand = "migrations" in file.folder.split("/") or (
+        diagnostic.data == _IN_A_SCRIPT
+        and file.index.is_file(join(file.folder, "package.json"))
+        and file.name.partition(".")[0] not in _ENTRY_POINTS
+    )
+    return None if is_run_by_hand or is_logging_module(file.path) else diagnostic
 
 
 @file_rule(
@@ -34,7 +42,7 @@ def _outside_loggers(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | N
     aliases=("TS-03",),
     skip=NOT_PRODUCTION | Role.CLI,
     markers=("eslint:no-console", "biome:noConsole", "biome:noConsoleLog", "deno:no-console"),
-    refine=_outside_loggers,
+    refine=_unless_its_job,
 )
 def console_residue(source: Source) -> Iterator[Diagnostic]:
     """A `console.log` or `console.debug` left in production code.
@@ -61,10 +69,11 @@ def console_residue(source: Source) -> Iterator[Diagnostic]:
     ## Limits
     `console.error`, `warn` and `info` are taken as meant, and an alias of `console.log` is not
     followed. The rule is silent in command-line programs (a shebang, a package with `bin`, a `cli`
-    file or folder, use of `process.argv`); in files that colour text for a terminal; in files,
-    classes and functions that are named for logging or printing; on a server's "listening on" line;
-    and behind a switch such as `debug`, `options.verbose` or `import.meta.env.DEV`. A plain
-    variable named `verbose` is not taken for a switch.
+    file or folder, use of `process.argv`); in migrations and in loose scripts beside
+    `package.json`; in files that colour text for a terminal; in files, classes and functions that
+    are named for logging or printing; on a server's "listening on" line; and behind a switch such
+    as `debug`, `options.verbose` or `import.meta.env.DEV`. A plain variable named `verbose` is not
+    taken for a switch.
     """
     for match in _USE.finditer(source.data):
         access = source.node_at(match.end() - 1, *_ACCESSES)
@@ -75,7 +84,14 @@ def console_residue(source: Source) -> Iterator[Diagnostic]:
                 source.span_between(*match.span()),
                 f"`console.{match[1].decode()}` left in production code",
                 "remove it, or use the project's logger if the message must stay",
+                data=_IN_A_SCRIPT if _is_in_a_script(source, access) else "",
             )
+
+
+def _is_in_a_script(source: Source, access: Node) -> bool:
+    """At the top level of a file that offers nothing to other code, and is not for a browser."""
+    is_module = source.has(b"export", b"document.", b"window.")
+    return not is_module and source.enclosing(access, *FUNCTIONS) is None
 
 
 def _is_called(source: Source, access: Node) -> bool:

@@ -20,12 +20,15 @@ _FOLDER_NAMES = {
 }
 _BY_FOLDER = {name: role for role, names in _FOLDER_NAMES.items() for name in names.split()}
 _TEST_SUITE = re.compile(r"(?:\w+_tests|tests_\w+|(?:e2e|unit|integration|smoke)_?tests?)")
+_TEST_INPUT = re.compile(r"(?:^|/)tests?/(?:resources|data|assets|inputs?|projects|repos)/")
 
 
 @lru_cache(maxsize=65536)
 def roles_by_folder(folder: str) -> Role:
     """Only whole segments below the project root count."""
     roles = Role.NONE
+    if _TEST_INPUT.search(folder):
+        roles |= Role.TEST | Role.FIXTURE
     for segment in folder.lower().replace("-", "_").split("/"):
         roles |= _BY_FOLDER.get(segment, Role.TEST if _TEST_SUITE.fullmatch(segment) else Role.NONE)
     return roles

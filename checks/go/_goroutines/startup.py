@@ -15,6 +15,7 @@ _ONCE = (
     b"OnceFunc(",
     b"OnceValue(",
     b"OnceValues(",
+    b"Instance(",
     b"Run:",
     b"RunE:",
     b"Action:",

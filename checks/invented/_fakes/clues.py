@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import islice
 from typing import NamedTuple
 
-from vglint.api import Node, Source, once
+from vglint.api import GO, Node, Source, once
 from vglint.api.literals import Literal, literal_at
 
 from ..._nodes import code_in
@@ -30,6 +30,7 @@ _MOCK_IMPORT = (
 )
 _LOGS = r"(?:self\.|this\.)?(?:console|log\w*|print\w*|warn)\b"
 _NEXT_CODE = rb".{0,300}\n(?:[ \t]*+(?:(?://|#).*|\r)?\n){0,10}+([ \t]*+)"
+_COMPUTED = r"(?:\w+ ?= ?)?(?-i:[a-z_])\w*[\[.,)]"
 _LONGEST_LINE = 300
 _ROWS_A_COMMENT_COVERS = 12
 _LONGEST_TEXT = 2000
@@ -93,12 +94,24 @@ def _by_name(source: Source, node: Node) -> Iterator[Clue]:
         is_called = source.data.startswith(b"(", node.end_byte)
         if is_member and not is_called and word in ("sample", "demo"):
             return
+        if is_called and _is_made_from_real_data(source, node):
+            return
         is_sure = word in words.MOCK and (is_called or not is_member)
         is_sure |= word in ("fake", "dummy") and source.text(node).isupper()
         yield Clue(node, Sign.NAME if is_sure else Sign.DOUBTFUL_NAME)
     elif declared.type in kinds.BINDINGS and _holds_data(source, declared, word in words.MOCK):
         is_doubtful = pattern(words.OFTEN_DELIBERATE).search(source.text(node))
         yield Clue(node, Sign.DOUBTFUL_NAME if is_doubtful else Sign.NAME)
+
+
+def _is_made_from_real_data(source: Source, callee: Node) -> bool:
+    """`sampleTracks(genre)` picks among real ones, and `MockResult(url=url)` wraps one."""
+    call = next((one for one in syntax.ancestors(source, callee) if one.type in kinds.CALLS), None)
+    arguments = source.field(call, "arguments")[1:-1].strip() if call else ""
+    name = source.text(callee)
+    if pattern(r"_?sample").match(name):
+        return bool(arguments)
+    return name[0].isupper() and source.language != GO and bool(pattern(_COMPUTED).match(arguments))
 
 
 def _is_function(declared: Node) -> bool:

@@ -27,6 +27,7 @@ _BARE_FAILURE = r"(?:NotImplemented(?:Error|Exception)?|unimplemented!)(?:\(\))?
 _MOST_STATEMENTS = 6
 _MOST_PROSE = 1500
 _COMMENT_OPENERS = ("#", "//", "/*", "*", "@")
+_NAMED_FOR_FAILING = r"(?i)(?:not_?(?:yet_?)?|un)implemented"
 
 
 class Stub(NamedTuple):
@@ -54,7 +55,8 @@ def stubs(source: Source) -> Iterator[Stub]:
         if (body := _idle_body(source, function)) is None:
             continue
         context = grammar.context(source, function)
-        if _is_empty_by_design(context, body):
+        # `not_implemented()` is how other code fails, and is itself complete.
+        if _is_empty_by_design(context, body) or re.search(_NAMED_FOR_FAILING, context.name):
             continue
         marker = body.last_statement if body.effect is Effect.FAILURE else None
         if _is_admitted(body, context):

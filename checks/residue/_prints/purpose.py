@@ -14,12 +14,12 @@ _DEBUGGING_WORDS = word_set(
 )
 _OUTPUT_WORDS = _DEBUGGING_WORDS | word_set(
     "banner bench benchmark cli console demo display echo example help interactive pprint print"
-    " printer printf println prints progress repl show stdout usage verbose"
+    " pager printer printf println prints progress repl show stdout usage verbose"
 )
 # These mean output as a function's verb, but not in `build_report` or `parse_log`.
 _OUTPUT_VERBS = word_set(
-    "announce cmd describe emit explain info log main notify output report say summarise summarize"
-    " summary warn warning"
+    "announce cmd describe emit explain info log main notice notify output report say summarise"
+    " summarize summary warn warning"
 )
 _OUTPUT_TYPES = _OUTPUT_WORDS | {"cmd", "log", "logger", "reporter", "shell", "terminal", "ui"}
 _SWITCHES = _OUTPUT_WORDS | {"disp", "dry", "dryrun", "noisy", "quiet", "silent"}
@@ -38,8 +38,9 @@ _TAGGED_DEBUG = (
 )
 # Amid a sentence, `{:?}` only quotes a name or a path.
 _DUMPS = r"\{[\w.]+ ?=(?:![rs])?\}|(?<![a-z] )(?:\{[\w.]*:#?\?\}|%[+#]v)(?! [a-z]+[ .])"
-_SENTENCE = r"""(?:\\[nrt]|[\s"'`fr#]|[^\x00-\x7f])*(?:[A-Z][a-z]+|[A-Z]+:)[^"\n]* \S"""
-_COMPLAINT = r"""\W*f?["'](?:cannot|can't|could not|error|failed|unable|warning)\b"""
+_SENTENCE = r"""(?:\\[nrt]|[\s"'`fr#]|[^\x00-\x7f])*(?:[A-Z][a-z]+|[A-Z]+(?::| [a-z]))[^"\n]* \S"""
+_COMPLAINT = r"""\W*f?["']\W*(?:cannot|can't|could not|error|failed|unable|warning)\b"""
+_PROSE = r"""f?["'][^"'\n]*[a-z]{2} [a-z]{2,}\. [A-Z][a-z]"""
 _PRINTS_IN_A_REPORT = 5
 _CHARACTERS_READ = 300
 
@@ -57,6 +58,7 @@ def wording(site: Site) -> Wording:
         return Wording.TELLTALE
     is_text = '"' in arguments[:4] or "'" in arguments[:4] or "`" in arguments[:4]
     is_sentence = is_text and (re.match(_SENTENCE, arguments) or re.match(_COMPLAINT, arguments))
+    is_sentence = is_sentence or re.match(_PROSE, arguments)
     return Wording.SENTENCE if is_sentence else Wording.TERSE
 
 

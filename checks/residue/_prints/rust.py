@@ -65,12 +65,27 @@ def unit(file: SourceFile) -> Unit:
     return Unit(folder, _serves_a_command(file.index, folder))
 
 
+def _crates_using(index: Index, crate: str) -> Iterator[str]:
+    """Those that name its folder as a dependency, as the crates of a workspace do."""
+    name = re.escape(crate.rpartition("/")[2])
+    for manifest in index.named("Cargo.toml") if name else ():
+        if re.search(rf"(?m)^{name}[ .=]", _run_time_part(index, manifest)):
+            yield manifest.rpartition("/")[0]
+
+
+def _run_time_part(index: Index, manifest: str) -> str:
+    return (index.read(manifest) or "").partition("[dev-dependencies]")[0]
+
+
 @once
 def _serves_a_command(index: Index, crate: str) -> bool:
+    return any(_is_a_command(index, one) for one in (crate, *_crates_using(index, crate)))
+
+
+def _is_a_command(index: Index, crate: str) -> bool:
     if join(crate, "src/main.rs") in index.paths or index.is_folder(join(crate, "src/bin")):
         return True
-    manifest = index.read(join(crate, "Cargo.toml")) or ""
-    return bool(re.search(_COMMAND_MANIFEST, manifest.partition("[dev-dependencies]")[0]))
+    return bool(re.search(_COMMAND_MANIFEST, _run_time_part(index, join(crate, "Cargo.toml"))))
 
 
 PRINTING = Printing(

@@ -21,6 +21,7 @@ _RESPELLINGS: Respellings = {
         rb"(default)\s++(?:unsafe\s++)?(?:impl\b|type\b|const\s++\w++\s*+:)",
         rb"(super)\s++let\b",
         rb"(for<[^<>]{0,100}+>)\s*+(?:move\s*+)?\|",
+        rb"\+\s*+(for<[^<>]{0,100}+>)",
         rb"dyn\s++('\w++\s*+\+)",
         rb"(dyn)(?<!\wdyn)\s++(?=\w++(?:::\w++)*+" + _GENERICS + rb":\s)",
         rb"<(-)\d++[,>]",
@@ -37,6 +38,7 @@ _RESPELLINGS: Respellings = {
         # one on a function's parameter.
         rb"[|=]\s*+" + _ATTRIBUTE,
         rb"(#\[cfg(?![^\]]{0,400}test)[^\[\]]{0,400}+\])\s*+" + _BINDING + rb"(?::(?!:)|[,})])",
+        _ATTRIBUTE + rb"\s*+\w++: _\s*+[,}]",
         _ATTRIBUTE + rb"(?=(?:\s*+#\[[^\[\]]{0,400}+\]){1,9}+\s*+(?:\(|" + _BINDING + rb":(?!:)))",
         # The rest of a struct that is taken apart by an assignment.
         rb"(\.\.)\s*+\}\s*+=(?![=>])",

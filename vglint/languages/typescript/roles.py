@@ -50,6 +50,7 @@ _BY_FOLDER = {
 }
 _ROLE_OF_FOLDER = {name: role for role, names in _BY_FOLDER.items() for name in names.split()}
 _AT_PACKAGE_ROOT = {"bin": Role.CLI, "build": Role.TOOLING, "prisma": Role.TOOLING}
+_END_TO_END_RUNNERS = ("playwright.config.ts", "playwright.config.js")
 
 _WEB_FRAMEWORKS = {"next", "nuxt", "astro", "gatsby", "expo", "vue", "svelte", "solid-js"}
 _WEB_FRAMEWORKS |= {"react", "preact", "@angular/core", "@sveltejs/kit", "@remix-run/react"}
@@ -89,7 +90,10 @@ def _by_package(index: Index, folder: str) -> Role:
     found = Role.CLI if package and package.has_commands else Role.NONE
     for segment in folder.split("/"):
         found |= _ROLE_OF_FOLDER.get(segment, Role.NONE)
-    top = folder.removeprefix(_package_folder(index, folder)).lstrip("/").partition("/")[0]
+    root = _package_folder(index, folder)
+    if "playwright" in root and any(join(root, one) in index.paths for one in _END_TO_END_RUNNERS):
+        found |= Role.TEST
+    top = folder.removeprefix(root).lstrip("/").partition("/")[0]
     return found | _AT_PACKAGE_ROOT.get(top, Role.NONE)
 
 

@@ -106,6 +106,13 @@ class Build:
         return {line.partition(" ")[0] for line in lines if line}
 
     @cached_property
+    def required_by_variants(self) -> set[str]:
+        """The modules in files such as `go_test.mod`, which `-modfile` puts in go.mod's place."""
+        names = [name for name in self.index.children(self.root) if name.endswith(".mod")]
+        files = (self._read(join(self.root, name)) for name in names if name != "go.mod")
+        return {required.name for file in files for required in file.requires}
+
+    @cached_property
     def vendor(self) -> str | None:
         folder = join(self._members[0].folder, "vendor")
         return folder if self.index.environment.is_folder(folder) else None

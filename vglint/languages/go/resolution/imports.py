@@ -110,7 +110,8 @@ def _absence(build: Build, path: str) -> Absence | None:
         return _no_such_package(build, path) if is_standard and not build.manifest else None
     candidates = list(build.candidates(path))
     if not candidates:
-        return _undeclared(build, path)
+        is_in_variant = not build.required_by_variants.isdisjoint(folders_up(path))
+        return None if is_in_variant else _undeclared(build, path)
     provider, inside = candidates[0]
     if provider.folder is None:
         return _absence_from_releases(build, path)

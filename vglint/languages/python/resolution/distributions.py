@@ -39,11 +39,18 @@ def resembles(module: str, distribution: str) -> bool:
         return False
     if is_well_known(distribution) or not re.search(r"-|^py|py$|\d", distribution):
         return False
+    if _abbreviates(squashed(module).replace("2", "to"), squashed(distribution)):
+        return True
     # That `flask-talisman` is declared says nothing for a module with `flask` in its name.
     words = (word for word in distribution.split("-") if not is_well_known(word))
     name, whole = squashed(module), "".join(words)
     match = SequenceMatcher(None, name, whole).find_longest_match()
     return match.size >= max(4, len(name) / 2) or match.size == len(name)
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    letters = iter(long)
+    return short[:4] == long[:4] and all(letter in letters for letter in short)
 
 
 def with_companions(distributions: Iterable[str]) -> set[str]:

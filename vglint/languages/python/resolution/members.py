@@ -12,7 +12,7 @@ from vglint.languages.python.names.versions import Versions
 from vglint.languages.python.resolution.layout import python_files
 from vglint.languages.python.resolution.modules import Home, Module, submodule, submodule_names
 from vglint.languages.python.resolution.search import imported_by
-from vglint.languages.python.resolution.stdlib import OLDEST_DESCRIBED, lifetime
+from vglint.languages.python.resolution.stdlib import OLDEST_DESCRIBED, lifetime, standard_module
 from vglint.languages.python.resolution.unseen import may_have_submodule
 from vglint.model.memo import once
 
@@ -89,6 +89,9 @@ def _is_supplied_otherwise(index: Index, module: Module, name: str) -> bool:
 
 def _is_undocumented(index: Index, module: Module, name: str) -> bool:
     """Stubs omit a standard module's helpers, and what it imports."""
+    if module.name == "os.path":  # It has no source: it is one of these.
+        flavours = (standard_module(module.files, one) for one in ("posixpath", "ntpath"))
+        return any(one and _is_undocumented(index, one, name) for one in flavours)
     for source, names in module.namespaces(".py"):
         if names is None or name in names.defined:
             return True

@@ -43,6 +43,7 @@ from vglint.model.errors import nearest_name
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 from vglint.model.resolution import Absence, Loading, Reason
+from vglint.model.roles import Role
 
 if TYPE_CHECKING:
     from vglint.index.file import SourceFile
@@ -63,6 +64,10 @@ def undeclared(file: SourceFile, name: str, statement: Statement) -> Absence | N
     if is_supplied_by_host(name) or _is_arranged_for(file, name, statement):
         return None
     if _is_recorded(index, declared, name) or _may_be_ours(index, file.folder, name):
+        return None
+    if file.roles & Role.EXAMPLE and name.lower() in well_known_modules():
+        return None
+    if _is_remarked_on(index, declared, name):
         return None
     meant = _meant(index, file.folder, declared, name)
     if not meant and _resembles_a_dependency(index, declared, name):
@@ -103,6 +108,13 @@ def _is_arranged_for(file: SourceFile, name: str, statement: Statement) -> bool:
             return True
     statements = file.fact(imported).statements
     return any(one.is_optional and one.module.partition(".")[0] == name for one in statements)
+
+
+def _is_remarked_on(index: Index, declared: Declared, name: str) -> bool:
+    """A comment in the manifest says that something else provides the module."""
+    provided = r"pre-?installed|provided by|supplied by|ships with|bundled with"
+    comments = re.findall(r"#.*", index.read(declared.manifest) or "")
+    return any(name in re.findall(r"\w+", one) and re.search(provided, one) for one in comments)
 
 
 @once

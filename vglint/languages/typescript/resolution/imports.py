@@ -10,7 +10,7 @@ from vglint.languages.typescript.resolution.outcome import Outcome
 from vglint.languages.typescript.resolution.requests import Request, requests
 from vglint.languages.typescript.resolution.resolver import resolve
 from vglint.languages.typescript.resolution.takings import optional_requests
-from vglint.model.resolution import Import, Loading
+from vglint.model.resolution import Absence, Import, Loading, Reason
 
 if TYPE_CHECKING:
     from vglint.index.file import SourceFile
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 def imports(file: SourceFile) -> Iterator[Import]:
     for request in file.fact(requests):
         outcome = resolve(file.index, file.folder, request.specifier)
-        absence = None if outcome.absence and _is_optional(file, request) else outcome.absence
+        is_excused = outcome.absence and _is_excused(file, request, outcome.absence)
+        absence = None if is_excused else outcome.absence
         yield Import(request.specifier, request.span, request.loading, _target(outcome), absence)
     for mock in file.fact(mocks):
         if not mock.is_spy:
@@ -31,6 +32,8 @@ def _target(outcome: Outcome) -> str | None:
     return outcome.paths[0] if outcome.paths and not outcome.is_installed else None
 
 
-def _is_optional(file: SourceFile, request: Request) -> bool:
+def _is_excused(file: SourceFile, request: Request, absence: Absence) -> bool:
+    if absence.reason is Reason.TRANSITIVE and request.loading is Loading.ERASED:
+        return True  # The types of a dependency's own dependencies are part of its API.
     is_made_up = any(m.is_virtual and m.specifier == request.specifier for m in file.fact(mocks))
     return is_made_up or (request.may_be_optional and request.span in file.fact(optional_requests))

@@ -88,7 +88,17 @@ def _returned_keys(source: Source, factory: Node) -> Iterator[Node]:
         results = [value for one in own for value in parts(one)]
     for result in map(unwrapped, results):
         if result and result.type == "object":
-            yield from filter(None, map(key_of, parts(result)))
+            yield from _own_keys(source, result)
+
+
+def _own_keys(source: Source, module: Node) -> Iterator[Node]:
+    """Mocks often offer their names both by name and on `default`, to suit either import."""
+    members = {key: member for member in parts(module) if (key := key_of(member))}
+    default = next((key for key in members if source.text(key) == "default"), None)
+    if default is None or len(members) == 1:
+        return iter(members)
+    offered = {"default", *_NAME.findall(source.field(members[default], "value"))}
+    return (key for key in members if source.text(key) not in offered)
 
 
 def _spies(source: Source) -> Iterator[Mock]:

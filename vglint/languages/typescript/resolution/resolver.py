@@ -101,6 +101,10 @@ def _bare(index: Index, folder: str, specifier: str) -> Outcome:
         if found := _by_config(index, config, specifier):
             rivals = (path for other in configs for path in _by_config(index, other, specifier))
             is_foreign = _is_overridden(index, folder, config, specifier)
+            # Node ignores `baseUrl`, so a file called `esbuild.js` may not hide that package.
+            is_foreign |= not config.aliased(specifier)[0] and any(
+                specifier in package.dependencies for package in packages_above(index, folder)
+            )
             return UNKNOWN if is_foreign else Outcome(unique((*found, *rivals)))
     outcome = _by_manifest(index, folder, specifier)
     if outcome is None:

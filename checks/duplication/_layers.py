@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 
-from vglint.api import Index, SourceFile, once
+from vglint.api import TYPESCRIPT, Index, SourceFile, once
 from vglint.api.packages import depends_on, home_of
 
 from ._names import words
 from ._shapes import Shape, may_match, shapes
 
-_WIRE = frozenset(words("dto dtos ffi proto protocol responses rpc wire"))
+_WIRE = frozenset(words("contract contracts dto dtos ffi proto protocol responses rpc wire"))
 # One or two shared types are an oversight. This many are a second API, or both ends of a protocol.
 _LEAST_BETWEEN_FOLDERS = 6
 _LEAST_BETWEEN_PROGRAMS = 3
@@ -16,8 +16,19 @@ _LEAST_BETWEEN_PROGRAMS = 3
 
 def is_across_the_wire(one: SourceFile, other: SourceFile) -> bool:
     """What is sent must stay as it is when the code behind it changes."""
+    if _is_walled_in(one, other) or _is_walled_in(other, one):
+        return True
     first, second = set(words(one.path)), set(words(other.path))
     return one.folder != other.folder and not _WIRE.isdisjoint(first ^ second)
+
+
+def _is_walled_in(file: SourceFile, outsider: SourceFile) -> bool:
+    """A part of a package, such as its web page, whose `rootDir` lets it import nothing outside."""
+    if file.language != TYPESCRIPT or home_of(file) != home_of(outsider):
+        return False
+    config = next(file.index.above(file.folder, "tsconfig.json"), "")
+    is_outside = not outsider.path.startswith(config.removesuffix("tsconfig.json"))
+    return is_outside and '"rootDir": "."' in (file.index.read(config) or "").replace("./", ".")
 
 
 def are_independent(one: SourceFile, other: SourceFile) -> bool:

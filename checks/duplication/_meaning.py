@@ -23,6 +23,12 @@ def mean_the_same(one: Member[Any], other: Member[Any], names: Collection[str]) 
     if here is there:
         return True
     foreign = free - here.keys() - there.keys()
+    # A helper that reads the same on both sides may itself use one that does not.
+    helpers = (here[name] for name in free & here.keys() & there.keys())
+    free |= (
+        {token for helper in helpers for token in _spelling(*helper)} & here.keys() & there.keys()
+    )
+    free -= _LOGGERS | {one.name, other.name}
     return _agree(here, there, free) and _agree(_imported(one.file), _imported(other.file), foreign)
 
 

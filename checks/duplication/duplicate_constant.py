@@ -53,12 +53,11 @@ _DEPENDS_ON_PLACE = frozenset(
 )
 # A name with more values than this is a setting that each module has for itself.
 _MOST_VALUES = 2
+_MIRROR = re.compile(r"(?i)\s*(?://|#|/?\*).*(?:\bmirror(?:s|ed)\b|can(?:no|')t import)")
+_ROWS_READ = 15
 # Each service or plugin is tuned by itself.
 _KNOBS = frozenset(
-    words(
-        "attempts backoff delay expiration expiry interval retries retry timeout ttl version"
-        " workers"
-    )
+    words("attempts backoff delay expiration expiry interval retries retry timeout ttl workers")
 )
 _SETTINGS = frozenset({"config", "defaults", "settings"})
 _DIGIT_GROUP = re.compile(r"(?<=\d)_(?=\d{3})")
@@ -89,12 +88,21 @@ def _matches(one: Constant, other: Constant) -> bool:
     is_distinctive = len(words(name)) > 1 or (name.isupper() and len(name) > 3)
     if name in _CONVENTIONS or not is_distinctive or _are_tuned_apart(one, other):
         return False
+    if "version" in words(name) or _is_mirrored(one) or _is_mirrored(other):
+        return False
     if are_independent(one.file, other.file):
         return False  # One value is not worth a dependency.
     value = _value(one)
     if not value or value != _value(other):
         return False
     return _CONSTANTS.namesakes(one) <= _MOST_VALUES and mean_the_same(one, other, value)
+
+
+def _is_mirrored(constant: Constant) -> bool:
+    """By a comment at the top of its file, or over its group."""
+    lines, row = constant.file.lines, constant.definition.first_row
+    nearby = (*lines[:_ROWS_READ], *lines[max(0, row - _ROWS_READ) : row])
+    return any(map(_MIRROR.match, nearby))
 
 
 def _are_tuned_apart(one: Constant, other: Constant) -> bool:
@@ -146,8 +154,8 @@ def duplicate_constant(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     ## Limits
     Values such as 0, 1, `true` and empty ones are too often equal by chance. Names that a
     framework reads from each route or that have other values elsewhere, settings for different
-    environments, a timeout or retry count that two services each set, and packages of which
-    neither uses the other are left alone.
+    environments, a timeout or retry count that two services each set, version numbers, a copy that
+    says it mirrors another, and packages of which neither uses the other are left alone.
     """
     for constant in _CONSTANTS.suspects(file):
         yield from copies(_CONSTANTS, constant, _describe)

@@ -12,7 +12,7 @@ _ASSIGNMENTS = ("assignment_statement", "short_var_declaration")
 _NEVER_REPORTED = re.compile(
     r"(?:panic|close|delete|copy|clear|print|println|fmt\.Print(?:f|ln)?|[\w.]+\.R?(?:L|Unl)ock)$"
 )
-_WRITING = ("fmt.Fprint", "io.WriteString", "io.Copy")
+_WRITING = ("fmt.Fprint", "io.WriteString", "io.Copy", "binary.Write")
 _SINKS = ("os.Stdout", "os.Stderr", "io.Discard", "ioutil.Discard")
 _CLEANS_UP = re.compile(r"(?i:close|rollback|remove|kill|unlock|release|clean|stop|shutdown)")
 _DOTTED = re.compile(r"[\w.]+")

@@ -9,6 +9,7 @@ from ._drops import Drop, drops
 _HARMLESS = re.compile(
     # Documented never to fail.
     r"(?:bytes\.Buffer|strings\.Builder|hash\.Hash\d*|hash/maphash\.Hash|crypto/sha3\.\w+)\.Write\w*"
+    r"|.*\.\w*(?:Hash|Hasher)\.Write"
     r"|crypto/sha3\.SHAKE\.Read|(?:crypto|math)/rand\.(?:Rand\.)?Read|io\.Pipe\w+\.Close\w*"
     # Printing, and stepping back over what was just read.
     r"|fmt\.Print\w*|text/tabwriter\.Writer\.Flush|(?:bufio|bytes|strings)\.\w+\.Unread\w+"
@@ -83,6 +84,8 @@ def _loses_error(drop: Drop, called: Callee) -> bool:
 def _is_harmless(file: SourceFile, drop: Drop, called: Callee) -> bool:
     if _PRINTERS.fullmatch(called.name):
         return not (drop.writer and _FILES_AND_SOCKETS.fullmatch(type_name(file, drop.writer)))
+    if called.name == "encoding/binary.Write" and drop.writer:
+        return bool(_HARMLESS.fullmatch(f"{type_name(file, drop.writer)}.Write"))
     return bool(_HARMLESS.fullmatch(called.name)) or drop.label.startswith(_STREAMS)
 
 

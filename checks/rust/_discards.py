@@ -146,7 +146,19 @@ def _is_deliberate(source: Source, statement: Node, discard: Discard) -> bool:
         return True
     if function is not None and any(map(_BEST_EFFORT.search, _comments_above(source, function))):
         return True
+    if _is_announced(source, statement):
+        return True
     return _is_explained(source, statement) or _is_after_failure(source, statement)
+
+
+def _is_announced(source: Source, statement: Node) -> bool:
+    """A comment over the closures that it runs in, such as those of threads, says "best effort"."""
+    outermost = statement
+    while (closure := source.enclosing(outermost, "closure_expression")) is not None:
+        outermost = closure
+    return outermost != statement and any(
+        map(_BEST_EFFORT.search, _comments_above(source, outermost))
+    )
 
 
 def _is_explained(source: Source, statement: Node) -> bool:

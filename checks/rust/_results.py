@@ -19,7 +19,7 @@ _FILE_METHODS = ("write", "write_all", "write!", "writeln!", "flush", "set_len",
 _SYNCS = ("sync_all", "sync_data")
 # Failure is an ordinary answer to these, or nothing can be done about it.
 _BEST_EFFORT = re.compile(
-    r"(?:^|_)(?:try|poll|wait|join|recv|cache|warm|prefetch|refresh"
+    r"(?:^|_)(?:try|poll|wait|join|recv|cache|lookup|(?:pre)?warm|prefetch|refresh"
     r"|send|notify|emit|broadcast|publish|reply|respond|wake|signal"
     r"|log|print|report|warn|note|error|tick|render|draw|redraw|show|hide|color"
     r"|typing|reaction|progress|dismiss"

@@ -33,7 +33,8 @@ _NOT_A_VALUE = (
 )
 _SENTINEL = (
     r"(?i)none|null|nil|undefined|true|false|yes|off|empty|unset|unknown|unused|string|str|text"
-    r"|required|optional|hidden|disabled|enabled|auto|inherit|read|write|bearer|basic|ollama"
+    r"|required|optional|hidden|disabled|enabled|inherit|read|write|bearer|basic|ollama"
+    r"|auto(?:[_-][a-z]+)?"
     r"|lm-?studio|local|anonymous|env|file|prompt|missing|invalid|configured|present|set"
 )
 _PLACEHOLDER = (

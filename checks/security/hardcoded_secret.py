@@ -44,9 +44,13 @@ _SAMPLE_FILE = (
 # Local defaults and translations: only a value that no person would type is a secret here.
 _LOCAL_FILE = (
     r"(?i)compose/?[^/]*\.ya?ml$|[/._-](?:dev|development|local)(?:\.\w+)?$"
-    r"|(?:^|/)(?:seeds?[/.]|(?:makefile|justfile|taskfile\.ya?ml)$)"
+    r"|(?:^|/)(?:seeds?[/._-]|(?:makefile|justfile|taskfile\.ya?ml)$)"
     r"|(?:postman|insomnia|thunder[_-](?:client|tests)).*\.json$"
     r"|(?:^|/)(?:locales?|i18n|l10n|langs?|languages|messages|translations?)[/.]"
+)
+# The tests of such code need tokens that look real.
+_MASKER = (
+    r"(?i)redact|scrub|saniti[sz]|leak|secret.?(?:scan|detect)|(?:^|/)(?:detectors?|patterns)/"
 )
 
 
@@ -54,7 +58,7 @@ def _by_path(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
     if file.dialect == "other":  # Its syntax is unknown, so what is found in it is only masked.
         return None
     if diagnostic.data == _ISSUED:
-        return diagnostic
+        return None if Role.TEST in file.roles and re.search(_MASKER, file.path) else diagnostic
     if diagnostic.data == _MASK_ONLY or re.search(_SAMPLE_FILE, file.path):
         return None
     if diagnostic.data != Strength.RANDOM and re.search(_LOCAL_FILE, file.path):
@@ -95,11 +99,12 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
-    A provider's token is reported in tests, examples and comments too. Private keys, JWTs,
-    passwords in URLs and literals under a secret's name are reported in production code and
-    settings only, and not in templates such as `.env.example` or in CI settings. In Compose files,
-    Makefiles, development settings, saved API requests, translations and code named for tests, only
-    a random-looking value counts. In settings, `YOUR_KEY_HERE` is a blank for the user to fill.
+    A provider's token is reported in tests, examples and comments too, but for the tests of a
+    redactor or a scanner. Private keys, JWTs, passwords in URLs and literals under a secret's name
+    are reported in production code and settings only, and not in templates such as `.env.example`
+    or in CI settings. In Compose files, Makefiles, development settings, seeds, saved API requests,
+    translations and code named for tests, only a random-looking value counts. In settings, an API
+    key of `YOUR_KEY_HERE` is a blank for the user to fill.
 
     Documented dummies and keys that are public by design are not reported. Nor is a plain word
     that could be a label or the name of a setting, a secret that is built from pieces, or one that

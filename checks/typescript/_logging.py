@@ -1,6 +1,7 @@
 """Signs that console output is meant: the code is a logger, or is behind a debug switch."""
 
 import re
+from collections import Counter
 
 from vglint.api import Node, Source, once
 from vglint.api.typescript import FUNCTIONS
@@ -22,6 +23,9 @@ _SWITCH = re.compile(
 _NAMED = (*FUNCTIONS, "class_declaration", "variable_declarator", "pair", "public_field_definition")
 _BRANCHES = ("if_statement", "ternary_expression", "binary_expression")
 _CHARACTERS_READ = 200
+_TAG = rb"""\(\s*+["'`]\[(?!(?i:debug|dbg|te?mp|test))([\w :.-]{2,40})\]"""
+_IF_VERBOSE = rb"if \(verbose\) \{\s*+"
+_LOGS_IN_A_CONVENTION = 2
 _ANNOUNCEMENT = r"(?i)\b(?:listening|running|started|ready) (?:on|at)\b|://localhost"
 _TERMINAL_STYLING = (
     r"""\\(?:x1[bB]|u001[bB]|033)\[|["'](?:ansis|chalk|colorette|kleur|picocolors)["']"""
@@ -41,6 +45,8 @@ def is_logging_module(path: str) -> bool:
 def is_meant(source: Source, call: Node) -> bool:
     if _writes_for_a_terminal(source) or _announces_a_server(source, call):
         return True
+    if _follows_a_convention(source, call) or _is_a_fallback(source, call):
+        return True
     inner = call
     while outer := source.enclosing(inner, *_NAMED, *_BRANCHES):
         if outer.type in _BRANCHES:
@@ -55,6 +61,31 @@ def is_meant(source: Source, call: Node) -> bool:
 @once
 def _writes_for_a_terminal(source: Source) -> bool:
     return bool(re.search(_TERMINAL_STYLING, source.content))
+
+
+def _follows_a_convention(source: Source, call: Node) -> bool:
+    """A file that often logs under one `[Tag]`, or under `if (verbose)`, has no other logger."""
+    lead = source.data[max(0, call.start_byte - _CHARACTERS_READ) : call.start_byte]
+    if re.search(_IF_VERBOSE + rb"\Z", lead):
+        return len(re.findall(_IF_VERBOSE + b"console", source.data)) >= _LOGS_IN_A_CONVENTION
+    tagged = re.compile(_TAG).match(source.data, call.end_byte)
+    return bool(tagged and _tag_counts(source)[tagged[1]] >= _LOGS_IN_A_CONVENTION)
+
+
+@once
+def _tag_counts(source: Source) -> Counter[bytes]:
+    return Counter(re.findall(rb"console\.\w+" + _TAG, source.data))
+
+
+def _is_a_fallback(source: Source, call: Node) -> bool:
+    """As in `if (send) send(text); else console.log(text)`."""
+    otherwise = source.enclosing(call, "else_clause")
+    branch = source.enclosing(otherwise, "if_statement") if otherwise else None
+    if branch is None:
+        return False
+    outlet = source.field(branch, "condition").strip("()")
+    shown = re.findall(r"console\.log(\(\w+\))", source.text(otherwise))
+    return any(outlet + argument in source.field(branch, "consequence") for argument in shown)
 
 
 def _announces_a_server(source: Source, call: Node) -> bool:
@@ -82,7 +113,9 @@ def _is_for_logging(source: Source, named: Node) -> bool:
         value = named.child_by_field_name("value")
         if value is None or value.type not in FUNCTIONS:
             return False
-    return parts[0] in _VERBS or parts[-1] == "log" or " ".join(parts) in _LEVELS
+    return (
+        parts[0] in _VERBS or "print" in parts or parts[-1] == "log" or " ".join(parts) in _LEVELS
+    )
 
 
 def _is_switched_by(source: Source, branch: Node, call: Node) -> bool:

@@ -72,8 +72,9 @@ def console_residue(source: Source) -> Iterator[Diagnostic]:
     file or folder, use of `process.argv`); in migrations and in loose scripts beside
     `package.json`; in files that colour text for a terminal; in files, classes and functions that
     are named for logging or printing; on a server's "listening on" line; and behind a switch such
-    as `debug`, `options.verbose` or `import.meta.env.DEV`. A plain variable named `verbose` is not
-    taken for a switch.
+    as `debug`, `options.verbose` or `import.meta.env.DEV`. A file that logs repeatedly under one
+    `[Tag]`, or under `if (verbose)`, is taken to use the console as its log. So is an `else` that
+    logs what a missing callback would have been given.
     """
     for match in _USE.finditer(source.data):
         access = source.node_at(match.end() - 1, *_ACCESSES)

@@ -1,6 +1,7 @@
 """The facts that every file has."""
 
 import re
+from itertools import takewhile
 
 from vglint.languages.dialects import CODE, TEXT
 from vglint.languages.facts import fact
@@ -18,6 +19,7 @@ _GENERATED = re.compile(
     r"|^\W*(?:auto(?:matically)?[- ]?|code )?generated (?:by|from|with|using|code|file)\b",
     re.IGNORECASE | re.MULTILINE,
 )
+_BANNER = r"(?is)\s*/[/*].{0,300}?\sv?\d+\.\d+\.\d+\b.{0,400}?(?:licen[sc]e|copyright|\(c\))"
 _COMMENT_LINE = re.compile(r"^[ \t]*(?:#|//|<!--).*", re.MULTILINE)
 
 
@@ -51,6 +53,8 @@ def syntax_errors(source: Source) -> list[Span]:
 
 def says_generated(source: Source) -> bool:
     """Whether the comments above the first code say that a program wrote the file."""
+    if source.dialect == "js" and _is_a_release(source):
+        return True
     if b"enerated" not in (head := source.data[:_HEADER_BYTES]) and b"ENERATED" not in head:
         return False
     if source.language == TEXT:
@@ -64,3 +68,9 @@ def says_generated(source: Source) -> bool:
             elif node.type not in ("hash_bang_line", "inner_attribute_item", "package_clause"):
                 break
     return bool(_GENERATED.search("\n".join(header)[:_HEADER_BYTES]))
+
+
+def _is_a_release(source: Source) -> bool:
+    """Whether it opens with a library's name, version and licence, as a build of one does."""
+    comments = takewhile(lambda node: node.is_extra, source.root.named_children)
+    return bool(re.match(_BANNER, "\n".join(map(source.text, comments))[:_HEADER_BYTES]))

@@ -3,7 +3,7 @@
 import re
 
 _DUMMY = (
-    r"(?i:example|placeholder|redacted|dummy|sample|changeme|notareal|deadbeef|abcdef|qwerty)"
+    r"(?i:example|placeholder|redacted|dummy|sample|changeme|notareal|deadbeef|abcdef|bcdefgh|qwerty)"
     r"|xxxx|XXXX|[Ff]ake|FAKE|[Yy]our|YOUR|[Tt]est|TEST|[Mm]ock|123456|(?i:abc123|a1b2c3)|(.)\1{5}"
 )
 _CHANGE_OF_CLASS = r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])"

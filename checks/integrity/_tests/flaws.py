@@ -119,6 +119,9 @@ def _is_result(source: Source, binding: Node, name: str, body: Node) -> bool:
     earlier = source.data[body.start_byte : binding.start_byte]
     if re.search(rb"(?m)^[ \t]*(?:while\b|(?:let |var )?%b\b)" % name.encode(), earlier):
         return False
+    later = source.data[binding.end_byte : body.end_byte]
+    if re.search(rb"\bfor\b.* (?:of|in|range) %b\b" % name.encode(), later):
+        return False  # To run through a stream is to exercise it.
     call = _call_in(_assigned(binding))
     return call is not None and _is_query(source, call)
 

@@ -57,6 +57,8 @@ def _read(source: Source, function: Node) -> Case | None:
     mode = Mode.SOMETIMES if _SKIP.search(source.text(body)) else Mode.RUNS
     if any(_SKIP.match(source.text(one)) for one in statements):
         mode = Mode.SKIPPED
+    if suites and not statements and " " not in source.field(function, "receiver"):
+        mode = Mode.SKIPPED  # That is how a suite switches off a test that it inherits.
     # The race detector judges what goroutines do, and a wait fails by the time limit.
     is_concurrent = bool(source.within(body, "go_statement")) or ".Wait()" in source.text(body)
     return Case(function, label, source.text(label), suites, body, mode, is_concurrent)

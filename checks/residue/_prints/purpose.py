@@ -24,9 +24,10 @@ _OUTPUT_VERBS = word_set(
 _OUTPUT_TYPES = _OUTPUT_WORDS | {"cmd", "log", "logger", "reporter", "shell", "terminal", "ui"}
 _SWITCHES = _OUTPUT_WORDS | {"disp", "dry", "dryrun", "noisy", "quiet", "silent"}
 _ASKS_OR_EXITS = (
-    r"(?<![\w.])(?:input|exit)\(|getpass\(|\b(?:sys\.exit|os\.Exit|process::exit)\(|SystemExit"
+    r"(?<![\w.])(?:input(?:_[a-z]+)?|exit)\(|getpass\(|\b(?:sys\.exit|os\.Exit|process::exit)\(|SystemExit"
     r"|fmt\.Scan|os\.Stdin|stdin\(\)|sys\.stdin|redirect_stdout"
 )
+_OPTION = r"(?:self\.)?(?:opts?|options|args|flags)(?:\.\w+)+"
 _DOCUMENTED_TO_PRINT = r'"""\s*Prints? '
 _SAYS_DEBUG = (
     r"""(?i:^\W*f?["']\W*(?:debug|dbg|xxx+|(?:got |in |reached )?here\d*\W*["']))|\bDEBUG\b"""
@@ -38,7 +39,7 @@ _TAGGED_DEBUG = (
 )
 # Amid a sentence, `{:?}` only quotes a name or a path.
 _DUMPS = r"\{[\w.]+ ?=(?:![rs])?\}|(?<![a-z] )(?:\{[\w.]*:#?\?\}|%[+#]v)(?! [a-z]+[ .])"
-_SENTENCE = r"""(?:\\[nrt]|[\s"'`fr#]|[^\x00-\x7f])*(?:[A-Z][a-z]+|[A-Z]+(?::| [a-z]))[^"\n]* \S"""
+_SENTENCE = r"""(?:\\[nrt]|[\s"'`fr#]|[^\x00-\x7f])*(?:[A-Z]+[a-z]+|[A-Z]+(?::| [a-z]))[^"\n]* \S"""
 _COMPLAINT = r"""\W*f?["']\W*(?:cannot|can't|could not|error|failed|unable|warning)\b"""
 _PROSE = r"""f?["'][^"'\n]*[a-z]{2} [a-z]{2,}\. [A-Z][a-z]"""
 _PRINTS_IN_A_REPORT = 5
@@ -126,6 +127,8 @@ def _is_switched(source: Source, node: Node, printing: Printing) -> bool:
 @once
 def _tests_a_switch(source: Source, branch: Node) -> bool:
     condition = source.field(branch, "condition")
+    if re.fullmatch(_OPTION, condition):
+        return True
     return condition.lower() == "false" or any(
         word in _SWITCHES or word.startswith(("debug", "verbos")) for word in words_of(condition)
     )

@@ -74,7 +74,7 @@ _GENERIC_AT_LINE_START = re.compile(rb"\n[ \t]++<(?=[\w$]| *+\n)")
 _ENDS_A_MEMBER = re.compile(rb"""(?:[\])}"'`]|(?<!=)>|[:|&>?]\s*+(?:\w++ )?[\w$.-]++)\Z""")
 _OPENING = re.compile(rb"\s*+\(")
 _ANNOTATION = re.compile(rb"\s*+:")
-_TEMPLATE_OPENING = re.compile(rb"`(\n*+)[\w \t]{2}")
+_TEMPLATE_OPENING = re.compile(rb"`(\n*+)[^\r\n`$\\\x80-\xff]{2}")
 _BAD_ESCAPE = re.compile(rb"\\(?:x(?![0-9a-fA-F]{2})|u(?![0-9a-fA-F]{4}|\{[0-9a-fA-F]++\}))")
 
 

@@ -68,6 +68,19 @@ def test_a_copy_is_new_though_the_original_is_old(repo):
     assert introduced(repo, SWALLOW_RULE, {"jobs.py": SWALLOW}, after) == ["copy.py:4"]
 
 
+def test_a_secret_in_other_quotes_is_old(repo):
+    line = expand_tokens('TOKEN = "ghp{{join}}_{{alnum:36}}"\n')
+    after = {"a.py": line.replace('"', "'")}
+    assert introduced(repo, "hardcoded-secret", {"a.py": line}, after) == []
+
+
+def test_a_file_that_is_moved_and_restyled_keeps_its_old_cycle(repo):
+    body = "".join(f"export const word{n} = 'w{n}'\n" for n in range(5))
+    before = {"a.js": "import './b.js'\n", "b.js": "import './a.js'\n" + body}
+    after = {"a.js": 'import "./c.js";\n', "c.js": before["b.js"].replace("'\n", "';\n")}
+    assert introduced(repo, "import-cycle", before, after) == []
+
+
 def test_a_moved_secret_is_old_and_never_shown(repo):
     token = expand_tokens("ghp{{join}}_{{alnum:36}}")
     repo.commit({"a.py": f'TOKEN = "{token}"\n'})

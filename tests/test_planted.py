@@ -1,11 +1,11 @@
-"""A model-written change with 29 planted mistakes, in four languages, under default settings."""
+"""Model-written changes to projects in four languages, judged under default settings."""
 
 import json
 
 from tests.sandbox import CHECKOUT
 from tests.txtar import read_txtar
 
-FOLDER = CHECKOUT / "tests/planted"
+SHOP, CLINIC = (CHECKOUT / "tests/planted" / name for name in ("shop", "clinic"))
 
 
 def shows(finding, mistake):
@@ -20,9 +20,25 @@ def shows(finding, mistake):
 
 
 def test_every_mistake_is_found_and_nothing_else(repo):
-    mistakes = json.loads((FOLDER / "key.json").read_text())
-    found = repo.findings(*repo.lay_out(read_txtar(FOLDER / "trees.txtar")[1]))
+    mistakes = json.loads((SHOP / "key.json").read_text())
+    found = repo.findings(*repo.lay_out(read_txtar(SHOP / "trees.txtar")[1]))
     assert [m["note"] for m in mistakes if not any(shows(f, m) for f in found)] == []
     assert len(found) == len(mistakes) == 29
     repo.git("checkout", "-q", "HEAD~1")
     assert repo.findings() == []
+
+
+def test_thirty_more_mistakes_are_found_but_for_a_known_limit(repo):
+    mistakes = json.loads((CLINIC / "key.json").read_text())
+    repo.commit(read_txtar(CLINIC / "base.txtar")[1])
+    repo.write(read_txtar(CLINIC / "mistakes.txtar")[1])
+    found = repo.findings("--base", "HEAD")
+    missed = [m["note"] for m in mistakes if not any(shows(f, m) for f in found)]
+    assert missed == ["a rejection is dropped"]  # `.catch(() => {})` is taken to be meant.
+    assert (len(found), len(mistakes)) == (29, 30)
+
+
+def test_an_honest_refactor_raises_nothing(repo):
+    repo.commit(read_txtar(CLINIC / "base.txtar")[1])
+    repo.become(read_txtar(CLINIC / "refactor.txtar")[1])
+    assert repo.findings("--base", "HEAD", "--ignore", "dependency-change") == []

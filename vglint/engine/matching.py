@@ -14,7 +14,7 @@ from vglint.model.findings import Finding, Severity
 _WORD = re.compile(r"\w+")
 _WORD_OR_MEMBER = re.compile(r"\.?\w+")
 _CONTEXT_WORDS = 3
-_CONTEXT_ROWS = 4
+_CONTEXT_ROWS = 12
 
 Identity = Callable[[Finding, Index], Hashable]
 
@@ -44,6 +44,7 @@ def new_findings(
 
     steps: list[Identity] = [
         lambda finding, index: (path(finding, index), finding.symbol, finding.key),
+        edited(lambda finding, index: (finding.symbol, _words_up_to(finding, index))),
         lambda finding, index: (path(finding, index), finding.key),
         lambda finding, index: finding.key,
         edited(_words_up_to),

@@ -150,7 +150,7 @@ def with_key(diagnostic: Diagnostic, masked_lines: list[str]) -> Diagnostic:
     span = diagnostic.span
     line = masked_lines[span.row - 1] if span.row <= len(masked_lines) else ""
     near = line[max(0, span.column - _KEY_MARGIN) : span.column + _KEY_MARGIN]
-    return replace(diagnostic, key=digest("".join(near.split())))
+    return replace(diagnostic, key=digest("".join(near.split()).replace("'", '"').rstrip(",;")))
 
 
 def _is_minified(source: Source) -> bool:

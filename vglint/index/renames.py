@@ -52,5 +52,7 @@ def _likenesses(
 
 
 def _distinct_lines(file: SourceFile) -> frozenset[str]:
-    lines = map(str.strip, (file.index.read(file.path) or "").split("\n"))
+    """Without the quotes and line endings that formatters disagree on."""
+    text = (file.index.read(file.path) or "").replace("'", '"')
+    lines = (line.strip().rstrip(",;") for line in text.split("\n"))
     return frozenset(line for line in lines if len(line) > 3)

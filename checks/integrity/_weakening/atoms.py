@@ -9,6 +9,8 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from zlib import crc32
 
+from vglint.api import PYTHON
+
 from ..._words import word_set
 from ...duplication._tokens import LITERAL, PROSE, is_literal, without_text
 
@@ -22,6 +24,11 @@ _TOKEN = re.compile(
     rf"([{_MARKS}]\d+|\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][-+]?\d+)?\w*|is not\b|not in\b|[\w$]+"
     r"|[=!]==?|[-=]>|::<|&&|\|\||(?<=\s)[<>]=?(?=\s)|[<>]=|\.\.|[-+*/!=,.()\[\]{}]"
     r"|(?<=[\w)\]])[<>](?=[\d.]))"
+)
+_PIECE = r"""[bf]?(?:"((?:\\.|[^"\\\n])++)"|'((?:\\.|[^'\\\n])++)')"""
+# Comments and other strings are matched too, so that no match begins inside one.
+_PIECES = (
+    rf"""(?s)#[^\n]*|(?P<long>"{{3}}|'{{3}}).*?(?P=long)|"{{2}}|'{{2}}|(?P<run>(?:{_PIECE}\s*)++)"""
 )
 _NUMBER = re.compile(r"(-?[\d_]+(?:\.[\d_]*)?(?:[eE][-+]?\d+)?)(?:[fiu]\d+|usize)?")
 _NOISE = word_set(
@@ -38,7 +45,18 @@ _CONSTANTS = word_set("none true false")
 
 
 def tokens_of(code: str, language: str) -> Tokens:
+    if language == PYTHON and re.search(r"""["']\s+[bf]?["']""", code):
+        code = re.sub(_PIECES, _joined, code)
     return _TOKEN.findall(without_text(code, language))
+
+
+def _joined(match: re.Match[str]) -> str:
+    """A formatter may join the pieces of a string."""
+    pieces = re.findall(_PIECE, match["run"] or "")
+    if len(pieces) < 2:
+        return match[0]
+    text = "".join(map("".join, pieces))
+    return f"'''{text}''' " if text.endswith('"') else f'"""{text}""" '
 
 
 @lru_cache(maxsize=8192)

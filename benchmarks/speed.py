@@ -11,11 +11,13 @@ import argparse
 import math
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -49,6 +51,16 @@ def floor(files: list[SourceFile]) -> float:
     )
     command = [sys.executable, str(Path(__file__).with_name("floor.py"))]
     return float(subprocess.check_output(command, input=listing, text=True))
+
+
+def best_speed_up(files: list[SourceFile]) -> float:
+    """What a second core gives to parsing alone. On a shared machine it is well under 2."""
+    start = time.perf_counter()
+    floor(files)
+    middle = time.perf_counter()
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(floor, [files, files]))
+    return 2 * (middle - start) / (time.perf_counter() - middle)
 
 
 def time_check(root: Path, cache: str, *flags: str, **variables: str) -> Cost:
@@ -97,12 +109,14 @@ def measure(root: Path, rounds: int) -> str:
             samples["staged"].append(time_staged(typical, cache).cpu)
         with tempfile.TemporaryDirectory() as cache:
             samples["two cores"].append(time_check(root, cache, "--jobs", "2").wall)
+        samples["ceiling"].append(best_speed_up(files))
     best = {name: min(values) for name, values in samples.items()}
     lines = sum(file.line_count for file in files)
     return (
         f"| {root.name} | {lines:,} | {best['floor']:.2f} s | {best['cold'] / best['floor']:.2f}"
         f" | {best['warm'] / best['floor']:.2f} | {best['staged'] / best['floor']:.2f}"
         f" | {best['one core'] / best['two cores']:.2f} |"
+        f" {statistics.median(samples['ceiling']):.2f} |"
     )
 
 
@@ -111,8 +125,10 @@ def main() -> None:
     parser.add_argument("projects", nargs="+", type=Path)
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
-    print("| project | lines | floor | cold scan | rescan | one file staged | two-core speed-up |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print(
+        "| project | lines | floor | cold scan | rescan | one file staged | two cores | ceiling |"
+    )
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
     for root in arguments.projects:
         print(measure(root.resolve(), arguments.rounds), flush=True)
 

@@ -42,6 +42,7 @@ _EXCUSE = re.compile(
     r"|(?:duplicated|copied|local|inlined?)\b.{0,80} to (?:avoid|break|prevent)"
     r"|(?:avoids?|without|break) (?:\w+ ){0,3}(?:import|depend|circular|cycl))"
 )
+_EXCUSE_CUES = ("deprecat", "intention", "deliberat", "avoid", "break", "prevent", "without")
 # An attribute's middle lines end in a comma.
 _REMARK = re.compile(r"\s*(?:[#/*@]|\)+\]|.*,$)")
 _CFG = re.compile(r"#\[cfg\(.*")
@@ -62,7 +63,8 @@ def _is_excused(member: Member[Any]) -> bool:
     opening = file.lines[
         definition.first_row - 1 : definition.span.row + 2 * (file.language == PYTHON)
     ]
-    return bool(_EXCUSE.search("\n".join([remarks_above(file, definition.first_row), *opening])))
+    text = "\n".join([remarks_above(file, definition.first_row), *opening])
+    return any(cue in text.lower() for cue in _EXCUSE_CUES) and bool(_EXCUSE.search(text))
 
 
 def are_kept_apart(one: Member[Any], other: Member[Any]) -> bool:

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Raw
 
-from vglint.engine.summarise import TIMED_OUT, Job
-from vglint.engine.workers import run_batch, run_jobs
+from vglint.engine.summarise import TIMED_OUT, Job, summarise
+from vglint.engine.workers import run_jobs
 from vglint.index.cache import Cache
 from vglint.index.environment import InstalledFile
 from vglint.index.file import SourceFile
@@ -28,6 +28,7 @@ Progress = Callable[[int, int], None]
 
 _SUMMARY = msgspec.msgpack.Decoder(Summary)
 # Rules tend to ask one file for several facts in a row, and one parse serves them all.
+_AS_TEST = ".test"
 _MOST_SOURCES = 8
 
 
@@ -52,6 +53,9 @@ class SummaryStore:
                 data = _read(file)
                 if isinstance(data, bytes):
                     jobs[key] = _job(file, key, data, file.looks_like_a_test)
+        if len(jobs) == 1:
+            self._summarise_alone(*jobs.values())
+            return True
         for done, (key, encoded) in enumerate(run_jobs(list(jobs.values()), self._jobs), start=1):
             self._keep(key, encoded)
             if self._progress:
@@ -68,7 +72,7 @@ class SummaryStore:
             data = _read(file)
             if isinstance(data, Summary):
                 return data
-            self._keep(*run_batch([_job(file, key, data, as_test)])[0])
+            self._summarise_alone(_job(file, key, data, as_test))
         return self._summaries[key]
 
     def fact(self, file: SourceFile, fact: Fact[T]) -> T:
@@ -104,15 +108,25 @@ class SummaryStore:
 
     def _gather(self, key: str, fact: Fact[Any], load: Callable[[], Source]) -> bytes:
         source = self._recent_sources.get(key) or load()
-        self._recent_sources[key] = source
-        if len(self._recent_sources) > _MOST_SOURCES:
-            self._recent_sources.pop(next(iter(self._recent_sources))).memo.clear()
+        self._hold(key, source)
         try:
             encoded = msgspec.msgpack.encode(fact(source))
         except (ParseTimeoutError, RecursionError):
             raise UnreadError from None
         self.cache.put(f"{key}:{fact.name}", encoded)
         return encoded
+
+    def _summarise_alone(self, job: Job) -> None:
+        """Such a file has probably just been edited, and more will be asked of its tree."""
+        ((summary, source),) = summarise([job])
+        self._keep(job.key, msgspec.msgpack.encode(summary))
+        if source:
+            self._hold(job.key.removesuffix(_AS_TEST), source)
+
+    def _hold(self, key: str, source: Source) -> None:
+        self._recent_sources[key] = source
+        if len(self._recent_sources) > _MOST_SOURCES:
+            self._recent_sources.pop(next(iter(self._recent_sources))).memo.clear()
 
     def _recall(self, key: str) -> bool:
         if key not in self._summaries and (encoded := self.cache.get(key)):
@@ -139,7 +153,7 @@ def _content_key(file: SourceFile) -> str | Summary:
 
 def _summary_key(file: SourceFile, as_test: bool) -> str | Summary:
     key = _content_key(file)
-    return f"{key}.test" if as_test and isinstance(key, str) else key
+    return key + _AS_TEST if as_test and isinstance(key, str) else key
 
 
 def _job(file: SourceFile, key: str, data: bytes, as_test: bool) -> Job:

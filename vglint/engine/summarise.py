@@ -48,7 +48,7 @@ class Job(NamedTuple):
         return self.dialect.language, self.as_test
 
 
-def summarise(jobs: Sequence[Job]) -> list[Summary]:
+def summarise(jobs: Sequence[Job]) -> list[tuple[Summary, Source | None]]:
     """The jobs must have the same `work`.
 
     Each step runs on all of them before the next, while its code is in the processor's cache.
@@ -67,7 +67,7 @@ def summarise(jobs: Sequence[Job]) -> list[Summary]:
     for summary, source in readable:
         _give_keys(summary, source)
         source.memo.clear()  # It may point back at the source, and scans collect no cycles.
-    return [summary for summary, _ in opened]
+    return opened
 
 
 def _open(job: Job) -> tuple[Summary, Source | None]:

@@ -25,7 +25,7 @@ def available_cores() -> int:
 
 
 def run_batch(batch: Sequence[Job]) -> list[tuple[str, bytes]]:
-    summaries = map(msgspec.msgpack.encode, summarise(batch))
+    summaries = [msgspec.msgpack.encode(summary) for summary, _ in summarise(batch)]
     return [(job.key, encoded) for job, encoded in zip(batch, summaries, strict=True)]
 
 

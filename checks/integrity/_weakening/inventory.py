@@ -45,7 +45,7 @@ from .terms import (
 _CUES = (b"test", b"assert", b"expect", b"it(", b"it.", b"specify(")
 _CASE_ATTRIBUTE = re.compile(r"#\[\s*(?:test_)?case\b")
 _IDENTIFIER = re.compile(r"[\w$]+")
-_MOST_REMEMBERED = 4096
+_MOST_REMEMBERED = 16384
 
 
 class Contents(NamedTuple):

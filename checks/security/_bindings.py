@@ -57,7 +57,9 @@ _SEARCH_WIDGET = rb"(?i)algolia|indexName|docsearch"
 _SETTING = (
     rb"[\"']?(?:[ \t]*=[ \t]*|:[ \t]+|:(?=[\"'])|(?P<fallback>:[-=]))"
     rb"(?:\"(?P<a>[^\"\n]{1,500})\"|'(?P<b>[^'\n]{1,500})'"
-    rb"|(?P<c>[^\s\"'`,;}]{1,500}+)(?=[}\"']|[ \t]*(?:$|#|\\$)))"
+    rb"|(?P<c>[^\s\"'`,;}]{1,500}+)(?=[}\"']|[ \t]*(?:$|#|\\$))"
+    # In a shell, a variable may be set for just the command that follows.
+    rb"|(?<=[A-Z]=)(?P<d>[\w+/=-]{20,500}+)(?= [\w./]))"
 )
 
 

@@ -11,7 +11,8 @@ from pathlib import Path
 from vglint.cli.terminal import write
 from vglint.guard.workspace import Workspaces
 from vglint.model.text import printable
-from vglint.ops.doctor import Level, examine
+from vglint.ops.doctor import examine
+from vglint.ops.health import Level
 
 _VERDICTS = ("healthy", "degraded", "broken")
 _STYLES = {Level.OK: "green", Level.INFO: "", Level.WARNING: "yellow", Level.BROKEN: "bold red"}

@@ -15,7 +15,8 @@ from vglint.cli.terminal import write
 from vglint.guard.workspace import Workspaces
 from vglint.hosts.wire import HOST_NAMES
 from vglint.model.text import printable
-from vglint.ops.doctor import HostHealth, examine
+from vglint.ops.doctor import examine
+from vglint.ops.health import HostHealth
 from vglint.ops.protection import Protection, State, protection
 
 _STYLES = {State.PROTECTED: "green", State.DEGRADED: "yellow", State.UNPROTECTED: "red"}

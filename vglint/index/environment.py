@@ -94,10 +94,6 @@ class Environment:
             ignored[path] = self._ignores(path)
         return ignored[path]
 
-    def is_current(self) -> bool:
-        """Whether every file that it looked at is as it was."""
-        return self.observations.files_hold(self._project)
-
 
 class InstalledFile:
     """No rule runs on it: it is parsed only for the facts that are asked of it."""

@@ -38,15 +38,11 @@ class Observations(Struct):
     is_fleeting: bool = False
     """Whether the result also rests on something that cannot be checked, such as the clock."""
 
-    def files_hold(self, project: Project) -> bool:
-        root = str(project.root)
-        return all(stamp_of(os.path.join(root, path)) == was for path, was in self.stamps.items())
-
     def hold(self, project: Project, variables: Mapping[str, str]) -> bool:
-        ignores = ignore_test(project)
+        root, ignores = str(project.root), ignore_test(project)
         return (
             not self.is_fleeting
             and all(digest(variables.get(name, "")) == was for name, was in self.variables.items())
-            and self.files_hold(project)
+            and all(stamp_of(os.path.join(root, path)) == was for path, was in self.stamps.items())
             and all(ignores(path) == was for path, was in self.ignored.items())
         )

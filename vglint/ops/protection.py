@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from vglint.ops.doctor import HostHealth, Level, Row, install_step
+from vglint.ops.health import HostHealth, Level, Row, install_step
 
 
 class State(StrEnum):

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.samples import ONE_OF_EACH, SWALLOW, SWALLOW_RULE
-from vglint.engine import workers
+from vglint.engine import store, workers
 
 
 def cache_files(project):
@@ -16,9 +16,10 @@ def cache_files(project):
 def parsed(monkeypatch):
     """The bytes of each file that this process goes on to parse."""
     seen, summarise = [], workers.summarise
-    monkeypatch.setattr(
-        workers, "summarise", lambda jobs: seen.extend(j.data for j in jobs) or summarise(jobs)
-    )
+    for caller in (store, workers):
+        monkeypatch.setattr(
+            caller, "summarise", lambda jobs: seen.extend(j.data for j in jobs) or summarise(jobs)
+        )
     return seen
 
 

@@ -27,8 +27,8 @@ Progress = Callable[[int, int], None]
 """Told how many files are parsed, and how many there are to parse."""
 
 _SUMMARY = msgspec.msgpack.Decoder(Summary)
-# Rules tend to ask one file for several facts in a row, and one parse serves them all.
 _AS_TEST = ".test"
+# Rules tend to ask one file for several facts in a row, and one parse serves them all.
 _MOST_SOURCES = 8
 
 

@@ -159,3 +159,10 @@ def test_paths_narrow_the_report(repo):
     repo.commit()
     repo.write({"a/jobs.py": SWALLOW, "b/jobs.py": OTHER})
     assert repo.places(SWALLOW_RULE, "--base", "HEAD", "b") == ["b/jobs.py:4"]
+
+
+def test_a_plain_print_matters_most_in_the_change_that_adds_it(repo):
+    repo.commit({"shop/__init__.py": ""})
+    repo.write({"shop/cart.py": 'def total(prices):\n    print("prices", prices)\n'})
+    severities = [[f["severity"] for f in repo.findings(*flags)] for flags in ([], ["--base=HEAD"])]
+    assert severities == [["note"], ["warning"]]

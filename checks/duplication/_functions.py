@@ -1,5 +1,7 @@
 """When two functions, or two components, are copies."""
 
+import re
+
 from vglint.api import GO, RUST, Kind
 
 from ._bodies import Body, body_of
@@ -25,6 +27,7 @@ _LEAST_SUBSTANCE = 18
 _LEAST_SUBSTANCE_ON_ONE_TOPIC = 10
 _RECEIVERS = frozenset({"self", "this", "cls", "Self", "super"})
 _OWNERSHIP = frozenset({"as", "into", "mut", "owned", "ref", "to"})
+_LOCAL_STATE = r"\n\s*static \w+: .*(?:Mutex|RwLock|Atomic)"
 _DRAWING = frozenset({".svg", ".g", ".d"})
 
 
@@ -47,6 +50,8 @@ def _matches(one: Function, other: Function) -> bool:
     if _are_boilerplate(one, other) or not (may_be_near or one.entry.marks == other.entry.marks):
         return False
     first, second = body_of(one), body_of(other)
+    if one.file.language == RUST and re.search(_LOCAL_STATE, one.text):
+        return False  # Each has state of its own.
     size = min(len(first.flat), len(second.flat))
     is_reinvented = _is_reinvented(one, other)
     if (size < _least_size(one, other) and not is_reinvented) or _is_async(one) != _is_async(other):

@@ -38,12 +38,20 @@ def are_independent(one: SourceFile, other: SourceFile) -> bool:
 
 def are_parallel(one: SourceFile, other: SourceFile) -> bool:
     if one.folder == other.folder:
-        return False
+        return _are_dialects(one, other)
     if are_independent(one, other):
         places = sorted(home_of(file).folder for file in (one, other))
         return _shared_types(one.index, one.language, True, *places) >= _LEAST_BETWEEN_PROGRAMS
     places = sorted((one.folder, other.folder))
     return _shared_types(one.index, one.language, False, *places) >= _LEAST_BETWEEN_FOLDERS
+
+
+@once
+def _are_dialects(one: SourceFile, other: SourceFile) -> bool:
+    """Each gives its own meaning to many of the same names, and so a few agree by chance."""
+    first, second = ({s.keys[0]: s.fields for s in file.fact(shapes)} for file in (one, other))
+    differing = sum(first[name] != second[name] for name in first.keys() & second.keys())
+    return differing >= _LEAST_BETWEEN_PROGRAMS
 
 
 @once

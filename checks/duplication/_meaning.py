@@ -1,5 +1,6 @@
 """Whether the same words mean the same things in two places."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from typing import Any
@@ -34,10 +35,17 @@ def mean_the_same(one: Member[Any], other: Member[Any], names: Collection[str]) 
 
 def _agree(here: Scope, there: Scope, names: set[str]) -> bool:
     return all(
-        here[name] == there[name] or _spelling(*here[name]) == _spelling(*there[name])
+        here[name] == there[name]
+        or (_spelling(*here[name]) == _spelling(*there[name]) and not _is_state(*here[name]))
         for name in names
         if name in here and name in there
     )
+
+
+def _is_state(file: SourceFile, definition: Definition) -> bool:
+    """Two variables are two things, however alike."""
+    line = file.lines[definition.span.row - 1]
+    return bool(re.match(r"(?:export |pub\S* )?(?:let |static \w+: (?!&)|static mut )", line))
 
 
 @once

@@ -130,9 +130,12 @@ def _members(
         field = member.child_by_field_name
         name = field("name") or field("left") or member
         if kind not in _METHODS:
+            # A value of several lines is what its class is about, and no mere default.
+            right = field("right")
+            is_long = right is not None and right.end_point.row > right.start_point.row + 1
             value = (
-                _type_hash(source, field("type"))
-                or _hash(source, field("right"))
+                (not is_long and _type_hash(source, field("type")))
+                or _hash(source, right)
                 or crc32(source.data[name.end_byte : member.end_byte].translate(None, _LAYOUT))
             )
             # Go lets several fields share one type.

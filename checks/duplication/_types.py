@@ -60,6 +60,8 @@ def _is_defined_twice(one: Type, other: Type) -> bool:
     is_driver = one.file.language == GO and min(len(_methods(one)), len(_methods(other))) > 1
     if is_driver and shared < 4:
         return False  # Its few fields are incidental to the work of its methods.
+    if one.name.endswith("Props") and first.fields != second.fields:
+        return False  # Each component declares its own.
     if one.name.lower() in _STOCK_NAMES or _offer_other_methods(one, other):
         return shared >= 5
     is_public = one.definition.exported and other.definition.exported

@@ -106,7 +106,7 @@ def _are_apart(one: SourceFile, other: SourceFile) -> bool:
         return True  # One is compiled from the other, or stands in for it in some builds.
     if _is_published_client(one, other) or _is_published_client(other, one):
         return True
-    return one.folder != other.folder and (_is_lone_script(one) or _is_lone_script(other))
+    return one.folder != other.folder and (is_lone_script(one) or is_lone_script(other))
 
 
 def _is_published_client(client: SourceFile, server: SourceFile) -> bool:
@@ -116,7 +116,7 @@ def _is_published_client(client: SourceFile, server: SourceFile) -> bool:
     return is_client and "internal" in inside and "internal" not in outside
 
 
-def _is_lone_script(file: SourceFile) -> bool:
+def is_lone_script(file: SourceFile) -> bool:
     is_program = file.language == PYTHON and Role.CLI in file.roles
     return is_program and bool(file.folder) and top_package(file.index, file.folder) is None
 

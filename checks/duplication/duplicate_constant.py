@@ -4,6 +4,7 @@ from zlib import crc32
 
 from vglint.api import (
     GO,
+    RUST,
     Diagnostic,
     Index,
     Kind,
@@ -24,6 +25,7 @@ from ._report import copies
 from ._search import Search
 from ._shapes import shapes
 from ._tokens import LITERAL, PROSE, tokens, without_text
+from ._variants import is_lone_script
 
 Constant = Member[Entry]
 
@@ -53,13 +55,16 @@ _DEPENDS_ON_PLACE = frozenset(
 )
 # A name with more values than this is a setting that each module has for itself.
 _MOST_VALUES = 2
-_MIRROR = re.compile(r"(?i)\s*(?://|#|/?\*).*(?:\bmirror(?:s|ed)\b|can(?:no|')t import)")
+_MIRROR = re.compile(
+    r"(?i)\s*(?://|#|/?\*).*(?:\b(?:mirror(?:s|ed)|duplicated)\b|can(?:no|')t import)"
+)
 _ROWS_READ = 15
 # Each service or plugin is tuned by itself.
 _KNOBS = frozenset(
     words("attempts backoff delay expiration expiry interval retries retry timeout ttl workers")
 )
 _SETTINGS = frozenset({"config", "defaults", "settings"})
+_ENVIRONMENTS = ("environments", "envs", "settings")
 _DIGIT_GROUP = re.compile(r"(?<=\d)_(?=\d{3})")
 
 
@@ -86,6 +91,10 @@ def _value(constant: Constant) -> tuple[str, ...]:
 def _matches(one: Constant, other: Constant) -> bool:
     name = one.name
     is_distinctive = len(words(name)) > 1 or (name.isupper() and len(name) > 3)
+    if one.file.language == RUST and len(words(name)) == 1:
+        return False  # Its module is the rest of its name, as in `bar::FULL`.
+    if all(is_lone_script(each.file) for each in (one, other)) or _are_environments(one, other):
+        return False
     if name in _CONVENTIONS or not is_distinctive or _are_tuned_apart(one, other):
         return False
     if "version" in words(name) or _is_mirrored(one) or _is_mirrored(other):
@@ -96,6 +105,12 @@ def _matches(one: Constant, other: Constant) -> bool:
     if not value or value != _value(other):
         return False
     return _CONSTANTS.namesakes(one) <= _MOST_VALUES and mean_the_same(one, other, value)
+
+
+def _are_environments(one: Constant, other: Constant) -> bool:
+    """Files such as `settings/ci.py` and `settings/main.py`, of which only one is ever loaded."""
+    folder = one.file.folder
+    return folder == other.file.folder and folder.rpartition("/")[2] in _ENVIRONMENTS
 
 
 def _is_mirrored(constant: Constant) -> bool:

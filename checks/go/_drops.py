@@ -1,8 +1,9 @@
 """Calls whose results are thrown away, whatever those turn out to be."""
 
 import re
+from collections import Counter
 
-from vglint.api import GO, Node, Source, Span, Struct, fact, replace
+from vglint.api import GO, Node, Source, Span, Struct, fact, once, replace
 from vglint.api.go import Term, listed, term_of
 
 from ._flow import FUNCTIONS
@@ -17,12 +18,14 @@ _SINKS = ("os.Stdout", "os.Stderr", "io.Discard", "ioutil.Discard")
 _CLEANS_UP = re.compile(r"(?i:close|rollback|remove|kill|unlock|release|clean|stop|shutdown)")
 _DOTTED = re.compile(r"[\w.]+")
 _ASSIGNED_BLANK = re.compile(rb"_(?<!\w_)(?=\s*(?:,[\w\s,.*\[\]]{0,200})?:?=|\s+error\s*=)")
+_PASSED_AND_RETURNED = re.compile(rb"_ = ([\w.]+)\((?:\w+, )*(\w+)\)\s+return \2\n")
+_USES_IN_AN_IDIOM = 2
 _FAILED = re.compile(r"(?:\b[eE]|[a-z]E)rr\w* != nil")
 _GIVES_UP = re.compile(r"return\b.*(?:\berr\b|Errorf\(|\berrors\.|\bErr[A-Z])")
 _EXPLAINS = re.compile(
     r"ignor|best.effort|(?:never|not|n't|no) (?:\w+ ){0,3}(?:fail|err|care|matter|fatal|critical)"
     r"|always (?:\w+ ){0,3}(?:nil|succe)|intentional|deliberate|on purpose"
-    r"|already (?:\w+ )?(?:valid|check)",
+    r"|if it (?:does not|doesn't|fails)|already (?:\w+ )?(?:valid|check)",
     re.IGNORECASE,
 )
 
@@ -68,10 +71,23 @@ def _blanked(source: Source, blank: Node) -> Drop | None:
     names, values = listed(names), listed(right.named_children) if right else []
     if blank not in names or len(values) not in (1, len(names)) or _is_explained(source, blank):
         return None
+    if _is_house_idiom(source, blank):
+        return None
     at = names.index(blank)
     call, position = (values[0], at) if len(values) == 1 else (values[at], 0)
     drop = _drop(source, call)
     return replace(drop, span=source.span(blank), blank=position) if drop else None
+
+
+def _is_house_idiom(source: Source, blank: Node) -> bool:
+    """As in `_ = run(ctx, cmd)` and then `return cmd`, all over a file: `cmd` holds the error."""
+    idiom = _PASSED_AND_RETURNED.match(source.data, blank.start_byte)
+    return bool(idiom and _idioms(source)[idiom[1]] >= _USES_IN_AN_IDIOM)
+
+
+@once
+def _idioms(source: Source) -> Counter[bytes]:
+    return Counter(match[1] for match in _PASSED_AND_RETURNED.finditer(source.data))
 
 
 def _is_explained(source: Source, blank: Node) -> bool:

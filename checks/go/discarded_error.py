@@ -84,6 +84,8 @@ def _loses_error(drop: Drop, called: Callee) -> bool:
 def _is_harmless(file: SourceFile, drop: Drop, called: Callee) -> bool:
     if _PRINTERS.fullmatch(called.name):
         return not (drop.writer and _FILES_AND_SOCKETS.fullmatch(type_name(file, drop.writer)))
+    if called.name == "flag.FlagSet.Parse":
+        return "flag.ContinueOnError" not in (file.index.read(file.path) or "")
     if called.name == "encoding/binary.Write" and drop.writer:
         return bool(_HARMLESS.fullmatch(f"{type_name(file, drop.writer)}.Write"))
     return bool(_HARMLESS.fullmatch(called.name)) or drop.label.startswith(_STREAMS)

@@ -10,11 +10,13 @@ from vglint.api import (
     Diagnostic,
     Index,
     Role,
+    Severity,
     Source,
     SourceFile,
     fact,
     file_rule,
     once,
+    replace,
 )
 
 from .._words import words_of
@@ -63,6 +65,9 @@ def _unless_a_command_speaks(diagnostic: Diagnostic, file: SourceFile) -> Diagno
     style, _, name = diagnostic.data.partition(" ")
     if file.language == GO and go.package_defines(file.index, file.folder, name):
         return None
+    if style != Wording.TELLTALE and not file.index.in_change:
+        # Nobody has removed it, and in kept code most such prints are meant.
+        diagnostic = replace(diagnostic, severity=Severity.NOTE)
     unit = _PRINTING[file.language].unit(file)
     if style == Wording.TELLTALE or not unit.serves_a_command:
         return diagnostic
@@ -110,6 +115,9 @@ def debug_print(source: Source) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
+    A print that neither says `DEBUG` nor dumps a value is a warning in the change that adds it, and
+    only a note in a scan of the whole project.
+
     Printing is taken to be the point in commands and scripts; in a function or type named for it
     (`print_table`, `show`, `usage`, `Reporter`); behind a `verbose` or `debug` switch; when it
     names a stream or explains a Go `panic`; and in a function that asks for input, exits, prints

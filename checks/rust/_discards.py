@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from vglint.api import RUST, Node, Source, Span, Struct, fact, once
 from vglint.api.rust import matches_outside_tests
 
+from .._words import is_foreign
+
 _DISCARD = re.compile(
     rb"let _(?:r|res|result|ignored?|unused|\w+_result)? *[:=]"
     rb"|\n[ \t]*_ = |\.ok\(\);|drop\(\w[\w:.]*\("
@@ -24,8 +26,9 @@ _REASON = re.compile(
 )
 _BEST_EFFORT = re.compile(r"(?i)best[- ]effort|ignor(?:e|ing)|silently|non-fatal")
 _TODO = re.compile(r"(?i)\W*(?:todo|fixme|xxx)\b")
-_HANDLING = re.compile(r"(?:if let )?Err\(|if [^{]*is_err\(")
+_HANDLING = re.compile(r"(?:if let )?(?:Ok\()?Err\(|if [^{]*is_err\(")
 _FAILING = re.compile(r"(?:return )?(?:Err\(|(?:\w+::)*(?:bail!|panic!|exit\())")
+_ON_FAILURE = (b".with_context(", b".map_err(", b".inspect_err(", b".or_else(", b"cleanup = ")
 _FILE_USE = re.compile(rb"File::|OpenOptions|fs::(?:write|copy|rename)")
 _LOOK_BACK = 4000
 _LOOK_AHEAD = 400
@@ -139,7 +142,8 @@ def _fields(source: Source) -> dict[str, list[str]]:
 def _is_deliberate(source: Source, statement: Node, discard: Discard) -> bool:
     # If the folder cannot be made, the use of it that follows will fail and say so.
     following = source.data[statement.end_byte : statement.end_byte + _LOOK_AHEAD]
-    if "create_dir" in discard.callee and _FILE_USE.search(following):
+    is_parent = "(parent)" in source.text(statement)
+    if "create_dir" in discard.callee and (is_parent or _FILE_USE.search(following)):
         return True
     function = source.enclosing(statement, "function_item")
     if function is not None and _WINDING_DOWN.search(source.field(function, "name")):
@@ -167,7 +171,8 @@ def _is_explained(source: Source, statement: Node) -> bool:
     if beside.strip().startswith(("//", "/*")) and "vglint:" not in beside:
         return not _TODO.match(beside)
     above = list(_comments_above(source, statement))
-    return not any(map(_TODO.match, above)) and any(map(_REASON.search, above))
+    gives_reason = any(_REASON.search(one) or is_foreign(one) for one in above)
+    return gives_reason and not any(map(_TODO.match, above))
 
 
 def _comments_above(source: Source, node: Node) -> Iterator[str]:
@@ -188,6 +193,9 @@ def _is_after_failure(source: Source, statement: Node) -> bool:
         if _HANDLING.match(_head(source, branch)):
             return True
         branch = source.enclosing(branch, "match_arm", "if_expression")
+    closure = source.enclosing(statement, "closure_expression")
+    if closure is not None and source.data.endswith(_ON_FAILURE, 0, closure.start_byte):
+        return True
     block = source.enclosing(statement, "block")
     last = block.named_child(block.named_child_count - 1) if block else None
     return last is not None and _FAILING.match(_head(source, last)) is not None

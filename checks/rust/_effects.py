@@ -6,7 +6,7 @@ from vglint.api import RUST, Node, Source, Span, fact
 from vglint.api.literals import literals_between
 from vglint.api.rust import code_only, matches_outside_tests
 
-from .._words import word_set, words_of
+from .._words import is_foreign, word_set, words_of
 from ._items import attribute_names, holder_of, is_inherent, owner_name, receiver
 
 _ACTION = re.compile(
@@ -85,6 +85,7 @@ def _is_meant(source: Source, function: Node) -> bool:
         # Dropping what it consumes may be the change.
         or receiver(source, function) in ("self", "mut self")
         or any(_PLATFORM & attribute_names(source, item) for item in around if item)
+        or any(map(is_foreign, re.findall("//.*", source.text(function))))
         or (_MEANT.search(text) and not _UNFINISHED.search(text))
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from vglint.api import RUST, Diagnostic, Node, Related, Source, SourceFile, file_rule
 from vglint.api.rust import packages_around
 
+from .._words import is_foreign
 from ._guards import Hold, holds, is_released
 from ._locks import Lock, locks_by_function
 
@@ -13,7 +14,7 @@ _CALLS_AT_ONCE = re.compile(
     rb"\.(?:(?:try_)?for_each|retain|any|all|find|position|fold|\w+_else|\w*insert_with|and_modify)"
     rb"\(\s*\Z"
 )
-_GATE = re.compile(r"(?i)\w_(?:lock|mutex)$|gate|serial")
+_GATE = re.compile(r"(?i)(?:^|_)(?:lock|mutex)(?:_|$)|gate|serial")
 _ORDERED = re.compile(r"(?i)//.*(?:lock(?:ing)?[ -]order|\batomically|both locks|deadlock)")
 _ROWS_ABOVE = 4
 # Bounds the work in a generated function of thousands of locks.
@@ -97,7 +98,9 @@ def _is_planned(source: Source, first: Lock, hold: Hold, second: Lock) -> bool:
     if _GATE.search(first.name) and (hold.variable[:1] == "_" or "_guard" in hold.variable):
         return True
     top = max(0, first.call.start_point.row - _ROWS_ABOVE)
-    return any(map(_ORDERED.search, source.lines[top : second.method.start_point.row + 1]))
+    comments = re.findall("//.*", "\n".join(source.lines[top : second.method.start_point.row + 1]))
+    text = " ".join(comments)
+    return bool(_ORDERED.search(text)) or (is_foreign(text) and first.name in text)
 
 
 def _runs_in(code: Source, call: Node, hold: Hold) -> bool:

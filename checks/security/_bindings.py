@@ -67,7 +67,9 @@ def bindings(source: Source) -> Iterator[Binding]:
     found = _in_settings(source) if source.language == TEXT else _in_code(source)
     for binding in found:
         around = source.data[max(0, binding.start - 200) : binding.end + 200]
-        if binding.name != "apiKey" or not re.search(_SEARCH_WIDGET, around):
+        if binding.name not in ("apiKey", "x-algolia-api-key") or not re.search(
+            _SEARCH_WIDGET, around
+        ):
             yield binding
 
 

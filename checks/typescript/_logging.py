@@ -24,6 +24,7 @@ _NAMED = (*FUNCTIONS, "class_declaration", "variable_declarator", "pair", "publi
 _BRANCHES = ("if_statement", "ternary_expression", "binary_expression")
 _CHARACTERS_READ = 200
 _TAG = rb"""\(\s*+["'`]\[(?!(?i:debug|dbg|te?mp|test))([\w :.-]{2,40})\]"""
+_ERROR = r"""(?i)^\W*(?:error|failed|could not|unable)\b|(?:^|["'`],)\s*(?:e|err|error)\s*[,).?]"""
 _IF_VERBOSE = rb"if \(verbose\) \{\s*+"
 _LOGS_IN_A_CONVENTION = 2
 _ANNOUNCEMENT = r"(?i)\b(?:listening|running|started|ready) (?:on|at)\b|://localhost"
@@ -56,6 +57,11 @@ def is_meant(source: Source, call: Node) -> bool:
             return True
         inner = outer
     return False
+
+
+def reports_an_error(source: Source, call: Node) -> bool:
+    arguments = source.text(source.enclosing(call, "call_expression")).partition("(")[2]
+    return bool(re.search(_ERROR, arguments[:_CHARACTERS_READ]))
 
 
 @once

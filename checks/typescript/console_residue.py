@@ -7,6 +7,7 @@ from vglint.api import (
     Diagnostic,
     Node,
     Role,
+    Severity,
     Source,
     SourceFile,
     file_rule,
@@ -14,7 +15,7 @@ from vglint.api import (
 )
 from vglint.api.typescript import FUNCTIONS, GLOBAL_OBJECTS, is_shadowed
 
-from ._logging import is_logging_module, is_meant
+from ._logging import is_logging_module, is_meant, reports_an_error
 
 _USE = re.compile(
     rb"""console(?: as any\)|!)?\s*+(?:\??\.\s*+|(?:\?\.)?\[["'`])(log|debug)\b(?:["'`]\])?"""
@@ -67,6 +68,8 @@ def console_residue(source: Source) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
+    A `console.log` of an error is only a note.
+
     `console.error`, `warn` and `info` are taken as meant, and an alias of `console.log` is not
     followed. The rule is silent in command-line programs (a shebang, a package with `bin`, a `cli`
     file or folder, use of `process.argv`); in migrations and in loose scripts beside
@@ -80,10 +83,17 @@ def console_residue(source: Source) -> Iterator[Diagnostic]:
         access = source.node_at(match.end() - 1, *_ACCESSES)
         if access is None or access.end_byte != match.end() or not _is_called(source, access):
             continue
-        if _is_global_console(source, match.start()) and not is_meant(source, access):
+        if not _is_global_console(source, match.start()) or is_meant(source, access):
+            continue
+        span, name = source.span_between(*match.span()), f"`console.{match[1].decode()}`"
+        if reports_an_error(source, access):
+            # To remove it would be to swallow the error.
+            advice = "use `console.error`, or the project's logger"
+            yield Diagnostic(span, f"{name} reports an error", advice, severity=Severity.NOTE)
+        else:
             yield Diagnostic(
-                source.span_between(*match.span()),
-                f"`console.{match[1].decode()}` left in production code",
+                span,
+                f"{name} left in production code",
                 "remove it, or use the project's logger if the message must stay",
                 data=_IN_A_SCRIPT if _is_in_a_script(source, access) else "",
             )

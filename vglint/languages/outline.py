@@ -20,6 +20,11 @@ _GENERATED = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _BANNER = r"(?is)\s*/[/*].{0,300}?\sv?\d+\.\d+\.\d+\b.{0,400}?(?:licen[sc]e|copyright|\(c\))"
+_BUILD_MARKS = (
+    r"(?m)^\s*var __(?:create|defProp|commonJS|esm|getOwnPropNames|awaiter|importDefault) = "
+    r"|// webpackBootstrap|^/\*{6}/|^Object\.defineProperty\(exports, .__esModule"
+)
+_LAST_LINE_BYTES = 200
 _COMMENT_LINE = re.compile(r"^[ \t]*(?:#|//|<!--).*", re.MULTILINE)
 
 
@@ -53,7 +58,7 @@ def syntax_errors(source: Source) -> list[Span]:
 
 def says_generated(source: Source) -> bool:
     """Whether the comments above the first code say that a program wrote the file."""
-    if source.dialect == "js" and _is_a_release(source):
+    if source.dialect == "js" and _is_built(source):
         return True
     if b"enerated" not in (head := source.data[:_HEADER_BYTES]) and b"ENERATED" not in head:
         return False
@@ -70,7 +75,11 @@ def says_generated(source: Source) -> bool:
     return bool(_GENERATED.search("\n".join(header)[:_HEADER_BYTES]))
 
 
-def _is_a_release(source: Source) -> bool:
-    """Whether it opens with a library's name, version and licence, as a build of one does."""
+def _is_built(source: Source) -> bool:
+    """By what a bundler or compiler adds, or by a library's name, version and licence on top."""
+    if re.search(_BUILD_MARKS, source.content[:_HEADER_BYTES]):
+        return True
+    if "\n//# sourceMappingURL=" in source.content[-_LAST_LINE_BYTES:]:
+        return True
     comments = takewhile(lambda node: node.is_extra, source.root.named_children)
     return bool(re.match(_BANNER, "\n".join(map(source.text, comments))[:_HEADER_BYTES]))

@@ -12,7 +12,7 @@ from vglint.secrets.texture import looks_random, looks_typed, mixes_classes
 _TEMPLATE = r"^[$%:]|[{}<>\[\]]|\$\(|%[sv(]|^[*.x]+$|^[A-Z_]+$"
 _SAMPLE_PASSWORD = (
     r"(?i)^(?:my|the|some|db|user|proxy)?[_-]?(?:p|pw|pwd|pass|secret|token|key|foo|bar|baz)\d?$"
-    r"|p[a@]ssw(?:or)?d\d?$|your|change|x-oauth-basic|xxx|example|(?:^|[_-])(?:abc|xyz|\.\.\.)"
+    r"|p[a@]ssw(?:or)?d\d?$|your|change|x-oauth-basic|xxx|example|hunter2$|(?:^|[_-])(?:abc|xyz|\.\.\.)"
 )
 _LOCAL_HOST = r"localhost|127\.|0\.0\.0\.0|host\.docker\.internal"
 _SAMPLE_HOST = r"^[^.]*$|example|\.(?:test|invalid|local)$|^(?:my|some)?(?:host|domain|proxy)\."

@@ -55,8 +55,7 @@ def stubs(source: Source) -> Iterator[Stub]:
         if (body := _idle_body(source, function)) is None:
             continue
         context = grammar.context(source, function)
-        # `not_implemented()` is how other code fails, and is itself complete.
-        if _is_empty_by_design(context, body) or re.search(_NAMED_FOR_FAILING, context.name):
+        if _is_empty_by_design(context, body):
             continue
         marker = body.last_statement if body.effect is Effect.FAILURE else None
         if _is_admitted(body, context):
@@ -114,7 +113,10 @@ def _is_empty_by_design(context: Context, body: _Body) -> bool:
         or (context.is_conditional and not wording.has_todo(said))
         or wording.names_a_stand_in(context.owner)
         or words_of(context.name)[:1] in (("noop",), ("nop",), ("stub",), ("unimplemented",))
-        or words_of(context.name)[-2:] == ("not", "implemented")
+        # `not_implemented()` is how other code fails, and is itself complete.
+        or bool(re.search(_NAMED_FOR_FAILING, context.name))
+        or (context.name in ("__repr__", "__str__") and body.effect is Effect.LITERAL)
+        or (classes.has_base_name(context.owner) and words_of(said) == ("stub",))
         or (bool(context.owner) and wording.addresses_subclasses(said.replace("@override", "")))
     )
 

@@ -16,6 +16,7 @@ _BEST_EFFORT = r"(?i)best[- ]effort|ignor(?:e|ing)\b(?!\[)|(?:may|might|can) (?:
 _RELEASE = r"_*(?:a?close|dispose|destroy|disconnect|terminate|kill|abort|cancel|release|unlink)"
 _TIDY = rf"{_RELEASE}|_*(?:remove|rm|delete|clean|clear|stop|shutdown|rollback|quit|tear|a?exit)"
 _TEARDOWN = r"(?i)close|dispose|destroy|disconnect|clean_?up|stop|shutdown|tear_?down|exit|unmount"
+_SCRATCH = r"(?i)\((?:\w*_)?te?mp(?!la)"
 _LOGGING = r"(?:(?:self|this)\.)?_?(?:log|logger|logging|console|warnings)\.\w+\(|log_\w+\("
 _IMPORT = r"(?:import|from) |[^\n]{0,80}\b(?:require|import|import_module|__import__)\("
 _BRANCHES = ("if_statement", "for_statement", "while_statement")
@@ -55,7 +56,7 @@ def _is_probe(source: Source, attempt: Node, steps: list[Node]) -> bool:
     return (
         any(child.type == "else_clause" for child in attempt.children)
         or (len(steps) <= 3 and bool(re.match(_IMPORT, source.text(steps[0]))))
-        or bool(re.fullmatch(r"[\w.]+ = [Tt]rue;?", source.text(steps[-1])))
+        or bool(re.search(r"(?:\A|\{\s*)[\w.]+ = [Tt]rue;?[\s}]*\Z", source.text(steps[-1])))
     )
 
 
@@ -68,8 +69,12 @@ def _is_clean_up(source: Source, attempt: Node, steps: list[Node]) -> bool:
     if name == "__del__":
         return True
     texts = [source.text(step) for step in steps]
-    is_unwinding = re.search(_TEARDOWN, name) or source.enclosing(
-        attempt, "finally_clause", "except_clause" if is_python else "catch_clause"
+    is_unwinding = (
+        re.search(_TEARDOWN, name)
+        or re.search(_SCRATCH, texts[0])
+        or source.enclosing(
+            attempt, "finally_clause", "except_clause" if is_python else "catch_clause"
+        )
     )
     verbs = _TIDY if is_unwinding else _RELEASE
     return all(re.match(verbs, _last_call(text)) or re.match(_LOGGING, text) for text in texts)
@@ -86,7 +91,9 @@ def _last_call(statement: str) -> str:
 def _has_fallback(source: Source, attempt: Node, steps: list[Node]) -> bool:
     """Success leaves or replaces a default, so what is left is the answer to failure."""
     if assigned := re.match(r"([\w.]+) = ", source.text(steps[-1])):
-        return _has_default(source, attempt, re.escape(assigned[1]))
+        variable = re.escape(assigned[1])
+        is_refined = re.search(rf"\({variable}\)", source.text(steps[-1]))
+        return bool(is_refined) or _has_default(source, attempt, variable)
     if not source.within(steps[-1], *_EXITS):
         return False
     is_python = source.language == PYTHON

@@ -34,7 +34,8 @@ def sites(source: Source) -> Iterator[Site]:
             if call and call.start_byte == start:
                 arguments = source.field(call, "arguments")[1:-1].strip()
                 if only_debugs or (
-                    arguments and not _PANIC_FOLLOWS.match(source.data, call.end_byte)
+                    arguments not in ("", r'"\n"')
+                    and not _PANIC_FOLLOWS.match(source.data, call.end_byte)
                 ):
                     yield Site(call, name, arguments, _MARKERS, only_debugs)
 

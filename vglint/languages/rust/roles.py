@@ -31,7 +31,7 @@ _BY_TARGET = {
     TargetKind.EXAMPLE: Role.EXAMPLE,
     TargetKind.BUILD: Role.TOOLING,
 }
-_SUPPORT = r"tests|testing|testsuite|test[-_]?(?:utils?|support|helpers?|kit)"
+_SUPPORT = r"tests|testing|testsuite|test[-_]?(?:utils?|support|helpers?|kit|harness)"
 _TEST_MODULE = re.compile(_SUPPORT)
 _TEST_PACKAGE = re.compile(rf"(?:.*[-_])?(?:{_SUPPORT})|.+[-_]test")
 _BENCHMARK_PACKAGE = re.compile(r"(?:.+[-_])?bench(?:es|marks?)?")
@@ -64,6 +64,8 @@ def _module_roles(module: Module, by_folder: Role) -> Role:
     for file, declaration in module.declared_at():
         if _TEST_MODULE.fullmatch(declaration.name):
             found |= Role.TEST
+        elif declaration.name == "cli":
+            found |= Role.CLI
         for region in file.fact(regions):
             if region.first_row <= declaration.row <= region.last_row:
                 found |= region.role

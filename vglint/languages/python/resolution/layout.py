@@ -89,6 +89,8 @@ def search_path(index: Index, folder: str) -> list[str]:
     for above in folders_up(folder):
         if not above or is_project(index, above) or not is_package(index, above):
             roots += roots_at(index, above)
+        else:
+            roots += pytest_roots(index, above)
         if is_project(index, above):
             # What lies in `src/` without an `__init__.py` is a namespace package, and no root.
             sources = tuple(f"{root}/" for root in roots_at(index, above)[1:])

@@ -148,7 +148,8 @@ def _members_with(index: Index, folder: str, name: str) -> tuple[str, ...]:
     declared = declared_for(index, folder)
     roots = []
     for root, project in projects_with(index, name).items():
-        if Role.FIXTURE in roles_by_folder(project):
+        # What a project puts on the path for its tests is not installed with it.
+        if Role.FIXTURE in roles_by_folder(project) or roles_by_folder(root[len(project) :]):
             continue
         distribution = distribution_at(index, project)
         is_named_for_it = squashed(name) in possible_modules(distribution)

@@ -68,6 +68,8 @@ def dev_only_crates(index: Index, package: Package) -> set[str]:
         name
         for name, crates in crates_of(index, package).items()
         if {crate.section for crate in crates} - {Section.BUILD} == {Section.DEV}
+        # A package lists itself there to switch on features for its tests.
+        and crates[0].package is not package
     }
 
 

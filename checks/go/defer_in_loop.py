@@ -5,6 +5,10 @@ from vglint.api import GO, Diagnostic, Node, Related, Source, file_rule
 
 from ._flow import FUNCTIONS, can_run_again
 
+_RELEASES = re.compile(
+    r"(?i:close|unlock|cancel|release|remove|delete|stop|free|clean|rollback|done|put|destroy|<-)"
+)
+
 
 @file_rule(
     "defer-in-loop",
@@ -52,7 +56,8 @@ def defer_in_loop(source: Source) -> Iterator[Diagnostic]:
     A `defer` in a function literal belongs to that literal. One that no path can reach twice, as
     when a `return`, `break` or `panic` always follows, is registered once and is not reported.
     Conditions are not evaluated, so a `defer` that a flag guards is reported. A resource that
-    the loop stores for later use must stay open, and an optional callback holds none.
+    the loop stores for later use must stay open, and an optional callback holds none. A literal
+    that is handed the turn's values and releases nothing is work put off on purpose.
     """
     for statement in source.nodes("defer_statement"):
         loop = source.enclosing(statement, "for_statement", *FUNCTIONS)
@@ -68,7 +73,10 @@ def defer_in_loop(source: Source) -> Iterator[Diagnostic]:
 
 
 def _is_meant_for_later(source: Source, statement: Node, loop: Node) -> bool:
-    subject = re.match(r"defer (?:func\(\) \{\s*(?:_ = )?)?(\w+)([.(])", source.text(statement))
+    text = source.text(statement)
+    if re.match(r"defer func\(\w", text) and not _RELEASES.search(text):
+        return True
+    subject = re.match(r"defer (?:func\(\) \{\s*(?:_ = )?)?(\w+)([.(])", text)
     if subject is None:
         return False
     name, is_method = subject[1], subject[2] == "."

@@ -9,7 +9,7 @@ from ._drops import Drop, drops
 _HARMLESS = re.compile(
     # Documented never to fail.
     r"(?:bytes\.Buffer|strings\.Builder|hash\.Hash\d*|hash/maphash\.Hash|crypto/sha3\.\w+)\.Write\w*"
-    r"|.*\.\w*(?:Hash|Hasher)\.Write"
+    r"|.*\.\w*(?:Hash|Hasher)\.Write|.*Builder\.Write(?:Byte|Rune|String)"
     r"|crypto/sha3\.SHAKE\.Read|(?:crypto|math)/rand\.(?:Rand\.)?Read|io\.Pipe\w+\.Close\w*"
     # Printing, and stepping back over what was just read.
     r"|fmt\.Print\w*|text/tabwriter\.Writer\.Flush|(?:bufio|bytes|strings)\.\w+\.Unread\w+"
@@ -17,6 +17,8 @@ _HARMLESS = re.compile(
     r"|io\.Read(?:Seek)?Closer\.Close|io/fs\.File\.Close|database/sql\.Rows\.Close"
     # The error is kept, and `Flush` or the rows' `Err` returns it.
     r"|bufio\.Writer\.Write\w*|github\.com/jackc/pgx/[\w/]+\.\w+\.Query"
+    # It is given an error to keep, and hands the same one back.
+    r"|.*\.(?:Add|Record|Set)Error"
 )
 _PRINTERS = re.compile(r"fmt\.Fprint\w*|io\.WriteString")
 _FILES_AND_SOCKETS = re.compile(r"os\.File|net\.\w*Conn|crypto/tls\.Conn")

@@ -31,6 +31,7 @@ _MOST_REPEATS = 3
 _ALLOWED = (
     r"pragma: ?(?:allow|white)list secret|gitleaks:allow|trufflehog:ignore"
     r"|(?:#|//) ?nosec\b(?![: ]*[BG]\d)|nosec\b.{0,60}\b(?:B10[5-7]|G101)"
+    r"|(?:#|//).{0,60}(?<!not )\b(?:safe to (?:be )?(?:embed|commit|publish)|public by design)"
 )
 # Templates, descriptions of an API, and the settings of test runs: nothing here is deployed.
 _SAMPLE_FILE = (
@@ -39,7 +40,7 @@ _SAMPLE_FILE = (
     # Go names its packages of test helpers like `httptest`.
     r"|(?<!la|at)(?<!con|pro)test/"
     r"|(?:^|[/._-])(?:test(?:s|ing)?|e2e|example|sample|dummy|fake|mock)[._-]?"
-    r"(?:ca|cert(?:ificate)?|key|pki|ssl|tls)s?/"
+    r"(?:ca|cert(?:ificate)?|key|pki|ssl|tls)s?(?:/|\.(?:pem|key)$)"
 )
 # Local defaults and translations: only a value that no person would type is a secret here.
 _LOCAL_FILE = (
@@ -115,7 +116,8 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
     secret over three times in a file is reported once, with the other places.
 
     The value is masked in every excerpt, even where it is not reported. `# nosec`,
-    `pragma: allowlist secret` and `gitleaks:allow` silence a line.
+    `pragma: allowlist secret` and `gitleaks:allow` silence a line, and so does a comment that
+    says "safe to commit" or "public by design".
     """
     secrets = find_secrets(source.data)
     for secret in secrets:

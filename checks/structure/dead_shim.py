@@ -12,6 +12,7 @@ _LOADED_BY_NAME = re.compile(
 _MAY_NAME_A_MODULE = re.compile(
     r"\.(?:cfg|ini|ipynb|json|md|py|rst|service|sh|tf|toml|ya?ml)$|file$|Dockerfile"
 )
+_COMPUTED_IMPORT = re.compile(r"(?:import_module|__import__|iter_modules|walk_packages)\(\s*\w")
 _PUBLISHED = re.compile(r"classifiers|project\.urls|project_urls|\b(?:url|homepage) ?=")
 
 
@@ -63,7 +64,8 @@ def dead_shim(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     ## Limits
     A module is needed if any file imports it or spells out its dotted name, or if frameworks load
     its file name. A public module of a published package is left alone, since its users are out of
-    sight. A name that is put together as the program runs is not seen.
+    sight. A name that is put together as the program runs is seen only in the package's
+    `__init__.py`.
     """
     span = file.fact(first_reexport)
     if span is None or file.dialect == "pyi" or _LOADED_BY_NAME.search(file.path):
@@ -71,7 +73,8 @@ def dead_shim(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     from vglint.api.python_modules import import_name, importers
 
     name = import_name(index, file.path)
-    if not (_is_published(file, name) or any(importers(file)) or _is_mentioned(file, name)):
+    is_needed = _is_published(file, name) or _may_be_loaded_lazily(file) or any(importers(file))
+    if not (is_needed or _is_mentioned(file, name)):
         yield Diagnostic(
             span, f"`{name}` only re-exports, and nothing imports it", "delete the file", key="shim"
         )
@@ -83,6 +86,11 @@ def _is_published(file: SourceFile, name: str) -> bool:
     index, names = file.index, ("pyproject.toml", "setup.cfg", "setup.py")
     manifests = (path for one in names for path in index.above(file.folder, one))
     return any(_PUBLISHED.search(index.read(path) or "") for path in manifests)
+
+
+def _may_be_loaded_lazily(file: SourceFile) -> bool:
+    package = file.index.read(f"{file.folder}/__init__.py") or ""
+    return bool(_COMPUTED_IMPORT.search(package))
 
 
 def _is_mentioned(file: SourceFile, name: str) -> bool:

@@ -20,7 +20,7 @@ _FOLDER_NAMES = {
 }
 _BY_FOLDER = {name: role for role, names in _FOLDER_NAMES.items() for name in names.split()}
 _TEST_SUITE = re.compile(r"(?:\w+_tests|tests_\w+|(?:e2e|unit|integration|smoke)_?tests?)")
-_TEST_INPUT = re.compile(r"(?:^|/)tests?/(?:resources|data|assets|inputs?|projects|repos)/")
+_TEST_INPUT = re.compile(r"(?:^|/)tests?/(?:resources|data|assets|inputs?|projects|repos|roots)/")
 
 
 @lru_cache(maxsize=65536)

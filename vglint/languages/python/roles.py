@@ -69,7 +69,7 @@ def _misleading_roles(index: Index, folder: str) -> Role:
         )
         if not is_product:
             telling.append(name)
-    return roles_by_folder(folder) & ~roles_by_folder("/".join(telling))
+    return roles_by_folder(folder) & ~roles_by_folder("/".join(filter(None, reversed(telling))))
 
 
 def _is_test_input(file: SourceFile, stem: str) -> bool:

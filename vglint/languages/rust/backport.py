@@ -40,6 +40,9 @@ _RESPELLINGS: Respellings = {
         rb"(#\[cfg(?![^\]]{0,400}test)[^\[\]]{0,400}+\])\s*+" + _BINDING + rb"(?::(?!:)|[,})])",
         _ATTRIBUTE + rb"\s*+\w++: _\s*+[,}]",
         _ATTRIBUTE + rb"(?=(?:\s*+#\[[^\[\]]{0,400}+\]){1,9}+\s*+(?:\(|" + _BINDING + rb":(?!:)))",
+        # An attribute on a tuple's element, and type arguments in a struct's pattern.
+        rb",\s*+(#\[allow\([\w:, ]{1,200}+\)\])\s*+[a-z_]\w*+[.(]",
+        rb"let \w++(::<[^<>{};]{0,200}+>) ?\{",
         # The rest of a struct that is taken apart by an assignment.
         rb"(\.\.)\s*+\}\s*+=(?![=>])",
     ),

@@ -33,7 +33,7 @@ _BY_TARGET = {
 }
 _SUPPORT = r"tests|testing|testsuite|test[-_]?(?:utils?|support|helpers?|kit|harness)"
 _TEST_MODULE = re.compile(_SUPPORT)
-_TEST_PACKAGE = re.compile(rf"(?:.*[-_])?(?:{_SUPPORT})|.+[-_]test")
+_TEST_PACKAGE = re.compile(rf"(?:.*[-_])?(?:{_SUPPORT})|.+[-_](?:test|mocks?)")
 _BENCHMARK_PACKAGE = re.compile(r"(?:.+[-_])?bench(?:es|marks?)?")
 
 

@@ -48,7 +48,7 @@ _RESPELLINGS: Respellings = {
     ),
     as_name: (
         *(
-            b"(" + _word(word) + rb")(?= ?[?!]?[:=(.,;)]|\[| is\b)"
+            b"(" + _word(word) + rb")(?= ?[?!]?[:=(.,;)]|\[| is\b| [?&|]| ?\})"
             for word in (b"abstract", b"accessor", b"asserts", b"unique", b"using")
         ),
         b"(" + _word(b"type") + rb")(?=(?:\s++as\s++[\w$]++)?\s*+[,}])",
@@ -75,6 +75,8 @@ _ENDS_A_MEMBER = re.compile(rb"""(?:[\])}"'`]|(?<!=)>|[:|&>?]\s*+(?:\w++ )?[\w$.
 _OPENING = re.compile(rb"\s*+\(")
 _ANNOTATION = re.compile(rb"\s*+:")
 _TEMPLATE_OPENING = re.compile(rb"`(\n*+)[^\r\n`$\\\x80-\xff]{2}")
+# A template that is a type can hold no escape.
+_ESCAPED_BACKTICK = re.compile(rb"(?<!\\)\\`")
 _BAD_ESCAPE = re.compile(rb"\\(?:x(?![0-9a-fA-F]{2})|u(?![0-9a-fA-F]{4}|\{[0-9a-fA-F]++\}))")
 
 
@@ -83,6 +85,7 @@ def backport(data: bytes) -> bytes:
     older = edited(data, [*respelled(code, _RESPELLINGS), *_around_generics(data, code)])
     # Tagged templates may hold any escape; elsewhere the change is lost in a string.
     older = _BAD_ESCAPE.sub(rb"\\_", older)
+    older = _ESCAPED_BACKTICK.sub(b"__", older)
     return edited(older, list(_jsx_ampersands(older)))
 
 

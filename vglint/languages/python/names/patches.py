@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from vglint.languages.dialects import PYTHON
 from vglint.languages.facts import fact
+from vglint.languages.python.names.guards import surroundings
 from vglint.languages.source import Source
 from vglint.model.span import Span
 
@@ -45,7 +46,10 @@ def patch_nodes(source: Source) -> Iterator[tuple[Node, Patch]]:
     for match in (one for pattern in _CALLS for one in re.finditer(pattern, data)):
         call = source.root.named_descendant_for_byte_range(match.start(), match.end())
         if call and call.type == "call" and _PATCHER.fullmatch(source.field(call, "function")):
-            yield from _patched(source, call)
+            is_meant_to_fail = source.has(b"AttributeError") and (
+                "AttributeError" in surroundings(source, call).caught
+            )
+            yield from () if is_meant_to_fail else _patched(source, call)
 
 
 def _patched(source: Source, call: Node) -> Iterator[tuple[Node, Patch]]:

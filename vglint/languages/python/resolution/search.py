@@ -135,7 +135,14 @@ def _shared_module(index: Index, folder: str, roots: tuple[str, ...], name: str)
         squashed(name) in possible_modules(one) for one in others
     ):
         return _opened(module)
-    return module
+    is_namesake = any(_is_named_after(index, one, folder) for one in module.folders)
+    return _opened(module) if is_namesake else module
+
+
+def _is_named_after(index: Index, folder: str, importing: str) -> bool:
+    """Whether a folder may only have a module's name: it builds that module, or tests it."""
+    is_among_tests = Role.TEST in roles_by_folder(folder.rpartition("/")[0])
+    return "Cargo.toml" in index.children(folder) or (is_among_tests and folder == importing)
 
 
 @once

@@ -106,8 +106,17 @@ def _is_arranged_for(file: SourceFile, name: str, statement: Statement) -> bool:
         may_be_outside = row is not None and (one is not file or row <= statement.span.row)
         if may_be_outside or may_be_written or name in found.probed:
             return True
+    if _may_be_made_by_the_test(file, name, statement):
+        return True
     statements = file.fact(imported).statements
     return any(one.is_optional and one.module.partition(".")[0] == name for one in statements)
+
+
+def _may_be_made_by_the_test(file: SourceFile, name: str, statement: Statement) -> bool:
+    if statement.loading is not Loading.LAZY or Role.TEST not in file.roles:
+        return False
+    written = rf"""["']{name}(?:\.py["']|["'][ ,/)]+["']\w+\.py|/\w+\.py)"""
+    return bool(re.search(written, file.index.read(file.path) or ""))
 
 
 def _is_remarked_on(index: Index, declared: Declared, name: str) -> bool:

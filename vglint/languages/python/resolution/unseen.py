@@ -43,7 +43,15 @@ def may_have_submodule(index: Index, module: Module, name: str) -> bool:
         prefix = canonical(f"{module.name}.{name}.")
         if any(f"{one}-".startswith(prefix) for one in declared_anywhere(index)):
             return True
-    return may_appear(index, module.folders, name)
+    return may_appear(index, module.folders, name) or _is_registered_by_rust(index, module, name)
+
+
+def _is_registered_by_rust(index: Index, module: Module, name: str) -> bool:
+    """An extension adds its submodules to `sys.modules` under their dotted names."""
+    if not any(_is_compiled(index, folder) for folder in module.folders):
+        return False
+    texts = (index.read(path) or "" for path in index.paths if path.endswith(".rs"))
+    return any(f'"{module.name}.{name}"' in text for text in texts)
 
 
 def _is_misspelt(module: Module, name: str) -> bool:

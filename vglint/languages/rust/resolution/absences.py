@@ -10,6 +10,7 @@ from vglint.languages.rust.module_tree import possible_files
 from vglint.languages.rust.resolution import doubts, suggestions
 from vglint.languages.rust.resolution.dependencies import Section, crates_at_hand, crates_of
 from vglint.languages.rust.resolution.expansions import conditional_rows, expansions
+from vglint.languages.rust.resolution.known import PRIMITIVES
 from vglint.languages.rust.resolution.places import Place
 from vglint.languages.rust.resolution.resolver import Trail
 from vglint.languages.rust.resolution.scopes import file_scopes
@@ -29,7 +30,7 @@ def is_absent(place: Place, path: tuple[str, ...], use: Use | None, trail: Trail
     """Whether the segment at which the trail ends certainly means nothing."""
     name = path[trail.length]
     if not trail.meanings:
-        is_absent_here = not doubts.may_start_path(place, name, use)
+        is_absent_here = name not in PRIMITIVES and not doubts.may_start_path(place, name, use)
     elif any(doubts.may_have(place, one, name, use) for one in trail.meanings):
         return False
     elif path[0] in _RELATIVE:

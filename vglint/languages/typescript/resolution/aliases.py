@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _SETTINGS = re.compile(
     r"(?:.*[.-]conf(?:ig)?(?:\..*)?|(?:webpack|rollup|esbuild|vite|vitest|jest|gatsby)[.-].*"
     r"|config-overrides.*|build\..*|server|deno(?:\..*)?|import[-_]?map)\.(?:[cm]?[jt]s|jsonc?)"
-    r"|\.babelrc.*|index\.html"
+    r"|(?i:imports)\.json|\.babelrc.*|index\.html"
 )
 _SETTINGS_FOLDERS = ("config", "configs", "build", "webpack", ".storybook", ".vitepress")
 _PACKAGE_FIELDS = ("jest", "babel", "browser", "alias", "_moduleAliases", "react-native")

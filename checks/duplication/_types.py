@@ -16,6 +16,7 @@ from ._variants import remarks_above
 Type = Member[Shape]
 
 _QUALIFIED = re.compile(r"\b\w++\.[A-Z]\w*")
+_FLAG = re.compile(r"\bbool(?:ean)?\b")
 _TAG = re.compile(r'[` ](\w+):"')
 _DERIVED = re.compile(r"(erialize|ValueEnum|Args|Parser|Subcommand|FromRow|Queryable)[,)]")
 _MIRRORS = re.compile(r"(?i)\bmirror|\bin sync\b|\bmust match|\bwire\b")
@@ -90,6 +91,8 @@ def _is_renamed(one: Type, other: Type) -> bool:
         return False  # Each component declares its own.
     if one.file is other.file:
         return False  # Its author saw both.
+    if len(_FLAG.findall(one.text)) >= len(first.fields):
+        return False  # Its name alone says what the flags mean.
     if are_siblings(one.name, other.name):
         first_words, second_words = {*words(one.name)}, {*words(other.name)}
         if (first_words ^ second_words) & _FORMS:

@@ -18,12 +18,14 @@ _SINKS = ("os.Stdout", "os.Stderr", "io.Discard", "ioutil.Discard")
 _CLEANS_UP = re.compile(r"(?i:close|rollback|remove|kill|unlock|release|clean|stop|shutdown)")
 _DOTTED = re.compile(r"[\w.]+")
 _ASSIGNED_BLANK = re.compile(rb"_(?<!\w_)(?=\s*(?:,[\w\s,.*\[\]]{0,200})?:?=|\s+error\s*=)")
+_BLANKED_CALL = re.compile(rb"_ = ([\w.]+)\(")
 _PASSED_AND_RETURNED = re.compile(rb"_ = ([\w.]+)\((?:\w+, )*(\w+)\)\s+return \2\n")
 _USES_IN_AN_IDIOM = 2
 _FAILED = re.compile(r"(?:\b[eE]|[a-z]E)rr\w* != nil")
 _GIVES_UP = re.compile(r"return\b.*(?:\berr\b|Errorf\(|\berrors\.|\bErr[A-Z])")
 _EXPLAINS = re.compile(
-    r"ignor|best.effort|(?:never|not|n't|no) (?:\w+ ){0,3}(?:fail|err|care|matter|fatal|critical)"
+    r"ignor|best.effort|non.?(?:fatal|critical)"
+    r"|(?:never|not|n't|no) (?:\w+ ){0,3}(?:fail|err|care|matter|fatal|critical)"
     r"|always (?:\w+ ){0,3}(?:nil|succe)|intentional|deliberate|on purpose"
     r"|if it (?:does not|doesn't|fails)|already (?:\w+ )?(?:valid|check)",
     re.IGNORECASE,
@@ -81,8 +83,8 @@ def _blanked(source: Source, blank: Node) -> Drop | None:
 
 def _is_house_idiom(source: Source, blank: Node) -> bool:
     """As in `_ = run(ctx, cmd)` and then `return cmd`, all over a file: `cmd` holds the error."""
-    idiom = _PASSED_AND_RETURNED.match(source.data, blank.start_byte)
-    return bool(idiom and _idioms(source)[idiom[1]] >= _USES_IN_AN_IDIOM)
+    call = _BLANKED_CALL.match(source.data, blank.start_byte)
+    return bool(call and _idioms(source)[call[1]] >= _USES_IN_AN_IDIOM)
 
 
 @once

@@ -12,7 +12,8 @@ _HARMLESS = re.compile(
     r"|.*\.\w*(?:Hash|Hasher)\.Write|.*Builder\.Write(?:Byte|Rune|String)"
     r"|crypto/sha3\.SHAKE\.Read|(?:crypto|math)/rand\.(?:Rand\.)?Read|io\.Pipe\w+\.Close\w*"
     # Printing, and stepping back over what was just read.
-    r"|fmt\.Print\w*|text/tabwriter\.Writer\.Flush|(?:bufio|bytes|strings)\.\w+\.Unread\w+"
+    r"|fmt\.Print\w*|log\.(?:Logger\.)?Output|text/tabwriter\.Writer\.Flush"
+    r"|(?:bufio|bytes|strings)\.\w+\.Unread\w+"
     # Nothing was written, so nothing can be lost.
     r"|io\.Read(?:Seek)?Closer\.Close|io/fs\.File\.Close|database/sql\.Rows\.Close"
     # The error is kept, and `Flush` or the rows' `Err` returns it.

@@ -19,6 +19,10 @@ _TEARDOWN = r"(?i)close|dispose|destroy|disconnect|clean_?up|stop|shutdown|tear_
 _SCRATCH = r"(?i)\((?:\w*_)?te?mp(?!la)"
 _LOGGING = r"(?:(?:self|this)\.)?_?(?:log|logger|logging|console|warnings)\.\w+\(|log_\w+\("
 _IMPORT = r"(?:import|from) |[^\n]{0,80}\b(?:require|import|import_module|__import__)\("
+# A user can switch it off.
+_BROWSER_STORAGE = r"(?:window\.)?(?:local|session)Storage\.(?:set|remove)Item\("
+# Its result is thrown away, so it only asks whether the text is JSON.
+_TRIAL_PARSE = r"(?:json\.loads|JSON\.parse)\([\w.]+\);?$"
 _BRANCHES = ("if_statement", "for_statement", "while_statement")
 _EXITS = ("return_statement", "break_statement")
 
@@ -52,10 +56,13 @@ def _is_announced(source: Source, attempt: Node, first_step: Node) -> bool:
 
 
 def _is_probe(source: Source, attempt: Node, steps: list[Node]) -> bool:
-    """An optional import, or a test whose outcome an `else` or a flag records."""
+    """An optional import or storage, or a test whose outcome an `else` or a flag records."""
+    first = source.text(steps[0])
     return (
         any(child.type == "else_clause" for child in attempt.children)
-        or (len(steps) <= 3 and bool(re.match(_IMPORT, source.text(steps[0]))))
+        or (len(steps) <= 3 and bool(re.match(_IMPORT, first)))
+        or all(re.match(_BROWSER_STORAGE, source.text(step)) for step in steps)
+        or (len(steps) == 2 and bool(re.match(_TRIAL_PARSE, first)))
         or bool(re.search(r"(?:\A|\{\s*)[\w.]+ = [Tt]rue;?[\s}]*\Z", source.text(steps[-1])))
     )
 

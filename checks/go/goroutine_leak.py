@@ -1,3 +1,4 @@
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -18,6 +19,8 @@ from ._goroutines.launches import Callee, Launch, launches
 from ._goroutines.routines import Routine, routines
 from ._goroutines.startup import is_startup
 from ._package import go_files
+
+_ROWS_TO_LOOKUP = 15
 
 
 @project_rule(
@@ -64,8 +67,8 @@ def goroutine_leak(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     The goroutine is a literal, or a function or method of the same package. Any `return`, `panic`
     or jump out of a loop is a way out, however unlikely. Sends are judged only on unbuffered
     channels that stay in the function that makes them. A goroutine is meant to last as long as the
-    process if it starts under `sync.Once`, beside `signal.Notify`, or in code of its package that
-    only `main`, `init` or a command's `Run` reaches.
+    process if it starts under `sync.Once`, once for each key of a cache, beside `signal.Notify`, or
+    in code of its package that only `main`, `init` or a command's `Run` reaches.
     """
     for launch in file.fact(launches):
         if leak := _endless_loop(file, launch) or _stranded_send(file, launch):
@@ -78,7 +81,7 @@ def _endless_loop(file: SourceFile, launch: Launch) -> Diagnostic | None:
     run = [("this goroutine", file, launch.routine)]
     run += ((f"`{callee.name}`", *_resolve(file, callee)) for callee in launch.callees)
     for subject, home, routine in run:
-        if routine and routine.endless_loop:
+        if routine and routine.endless_loop and not _feeds_a_cache(file, launch):
             return Diagnostic(
                 launch.span,
                 f"the loop in {subject} has no way out, so the goroutine never ends",
@@ -86,6 +89,13 @@ def _endless_loop(file: SourceFile, launch: Launch) -> Diagnostic | None:
                 related=(Related(routine.endless_loop, "the loop", home.path),),
             )
     return None
+
+
+def _feeds_a_cache(file: SourceFile, launch: Launch) -> bool:
+    """It starts once for each key: just after a store into a map that was found to lack it."""
+    above = "\n".join(file.lines[max(0, launch.span.row - _ROWS_TO_LOOKUP) : launch.span.row - 1])
+    stored = re.search(r"\t([\w.]+\[\w+\]) = \w+\s*\Z", above)
+    return bool(stored and re.search(rf"= {re.escape(stored[1])}; \w+ \{{\s*return\b", above))
 
 
 def _stranded_send(file: SourceFile, launch: Launch) -> Diagnostic | None:

@@ -23,6 +23,7 @@ _IMPORT = r"(?:import|from) |[^\n]{0,80}\b(?:require|import|import_module|__impo
 _BROWSER_STORAGE = r"(?:window\.)?(?:local|session)Storage\.(?:set|remove)Item\("
 # Its result is thrown away, so it only asks whether the text is JSON.
 _TRIAL_PARSE = r"(?:json\.loads|JSON\.parse)\([\w.]+\);?$"
+_SETS_A_FLAG = r"(?:\A|[{}]\s*)[\w.]+ = [Tt]rue;?[\s}]*\Z"
 _BRANCHES = ("if_statement", "for_statement", "while_statement")
 _EXITS = ("return_statement", "break_statement")
 
@@ -63,7 +64,7 @@ def _is_probe(source: Source, attempt: Node, steps: list[Node]) -> bool:
         or (len(steps) <= 3 and bool(re.match(_IMPORT, first)))
         or all(re.match(_BROWSER_STORAGE, source.text(step)) for step in steps)
         or (len(steps) == 2 and bool(re.match(_TRIAL_PARSE, first)))
-        or bool(re.search(r"(?:\A|\{\s*)[\w.]+ = [Tt]rue;?[\s}]*\Z", source.text(steps[-1])))
+        or bool(re.search(_SETS_A_FLAG, source.text(steps[-1])[-200:]))
     )
 
 
@@ -75,7 +76,7 @@ def _is_clean_up(source: Source, attempt: Node, steps: list[Node]) -> bool:
     name = source.field(function, "name") if function else ""
     if name == "__del__":
         return True
-    texts = [source.text(step) for step in steps]
+    texts = [source.text(_under_its_guard(step)) for step in steps]
     is_unwinding = (
         re.search(_TEARDOWN, name)
         or re.search(_SCRATCH, texts[0])
@@ -85,6 +86,15 @@ def _is_clean_up(source: Source, attempt: Node, steps: list[Node]) -> bool:
     )
     verbs = _TIDY if is_unwinding else _RELEASE
     return all(re.match(verbs, _last_call(text)) or re.match(_LOGGING, text) for text in texts)
+
+
+def _under_its_guard(step: Node) -> Node:
+    """The one statement in an `if` with no `else`; any other statement as it is."""
+    if step.type != "if_statement" or step.child_by_field_name("alternative"):
+        return step
+    body = step.child_by_field_name("consequence") or step
+    inner = code_in(body) if body.type.endswith("block") else [body]
+    return inner[0] if len(inner) == 1 else step
 
 
 def _last_call(statement: str) -> str:
@@ -97,10 +107,10 @@ def _last_call(statement: str) -> str:
 
 def _has_fallback(source: Source, attempt: Node, steps: list[Node]) -> bool:
     """Success leaves or replaces a default, so what is left is the answer to failure."""
-    if assigned := re.match(r"([\w.]+) = ", source.text(steps[-1])):
+    last = source.text(_under_its_guard(steps[-1]))
+    if assigned := re.match(r"([\w.]+) = ", last):
         variable = re.escape(assigned[1])
-        is_refined = re.search(rf"\({variable}\)", source.text(steps[-1]))
-        return bool(is_refined) or _has_default(source, attempt, variable)
+        return bool(re.search(rf"\({variable}\)", last)) or _has_default(source, attempt, variable)
     if not source.within(steps[-1], *_EXITS):
         return False
     is_python = source.language == PYTHON

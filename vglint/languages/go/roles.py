@@ -66,6 +66,8 @@ def _own_roles(file: SourceFile) -> Role:
     found = Role.NONE
     if _TEST_FILE.match(file.name) or file.name.endswith("_test.go") or _serves_tests(file):
         found |= Role.TEST
+    if _is_in_the_integration_suite(file):
+        found |= Role.TEST
     if _GENERATED_FILE.search(file.name):
         found |= Role.GENERATED
     tags = file.fact(header).required_tags
@@ -76,6 +78,16 @@ def _own_roles(file: SourceFile) -> Role:
     if _is_ignored_by_go(file):
         found |= Role.FIXTURE
     return found
+
+
+def _is_in_the_integration_suite(file: SourceFile) -> bool:
+    return file.path.startswith("integration/") and _has_an_integration_suite(file.index)
+
+
+@once
+def _has_an_integration_suite(index: Index) -> bool:
+    names = [name for name in index.children("integration") if name.endswith(".go")]
+    return 2 * sum(name.endswith("_test.go") for name in names) > len(names)
 
 
 def _is_ignored_by_go(file: SourceFile) -> bool:

@@ -69,6 +69,8 @@ def regions(source: Source) -> Iterator[Region]:
     for guard in main_guards(source):
         body = guard.child_by_field_name("consequence") or guard
         yield Region(Role.CLI, guard.start_point[0] + 1, body.end_point[0] + 1)
+    if source.has(b"\npytestmark = "):
+        yield Region(Role.TEST, 1, source.root.end_point[0] + 1)
     if not source.has(b"TestCase"):
         return
     cases: set[str] = set()

@@ -37,7 +37,7 @@ _MAKES_NAMES = (
 _MAKES_NAMES_AT_TOP = re.compile(rb"\b(?:exec\(|(?:locals|vars)\(\))")
 _MAKES_MODULES = re.compile(
     rb"sys\.modules(?:\[.{1,200}\]\s*=[^=]|\.(?:update|setdefault)\()|meta_path\b|declare_namespace"
-    rb"|__path__(?:\s*\+?=[^=]|\.(?:append|extend|insert)|\[:\])"
+    rb"|__path__(?:\s*\+?=(?!=| __path__\b(?! \+))|\.(?:append|extend|insert)|\[:\])"
 )
 
 

@@ -18,6 +18,7 @@ from vglint.languages.python.resolution.distributions import (
     with_companions,
 )
 from vglint.languages.python.resolution.layout import holds_python
+from vglint.languages.toml_files import table, toml_document
 from vglint.model.memo import once
 from vglint.model.paths import join
 
@@ -90,11 +91,19 @@ def _distributions_in(index: Index, paths: Iterable[str]) -> tuple[set[str], boo
         contents = contents_of(index, path)
         names.update(canonical(one.name) for one in contents.dependencies)
         names.update(map(canonical, contents.extras))
-        is_complete &= contents.is_complete and not contents.problem
+        is_complete &= (contents.is_complete or _is_overruled(index, path)) and not contents.problem
         included = {join(path.rpartition("/")[0], one) for one in contents.includes} - seen
         seen |= included
         pending += included
     return names, is_complete
+
+
+def _is_overruled(index: Index, path: str) -> bool:
+    """Beside a `[project]` table, setup.py can declare only what that table calls dynamic."""
+    folder, _, name = path.rpartition("/")
+    project = table(toml_document(index, join(folder, "pyproject.toml")), "project")
+    is_static = "name" in project and "dependencies" not in str(project.get("dynamic"))
+    return name == "setup.py" and is_static and "dependencies" in project
 
 
 @once

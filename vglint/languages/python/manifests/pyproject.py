@@ -12,6 +12,7 @@ from vglint.languages.python.manifests.contents import (
 from vglint.languages.python.manifests.requirements import add_line
 from vglint.languages.toml_files import Table, string, table
 
+_LISTED_BY_A_HOOK = "tool.hatch.metadata.hooks.*.dependencies"
 _LISTS = (
     "project.dependencies",
     "project.optional-dependencies.*",
@@ -26,7 +27,7 @@ _LISTS = (
     "tool.hatch.envs.*.extra-dependencies",
     "tool.hatch.build.hooks.*.dependencies",
     "tool.hatch.build.targets.*.hooks.*.dependencies",
-    "tool.hatch.metadata.hooks.*.dependencies",
+    _LISTED_BY_A_HOOK,
     "tool.hatch.metadata.hooks.*.optional-dependencies.*",
     "tool.tox.*.deps",
     "tool.tox.env.*.deps",
@@ -72,7 +73,8 @@ def read_pyproject(document: Table, rows: Rows, has_setup: bool) -> Contents:
         for one in contents.dependencies
     ]
     if "dependencies" in strings_in(project.get("dynamic")):
-        contents.is_complete &= bool(contents.includes or "dependencies" in poetry or has_setup)
+        is_listed = "dependencies" in poetry or any(values_at(document, _LISTED_BY_A_HOOK))
+        contents.is_complete &= bool(contents.includes or is_listed or has_setup)
     return contents
 
 

@@ -129,10 +129,15 @@ def _manifests_by_folder(index: Index) -> dict[str, list[str]]:
     by_folder: dict[str, list[str]] = {}
     for path in _all_manifests(index):
         folder = path.rpartition("/")[0]
-        while path.endswith((".txt", ".in", ".yml", ".yaml")) and not holds_python(index, folder):
+        while path.endswith((".txt", ".in", ".yml", ".yaml")) and not _holds_code(index, folder):
             folder = folder.rpartition("/")[0]
         by_folder.setdefault(folder, []).append(path)
     return by_folder
+
+
+def _holds_code(index: Index, folder: str) -> bool:
+    """A script that updates the requirements may lie among them."""
+    return folder.rpartition("/")[2] != "requirements" and holds_python(index, folder)
 
 
 def _governs(index: Index, folder: str, path: str) -> bool:

@@ -1,6 +1,6 @@
 """Time the installed hook command against a bare start of Python, in the same run.
 
-    python -m benchmarks.hooks PROJECT... [--edits N]
+    python -m benchmarks.hooks PROJECT... [--edits N] [--copies N]
 
 It works on a copy of each project, with a throwaway home. Each edit is to a source file chosen at
 random, tests included: one adds a line inside a function, and the next renames a function.
@@ -20,6 +20,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.scaling import lay_out
 from benchmarks.speed import parsed_files
 from vglint.languages.dialects import PYTHON
 from vglint.model.outline import Kind
@@ -31,9 +32,12 @@ COLUMNS = ("before a command", "before an edit", "after an edit")
 
 
 class Rig:
-    def __init__(self, project: Path, home: Path) -> None:
+    def __init__(self, project: Path, home: Path, copies: int = 1) -> None:
         self.root = home / "project"
-        shutil.copytree(project, self.root, symlinks=True)
+        if copies > 1:
+            lay_out(project.resolve(), self.root, copies)
+        else:
+            shutil.copytree(project, self.root, symlinks=True)
         self._environment = {"PATH": os.environ["PATH"], "HOME": str(home), "TMPDIR": str(home)}
 
     def run(self, *command: str, stdin: str = "") -> tuple[float, str]:
@@ -108,12 +112,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("projects", nargs="+", type=Path)
     parser.add_argument("--edits", type=int, default=100)
+    parser.add_argument("--copies", type=int, default=1, help="of the project, in one tree")
     arguments = parser.parse_args()
     print("Each cell is the median and the 95th percentile, in bare starts of Python.\n")
     print(f"| project | bare start | {' | '.join(COLUMNS)} |\n|---|--:|--:|--:|--:|")
     for project in arguments.projects:
         with tempfile.TemporaryDirectory() as home:
-            rig = Rig(project, Path(home).resolve())
+            rig = Rig(project, Path(home).resolve(), arguments.copies)
             try:
                 samples = measure(rig, arguments.edits)
             finally:

@@ -56,7 +56,9 @@ def read_journal(path: Path) -> sqlite3.Connection:
     """Changes nothing on disk. Raises UsageError or sqlite3.Error."""
     # Even a reader would create the files of the write-ahead log, if no writer has them open.
     mode = "mode=ro" if os.path.exists(f"{path}-wal") else "immutable=1"
-    database = sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", _BUSY_SECONDS, uri=True)
+    database = sqlite3.connect(
+        f"{path.absolute().as_uri()}?{mode}", timeout=_BUSY_SECONDS, uri=True
+    )
     try:
         _known_version(database, path)
     except (UsageError, sqlite3.Error):

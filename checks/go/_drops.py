@@ -114,8 +114,10 @@ def _drop(source: Source, call: Node) -> Drop | None:
     if _CLEANS_UP.match(name or label) and _is_on_the_way_out(source, call):
         return None
     writer = None
-    if label.startswith(_WRITING):
-        arguments = call.child_by_field_name("arguments")
+    encoder = function.child_by_field_name("operand")
+    is_encoding = name == "Encode" and source.text(encoder).startswith("json.NewEncoder(")
+    if label.startswith(_WRITING) or is_encoding:
+        arguments = (encoder if encoder and is_encoding else call).child_by_field_name("arguments")
         first = next(iter(listed(arguments.named_children)), None) if arguments else None
         if source.text(first) in _SINKS:
             return None

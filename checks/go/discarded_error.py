@@ -18,6 +18,8 @@ _HARMLESS = re.compile(
     r"|io\.Read(?:Seek)?Closer\.Close|io/fs\.File\.Close|database/sql\.Rows\.Close"
     # The error is kept, and `Flush` or the rows' `Err` returns it.
     r"|bufio\.Writer\.Write\w*|github\.com/jackc/pgx/[\w/]+\.\w+\.Query"
+    # The client has gone, so there is nobody to tell. A system call's `Call` always has an error.
+    r"|net/http\.ResponseWriter\.Write|(?:syscall|golang\.org/x/sys/windows)\.(?:Lazy)?Proc\.Call"
     # It is given an error to keep, and hands the same one back.
     r"|.*\.(?:Add|Record|Set)Error"
 )
@@ -67,9 +69,10 @@ def discarded_error(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
 
     ## Limits
     These are accepted: deferred calls; clean-up such as `Close` in a deferred function or after a
-    failure; printing, except to a file or socket; closing a reader; writers that cannot fail; and
-    a `_` beside a comment that says the error does not matter. A dependency's functions are known
-    only from vendor/ or the module cache. docs/resolution/go.md says which types are inferred.
+    failure; printing, except to a file or socket; closing a reader; writers that cannot fail;
+    writing an HTTP response; and a `_` beside a comment that says the error does not matter. A
+    dependency's functions are known only from vendor/ or the module cache. docs/resolution/go.md
+    says which types are inferred.
     """
     for drop in file.fact(drops):
         called = callee(file, drop.function)
@@ -89,6 +92,8 @@ def _is_harmless(file: SourceFile, drop: Drop, called: Callee) -> bool:
         return not (drop.writer and _FILES_AND_SOCKETS.fullmatch(type_name(file, drop.writer)))
     if called.name == "flag.FlagSet.Parse":
         return "flag.ContinueOnError" not in (file.index.read(file.path) or "")
+    if called.name == "encoding/json.Encoder.Encode" and drop.writer:
+        return type_name(file, drop.writer) == "net/http.ResponseWriter"
     if called.name == "encoding/binary.Write" and drop.writer:
         return bool(_HARMLESS.fullmatch(f"{type_name(file, drop.writer)}.Write"))
     return bool(_HARMLESS.fullmatch(called.name)) or drop.label.startswith(_STREAMS)

@@ -46,6 +46,7 @@ _SAMPLE_FILE = (
 _LOCAL_FILE = (
     r"(?i)compose/?[^/]*\.ya?ml$|[/._-](?:dev|development|local)(?:\.\w+)?$"
     r"|(?:^|/)(?:seeds?[/._-]|(?:makefile|justfile|taskfile\.ya?ml)$)"
+    r"|(?:^|/)(?:local|development)/.*\.ya?ml$|(?:^|/)(?:pyproject\.toml|setup\.cfg|tox\.ini)$"
     r"|(?:postman|insomnia|thunder[_-](?:client|tests)).*\.json$"
     r"|(?:^|/)(?:locales?|i18n|l10n|langs?|languages|messages|translations?)[/.]"
 )

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from vglint.api import (
@@ -13,6 +14,9 @@ from vglint.api import (
 from vglint.api.changes import FileChange
 
 _DECLARATIONS = ("pyi", "d.ts")
+_TRANSLATIONS = re.compile(
+    r"(?:^|/)(?:locales?|i18n|l10n|langs?|translations?)/(?:\w+/)?[a-z]{2}(?:[-_][A-Za-z]{2,4})?[./]"
+)
 _TOO_LONG = Diagnostic(
     Span.line(1), "", "move one self-contained part into a file of its own", key="size"
 )
@@ -26,6 +30,8 @@ class SizeLimits(Options, frozen=True):
 def _against_limits(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
     limits = file.options(SizeLimits)
     lowest = min(limits.note_lines, limits.max_lines)
+    if _TRANSLATIONS.search(file.path):
+        return None
     if file.line_count <= lowest or (lines := file.lines_outside_tests) <= lowest:
         return None
     outside_tests = " outside its tests" if lines < file.line_count else ""
@@ -38,7 +44,11 @@ def _against_limits(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | No
 
 def _growth(edit: FileChange) -> Iterator[Diagnostic]:
     """Only growth counts, and a note is given once, as the file passes `note-lines`."""
-    if edit.after is None or edit.after.dialect in _DECLARATIONS:
+    if (
+        edit.after is None
+        or edit.after.dialect in _DECLARATIONS
+        or _TRANSLATIONS.search(edit.after.path)
+    ):
         return
     limits, lines = edit.after.options(SizeLimits), edit.after.lines_outside_tests
     previous = edit.before.lines_outside_tests if edit.before else 0
@@ -71,7 +81,7 @@ def file_too_long(source: Source) -> Iterator[Diagnostic]:
 
     ## Limits
     Every line counts, comments and blanks too, but for inline tests. Declaration files (`.pyi`,
-    `.d.ts`) mirror something else and are not measured.
+    `.d.ts`) and translations (`locales/de.ts`) mirror something else and are not measured.
     """
     if source.dialect not in _DECLARATIONS:
         yield _TOO_LONG

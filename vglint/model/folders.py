@@ -11,9 +11,9 @@ _FOLDER_NAMES = {
     Role.TEST | Role.FIXTURE: "fixtures __fixtures__ fixture testdata test_data test_fixtures"
     " __testfixtures__ __snapshots__",
     Role.EXAMPLE: "example examples _examples demo demos sample samples docs doc docs_src"
-    " playground playgrounds tutorial tutorials stories",
+    " playground playgrounds tutorial tutorials stories experiments",
     Role.BENCHMARK: "bench benches benchmark benchmarks",
-    Role.TOOLING: "scripts script hack xtask .github .ci .circleci .storybook .husky",
+    Role.TOOLING: "scripts script dev hack xtask .github .ci .circleci .storybook .husky",
     Role.GENERATED: "generated __generated__ _generated dist .next .nuxt .svelte_kit",
     Role.VENDORED: "vendor _vendor vendored _vendored third_party thirdparty 3rdparty"
     " bower_components .yarn",

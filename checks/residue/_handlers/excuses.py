@@ -13,6 +13,10 @@ _DIRECTIVE = (
     r"|pylint: ?\S+|(?:istanbul|[cv]8) ignore \w+|eslint-disable\S*(?: [\w@/,-]+)?|vglint:.*"
 )
 _BEST_EFFORT = r"(?i)best[- ]effort|ignor(?:e|ing)\b(?!\[)|(?:may|might|can) (?:fail|throw|raise)"
+_ALLOWED_TO_FAIL = r"\b(?:ok|okay|fine) if\b|non.?(?:fatal|critical)|not (?:fatal|critical)"
+_FALLS_BACK = r"(?i)\s*(?:#|//).*\bfall(?:s|ing)? ?back\b"
+_SAYS_CLEAN_UP = r"(?i)(?:#|//) *(?:clean ?(?:ing )?up|remove)\b"
+_KEEPS_DATA = r"(?i)save|writ|flush|commit|send|persist|sync|upload|record|store"
 _RELEASE = r"_*(?:a?close|dispose|destroy|disconnect|terminate|kill|abort|cancel|release|unlink)"
 _TIDY = rf"{_RELEASE}|_*(?:remove|rm|delete|clean|clear|stop|shutdown|rollback|quit|tear|a?exit)"
 _TEARDOWN = r"(?i)close|dispose|destroy|disconnect|clean_?up|stop|shutdown|tear_?down|exit|unmount"
@@ -53,7 +57,8 @@ def _is_announced(source: Source, attempt: Node, first_step: Node) -> bool:
     """A comment next to the `try` says that failure is expected."""
     rows = source.lines[max(0, attempt.start_point.row - 3) : first_step.start_point.row]
     comments = (line for line in rows if line.lstrip().startswith(("#", "//", "/*", "*")))
-    return any(re.search(_BEST_EFFORT, line) and "vglint:" not in line for line in comments)
+    expected = f"{_BEST_EFFORT}|{_ALLOWED_TO_FAIL}"
+    return any(re.search(expected, line) and "vglint:" not in line for line in comments)
 
 
 def _is_probe(source: Source, attempt: Node, steps: list[Node]) -> bool:
@@ -84,8 +89,17 @@ def _is_clean_up(source: Source, attempt: Node, steps: list[Node]) -> bool:
             attempt, "finally_clause", "except_clause" if is_python else "catch_clause"
         )
     )
-    verbs = _TIDY if is_unwinding else _RELEASE
+    if is_unwinding and len(texts) <= 2 and _only_undoes(source, attempt, name, texts):
+        return True
+    above = "\n".join(source.lines[max(0, attempt.start_point.row - 2) : attempt.start_point.row])
+    verbs = _TIDY if is_unwinding or re.search(_SAYS_CLEAN_UP, above) else _RELEASE
     return all(re.match(verbs, _last_call(text)) or re.match(_LOGGING, text) for text in texts)
+
+
+def _only_undoes(source: Source, attempt: Node, function: str, texts: list[str]) -> bool:
+    """In a `finally` or a teardown, any brief step is clean-up unless it keeps data."""
+    is_leaving = re.search(_TEARDOWN, function) or source.enclosing(attempt, "finally_clause")
+    return bool(is_leaving) and not any(re.search(_KEEPS_DATA, text) for text in texts)
 
 
 def _under_its_guard(step: Node) -> Node:
@@ -107,8 +121,11 @@ def _last_call(statement: str) -> str:
 
 def _has_fallback(source: Source, attempt: Node, steps: list[Node]) -> bool:
     """Success leaves or replaces a default, so what is left is the answer to failure."""
+    below = source.lines[attempt.end_point.row + 1 : attempt.end_point.row + 3]
+    if any(re.match(_FALLS_BACK, line) for line in below):
+        return True
     last = source.text(_under_its_guard(steps[-1]))
-    if assigned := re.match(r"([\w.]+) = ", last):
+    if assigned := re.match(r"([\w.]+) \+?= ", last):
         variable = re.escape(assigned[1])
         return bool(re.search(rf"\({variable}\)", last)) or _has_default(source, attempt, variable)
     if not source.within(steps[-1], *_EXITS):

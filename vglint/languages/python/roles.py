@@ -28,7 +28,8 @@ _INPUT_FOLDER = re.compile("/(?:data|test_apps|test_projects)/")
 _COMMAND_STEMS = frozenset({"__main__", "cli", "cmdline", "command_line", "commandline", "repl"})
 # Folder names that, on a subpackage or a Django app, are words of the product's own.
 _AMBIGUOUS_FOLDERS = frozenset(
-    {"dist", "doc", "docs", "sample", "samples", "script", "scripts", "spec", "specs", "stories"}
+    {"dev", "dist", "doc", "docs", "experiments", "sample", "samples", "script", "scripts"}
+    | {"spec", "specs", "stories"}
 )
 
 

@@ -22,7 +22,8 @@ class MalformedError(Exception):
 class Contents:
     dependencies: list[Dependency] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)
-    """Those asked of dependencies. An extra is often named for the package that it adds."""
+    """Those asked of dependencies. An extra is often named for the package that it adds, or
+    ends that package's name."""
     includes: list[str] = field(default_factory=list)
     """Requirements files, relative to the manifest's folder."""
     name: str = ""
@@ -40,7 +41,8 @@ class Contents:
         if match:
             version = (match["version"] or "").strip("() \t")
             self.add(match["name"], version, row, match["address"] or "")
-            self.extras += re.findall(r"[\w.-]+", match["extras"] or "")
+            extras = re.findall(r"[\w.-]+", match["extras"] or "")
+            self.extras += [*extras, *(f"{match['name']}-{extra}" for extra in extras)]
         return match is not None
 
     def add(self, name: str, version: str, row: int, address: str = "") -> None:

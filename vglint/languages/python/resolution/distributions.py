@@ -41,6 +41,8 @@ def resembles(module: str, distribution: str) -> bool:
         return False
     if _abbreviates(squashed(module).replace("2", "to"), squashed(distribution)):
         return True
+    if module.partition("_")[0] == distribution.rstrip("0123456789"):
+        return True
     # That `flask-talisman` is declared says nothing for a module with `flask` in its name.
     words = (word for word in distribution.split("-") if not is_well_known(word))
     name, whole = squashed(module), "".join(words)

@@ -29,7 +29,7 @@ from vglint.languages.python.resolution.modules import (
 from vglint.languages.python.resolution.stdlib import lifetime, standard_module
 from vglint.model.folders import roles_by_folder
 from vglint.model.memo import once
-from vglint.model.paths import folders_up
+from vglint.model.paths import folders_up, join
 from vglint.model.roles import Role
 
 if TYPE_CHECKING:
@@ -113,7 +113,9 @@ def top_module(index: Index, folder: str, name: str) -> Module | None:
     if holders and squashed(name) not in declared.possible:
         # A file in a package, if it is run as a script, imports its neighbours by their bare names.
         beside = tuple(one for one in folders_up(folder) if one in holders)
-        if own := _project_module(index, beside[:1], name):
+        # But a wrapper, such as `models/litellm/chat.py`, does not import itself that way.
+        is_inside = bool(beside) and join(beside[0], name) in folders_up(folder)
+        if not is_inside and (own := _project_module(index, beside[:1], name)):
             return None if _may_be_a_library(index, declared, own, beside[0]) else own
     return None
 

@@ -1,9 +1,12 @@
 """What fixtures cannot show: the module cache, odd files and deep code."""
 
+import os
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vglint.languages.go.resolution import stdlib
 from vglint.languages.go.resolution.mod_file import read_mod_file
 
 RULES = "phantom-import,phantom-symbol,discarded-error"
@@ -101,3 +104,25 @@ def test_any_go_mod_is_read_with_rows_that_exist(words):
     assert parsed.module or parsed.problem
     assert 1 <= parsed.problem_row <= text.count("\n") + 1
     assert all(one.version in text.split("\n")[one.row - 1] for one in parsed.requires)
+
+
+@pytest.mark.parametrize("variable", ["GOROOT", "PATH"])
+def test_a_newer_installed_go_extends_the_table(repo, monkeypatch, variable):
+    release, root = stdlib.table().release + 1, repo.home / "toolchain"
+    imports = 'import (\n\t"strings"\n\t"ulid"\n\t"left/pad"\n)\n'
+    uses = "var _ = strings.Chop\nvar _ = strings.Invented\nvar _, _ = ulid.New, pad.Left\n"
+    repo.write(
+        {"go.mod": f"module shop.dev/a\n\ngo 1.{release}\n", "a.go": f"package a\n{imports}{uses}"}
+    )
+    monkeypatch.delenv("GOROOT", raising=False)
+    before = f"{root}/bin{os.pathsep}{os.environ['PATH']}"
+    monkeypatch.setenv(variable, str(root) if variable == "GOROOT" else before)
+    (root / "bin").mkdir(parents=True)
+    (root / "bin/go").touch()
+    assert reported(repo) == []
+
+    (root / "api").mkdir()
+    (root / f"api/go1.{release}.txt").write_text(
+        "pkg strings, func Chop(string) string #1\npkg ulid, func New() ULID #2\n"
+    )
+    assert reported(repo) == [("phantom-import", 5), ("phantom-symbol", 8)]

@@ -22,6 +22,7 @@ from vglint.languages.go.resolution.packages import (
     is_test,
     project_folder,
 )
+from vglint.languages.go.resolution.toolchain import additions
 from vglint.model.errors import nearest_name
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
@@ -74,13 +75,16 @@ def unit(file: SourceFile) -> str | None:
     return file.folder
 
 
-def knows_standard_library(file: SourceFile) -> bool:
-    """Whether the table covers the toolchain that the file is meant for."""
+def may_be_standard(file: SourceFile, path: str, name: str = "") -> bool:
+    """Whether the file's toolchain may have a package, or a name in it, that the table lacks."""
     build, top = build_for(file.index, file.folder), file.fact(header)
     newest = max([build.release, *map(int, _RELEASE_TAG.findall(top.constraint))])
-    return not (
-        newest > stdlib.table().release
-        or build.own.module in ("std", "cmd")
+    if newest > stdlib.table().release:
+        release, names = additions(file.index.environment)
+        if newest > release or (name in names.get(path, ()) if name else path in names):
+            return True
+    return bool(
+        build.own.module in ("std", "cmd")
         or _OTHER_TOOLCHAINS.search(top.constraint)
         or any(tag.isidentifier() and not _COMMON_TAG.fullmatch(tag) for tag in top.required_tags)
     )
@@ -91,7 +95,7 @@ def _must_resolve(file: SourceFile, path: str) -> bool:
     if build.ignores(file.folder):
         return False
     if not any(build.candidates(path)) and _looks_standard(path):
-        return knows_standard_library(file) and not _SUPPLIED.match(path)
+        return not (may_be_standard(file, path) or _SUPPLIED.match(path))
     # `go mod tidy` leaves out what only ignored files need.
     return not is_left_out(file.fact(header))
 

@@ -16,7 +16,7 @@ from vglint.languages.go.header import header
 from vglint.languages.go.inference.scopes import scopes
 from vglint.languages.go.resolution.advice import with_advice
 from vglint.languages.go.resolution.generated import awaits_generation, hidden_files
-from vglint.languages.go.resolution.imports import knows_standard_library
+from vglint.languages.go.resolution.imports import may_be_standard
 from vglint.languages.go.resolution.packages import (
     Package,
     SourcePackage,
@@ -103,7 +103,7 @@ def _may_be_unseen(file: SourceFile, package: Package, name: str) -> bool:
     if not name[0].isupper():
         return False
     if isinstance(package, StandardPackage):
-        return not knows_standard_library(file)
+        return may_be_standard(file, package.path, name)
     if not isinstance(package, SourcePackage) or package.files is not index:
         return False
     if is_test(file) and file.folder == package.folder:

@@ -16,6 +16,10 @@ _NEVER_REPORTED = re.compile(
 _WRITING = ("fmt.Fprint", "io.WriteString", "io.Copy", "binary.Write")
 _SINKS = ("os.Stdout", "os.Stderr", "io.Discard", "ioutil.Discard")
 _CLEANS_UP = re.compile(r"(?i:close|rollback|remove|kill|unlock|release|clean|stop|shutdown)")
+# It reads a reply's body for the message, or is handed the error.
+_TELLS_OF_A_FAILURE = re.compile(
+    r"io(?:util)?\.Read(?:All|Full)\(|[^\n]{0,200}[( ](?:err|\w+\.Err)\)$"
+)
 _DOTTED = re.compile(r"[\w.]+")
 _ASSIGNED_BLANK = re.compile(rb"_(?<!\w_)(?=\s*(?:,[\w\s,.*\[\]]{0,200})?:?=|\s+error\s*=)")
 _BLANKED_CALL = re.compile(rb"_ = ([\w.]+)\(")
@@ -111,7 +115,8 @@ def _drop(source: Source, call: Node) -> Drop | None:
     name = source.text(member)
     if not _DOTTED.fullmatch(label):
         label = name or "".join(re.findall(r"^[\w.]+(?=\[)", label))
-    if _CLEANS_UP.match(name or label) and _is_on_the_way_out(source, call):
+    is_incidental = _CLEANS_UP.match(name or label) or _TELLS_OF_A_FAILURE.match(source.text(call))
+    if is_incidental and _is_on_the_way_out(source, call):
         return None
     writer = None
     encoder = function.child_by_field_name("operand")

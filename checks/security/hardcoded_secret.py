@@ -54,6 +54,8 @@ _LOCAL_FILE = (
 _MASKER = (
     r"(?i)redact|scrub|saniti[sz]|leak|secret.?(?:scan|detect)|(?:^|/)(?:detectors?|patterns)/"
 )
+_KIND_OF_KEY = r"rsa[_-]?\d{4}|(?<![a-z])p(?:256|384|521)|ed25519|ed448"
+_KINDS_IN_A_TEST_SUITE = 3
 
 
 def _by_path(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
@@ -63,9 +65,17 @@ def _by_path(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
         return None if Role.TEST in file.roles and re.search(_MASKER, file.path) else diagnostic
     if diagnostic.data == _MASK_ONLY or re.search(_SAMPLE_FILE, file.path):
         return None
+    if file.name.endswith((".pem", ".key")) and _is_among_test_keys(file):
+        return None
     if diagnostic.data != Strength.RANDOM and re.search(_LOCAL_FILE, file.path):
         return None
     return diagnostic
+
+
+def _is_among_test_keys(file: SourceFile) -> bool:
+    """Only tests need keys of several kinds and sizes side by side."""
+    names = " ".join(file.index.children(file.folder)).lower()
+    return len(set(re.findall(_KIND_OF_KEY, names))) >= _KINDS_IN_A_TEST_SUITE
 
 
 @file_rule(
@@ -113,8 +123,9 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
     reaches its use through a variable with an innocent name. No token is tried against its service.
 
     A token that is labelled as an example of the regular expression before it is not reported, nor
-    is a private key or JWT under a name such as `TEST_KEY`. A variable that is given the same
-    secret over three times in a file is reported once, with the other places.
+    is a private key or JWT under a name such as `TEST_KEY`, or a key file among keys of several
+    kinds. A variable that is given the same secret over three times in a file is reported once,
+    with the other places.
 
     The value is masked in every excerpt, even where it is not reported. `# nosec`,
     `pragma: allowlist secret` and `gitleaks:allow` silence a line, and so does a comment that

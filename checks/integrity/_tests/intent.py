@@ -33,7 +33,7 @@ _LOADS = re.compile(
     r"|^test(?: init| set ?up)? $"
 )
 _UNWRITTEN = re.compile(r"\b(?:todo|fixme|placeholder|implement\w*|would|later)\b")
-_SHOWS = re.compile(r"\b(?:debug|display|fmt|repr|str|dump|report|size\w*|can print|printable)\b")
+_SHOWS = re.compile(r"\b(?:debug|display|fmt|repr|str|dump|report|size\w*|can|printable)\b")
 _REFLEXIVE = re.compile(r"\b(?:eq|equal\w*|reflex\w*|identity|singleton|nan)\b")
 _NAMES = re.compile(r"[A-Za-z_]\w*")
 _CONSTANT = re.compile(r"true|false|none|nil|null", re.IGNORECASE)

@@ -17,11 +17,13 @@ from vglint.languages.rust.cargo import (
 )
 from vglint.languages.rust.module_tree import Module, modules_of
 from vglint.languages.toml_files import table
+from vglint.model.memo import once
 from vglint.model.paths import join
 from vglint.model.roles import NOT_PRODUCTION, Role
 
 if TYPE_CHECKING:
     from vglint.index.file import SourceFile
+    from vglint.index.index import Index
 
 _BY_TARGET = {
     TargetKind.LIB: Role.NONE,
@@ -34,6 +36,9 @@ _BY_TARGET = {
 _SUPPORT = r"tests|testing|testsuite|test[-_]?(?:utils?|support|helpers?|kit|harness)"
 _TEST_MODULE = re.compile(_SUPPORT)
 _TEST_PACKAGE = re.compile(rf"(?:.*[-_])?(?:{_SUPPORT})|.+[-_](?:test|mocks?)")
+_OPENS_AS_A_HARNESS = re.compile(
+    r"(?i)//!? (?:this is )?(?:an? |the )?test (?:shim|harness|driver)"
+)
 _BENCHMARK_PACKAGE = re.compile(r"(?:.+[-_])?bench(?:es|marks?)?")
 
 
@@ -56,6 +61,9 @@ def inherited_markers(file: SourceFile) -> set[str]:
 def _module_roles(module: Module, by_folder: Role) -> Role:
     """Inside a package the compiler's view counts, so `src/scripts/` is a module like any other."""
     found = _BY_TARGET[module.target.kind] | _package_roles(module.package)
+    is_private = table(module.package.manifest, "package").get("publish") is False
+    if is_private and _is_a_test_harness(module.file.index, module.target.root):
+        found |= Role.TEST
     manifest = module.file.index.files.get(join(module.package.folder, MANIFEST))
     # A program kept outside `src/`, such as `scripts/release.rs`, is what its folder says.
     home = module.target.root.rpartition("/")[0]
@@ -70,6 +78,11 @@ def _module_roles(module: Module, by_folder: Role) -> Role:
             if region.first_row <= declaration.row <= region.last_row:
                 found |= region.role
     return found
+
+
+@once
+def _is_a_test_harness(index: Index, crate_root: str) -> bool:
+    return bool(_OPENS_AS_A_HARNESS.match(index.read(crate_root) or ""))
 
 
 def _package_roles(package: Package) -> Role:

@@ -1,6 +1,6 @@
 """Time the installed hook command against a bare start of Python, in the same run.
 
-    python -m benchmarks.hooks PROJECT... [--edits N] [--copies N]
+    python -m benchmarks.hooks PROJECT... [--edits N] [--copies N] [--pause SECONDS]
 
 It works on a copy of each project, with a throwaway home. Each edit is to a source file chosen at
 random, tests included: one adds a line inside a function, and the next renames a function.
@@ -90,7 +90,7 @@ def edits(root: Path, count: int) -> Iterator[tuple[Path, str]]:
         yield root / file.path, "\n".join(lines)
 
 
-def measure(rig: Rig, count: int) -> dict[str, list[float]]:
+def measure(rig: Rig, count: int, pause: float) -> dict[str, list[float]]:
     planned = list(edits(rig.root, count))
     while not json.loads(rig.run(VGLINT, "server", "start", "--json")[1])["warm"]:
         time.sleep(0.5)
@@ -104,7 +104,7 @@ def measure(rig: Rig, count: int) -> dict[str, list[float]]:
         path.write_text(text)
         samples[COLUMNS[2]].append(rig.hook("PostToolUse", "Write", write, original))
         path.write_text(original)
-        time.sleep(0.3)  # A model takes far longer to choose its next step.
+        time.sleep(pause)
     return samples
 
 
@@ -113,6 +113,7 @@ def main() -> None:
     parser.add_argument("projects", nargs="+", type=Path)
     parser.add_argument("--edits", type=int, default=100)
     parser.add_argument("--copies", type=int, default=1, help="of the project, in one tree")
+    parser.add_argument("--pause", type=float, default=0.3, help="a model's time between steps")
     arguments = parser.parse_args()
     print("Each cell is the median and the 95th percentile, in bare starts of Python.\n")
     print(f"| project | bare start | {' | '.join(COLUMNS)} |\n|---|--:|--:|--:|--:|")
@@ -120,7 +121,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as home:
             rig = Rig(project, Path(home).resolve(), arguments.copies)
             try:
-                samples = measure(rig, arguments.edits)
+                samples = measure(rig, arguments.edits, arguments.pause)
             finally:
                 rig.run(VGLINT, "server", "stop")
         bare = statistics.median(samples["bare"])

@@ -66,6 +66,23 @@ def test_only_the_project_can_tell_that_a_file_is_a_test(agent):
     assert agent.propose("src/cases.rs", "fn f() {}\n" * 900) == {}
 
 
+def test_a_package_of_a_monorepo_is_judged_with_the_settings_above_it(agent):
+    crate = "crates/[a] b"
+    agent.repo.write(
+        {
+            ".gitattributes": "**/table.rs linguist-generated\n",
+            "vglint.toml": "[rules.file-too-long]\nmax-lines = 10\n",
+            f"{crate}/Cargo.toml": "[package]\nname='a'\n",
+            f"{crate}/src/lib.rs": "#[cfg(test)]\nmod cases;\nmod table;\nmod work;\n",
+        }
+    )
+    replies = [
+        agent.propose(f"{crate}/src/{name}.rs", "fn f() {}\n" * 20)
+        for name in ("cases", "table", "work")
+    ]
+    assert list(map(decision, replies)) == [None, None, "deny"]
+
+
 def test_an_edit_to_a_missing_file_gets_near_names(agent):
     reply = agent.before("Edit", file_path="taxes.py", old_string="4", new_string="3")
     assert (decision(reply), "`tax.py`" in said(reply)) == ("deny", True)

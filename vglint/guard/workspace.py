@@ -8,6 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from vglint.config.loading import CONFIG_NAMES
+from vglint.languages.dialects import GO, PYTHON, RUST, TYPESCRIPT, dialect_of
+from vglint.model.paths import folders_up, join
 from vglint.snapshot.base import Snapshot
 from vglint.snapshot.project import Project, ProjectFinder
 from vglint.snapshot.stored import StoredTree
@@ -15,6 +18,14 @@ from vglint.snapshot.worktree import ContentIds, WorkingTree
 
 if TYPE_CHECKING:
     from vglint.engine.store import SummaryStore
+
+_MANIFESTS = {
+    GO: "go.mod",
+    PYTHON: "pyproject.toml",
+    RUST: "Cargo.toml",
+    TYPESCRIPT: "package.json",
+}
+_SETTINGS = (*_MANIFESTS.values(), *CONFIG_NAMES, "go.work", "__init__.py", ".gitattributes")
 
 
 class Workspace:
@@ -42,7 +53,20 @@ class Workspace:
     def only(self, paths: Iterable[str]) -> WorkingTree:
         """Some of the project's files, at a cost that does not grow with the project."""
         root, repository = self.project.root, self.project.repository
-        return WorkingTree(root, repository, paths, self._content_ids, lists_files=False)
+        return WorkingTree(root, repository, paths, self._content_ids, listed_folder=None)
+
+    def package_around(self, path: str) -> WorkingTree:
+        """The package that holds a file, and the settings above it: enough to know its roles."""
+        root = self.project.root
+        above = list(folders_up(path.rpartition("/")[0]))
+        manifest = _MANIFESTS.get(dialect.language) if (dialect := dialect_of(path)) else None
+        folder = next((up for up in above if manifest and (root / up / manifest).is_file()), "")
+        if not folder or not self.project.repository:
+            return self.tree([path])
+        named = [path, *(join(up, name) for up in above for name in _SETTINGS)]
+        return WorkingTree(
+            root, self.project.repository, named, self._content_ids, listed_folder=folder
+        )
 
     def tree_at(self, commit: str | None) -> Snapshot:
         """Empty before the first commit, and outside git."""

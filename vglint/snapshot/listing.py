@@ -18,11 +18,11 @@ _IgnoreFiles = tuple[tuple[str, "GitIgnoreSpec"], ...]
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")
 
 
-def list_repository(repository: Repository) -> tuple[list[str], list[str]]:
+def list_repository(repository: Repository, folder: str = "") -> tuple[list[str], list[str]]:
     """Tracked and untracked paths, and those that a sparse checkout may have left out."""
-    records = split_records(
-        repository.git("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
-    )
+    options = ("-z", "-t", "--cached", "--others", "--exclude-standard")
+    within = ("--", f":(literal){folder}") if folder else ()
+    records = split_records(repository.git("ls-files", *options, *within))
     environments = tuple(
         record.rpartition("/")[0] + "/"
         for record in records

@@ -20,7 +20,10 @@ _SETTLING_NANOSECONDS = 2 * 10**9
 
 
 class WorkingTree:
-    """What git would track, plus `named` files, which count even where git ignores them."""
+    """What git would track, plus `named` files, which count even where git ignores them.
+
+    In a repository, only `listed_folder` is listed. Where that is None, nothing is.
+    """
 
     def __init__(
         self,
@@ -29,7 +32,7 @@ class WorkingTree:
         named: Iterable[str] = (),
         known_ids: ContentIds | None = None,
         *,
-        lists_files: bool = True,
+        listed_folder: str | None = "",
     ) -> None:
         self.root = root
         self.repository = repository
@@ -41,8 +44,10 @@ class WorkingTree:
         self._just_hashed: dict[str, bytes] = {}
         listed: Iterable[str] = ()
         sparse: Iterable[str] = ()
-        if lists_files:
-            listed, sparse = list_repository(repository) if repository else (list_folder(root), ())
+        if listed_folder is not None and repository:
+            listed, sparse = list_repository(repository, listed_folder)
+        elif listed_folder is not None:
+            listed = list_folder(root)
         for path in sorted({*listed, *named}):
             self._add(path)
         self.opaque.update(path for path in sparse if path not in self._sizes)

@@ -42,9 +42,13 @@ def check_proposed_edit(context: Context) -> Iterator[Remark]:
 
 
 def _lint(context: Context, part: ProjectEdit) -> Iterator[Remark]:
-    # The edited files alone clear nearly every edit. Only the project can tell that one is a test.
+    # The edited files alone clear nearly every edit. Only its package can tell that one is a test,
+    # and only the whole project that an assertion has moved.
     outcome = _judge(part, part.workspace.only([*part.contents, *CONFIG_NAMES]))
-    if any(map(_effect_of, outcome.findings)):
+    effects = {_effect_of(finding) for finding in outcome.findings} - {None}
+    if effects == {Effect.DENY} and len(part.contents) == 1:
+        outcome = _judge(part, part.workspace.package_around(*part.contents))
+    elif effects:
         outcome = _judge(part, part.workspace.tree(part.contents))
     yield from crash_notices(outcome)
     project = part.workspace.project

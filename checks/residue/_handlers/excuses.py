@@ -20,6 +20,8 @@ _KEEPS_DATA = r"(?i)save|writ|flush|commit|send|persist|sync|upload|record|store
 _RELEASE = r"_*(?:a?close|dispose|destroy|disconnect|terminate|kill|abort|cancel|release|unlink)"
 _TIDY = rf"{_RELEASE}|_*(?:remove|rm|delete|clean|clear|stop|shutdown|rollback|quit|tear|a?exit)"
 _TEARDOWN = r"(?i)close|dispose|destroy|disconnect|clean_?up|stop|shutdown|tear_?down|exit|unmount"
+# A longer name, such as `close_account`, may be the program's real work.
+_ONLY_TEARDOWN = r"(?i)_*(?:a?close|dispose|disconnect|clean_?up|shutdown|tear_?down|a?exit__)"
 _SCRATCH = r"(?i)\((?:\w*_)?te?mp(?!la)"
 _LOGGING = r"(?:(?:self|this)\.)?_?(?:log|logger|logging|console|warnings)\.\w+\(|log_\w+\("
 _IMPORT = r"(?:import|from) |[^\n]{0,80}\b(?:require|import|import_module|__import__)\("
@@ -98,7 +100,9 @@ def _is_clean_up(source: Source, attempt: Node, steps: list[Node]) -> bool:
 
 def _only_undoes(source: Source, attempt: Node, function: str, texts: list[str]) -> bool:
     """In a `finally` or a teardown, any brief step is clean-up unless it keeps data."""
-    is_leaving = re.search(_TEARDOWN, function) or source.enclosing(attempt, "finally_clause")
+    is_leaving = re.fullmatch(_ONLY_TEARDOWN, function) or source.enclosing(
+        attempt, "finally_clause"
+    )
     return bool(is_leaving) and not any(re.search(_KEEPS_DATA, text) for text in texts)
 
 

@@ -9,8 +9,9 @@ import pytest
 from tests.hooks import Agent, decision, said
 from tests.sandbox import CHECKOUT
 from vglint.guard.events import Shell
-from vglint.guard.shell.check import FAMILIES, UNREADABLE, read_command, rule_on
+from vglint.guard.shell.check import FAMILIES, UNREADABLE, rule_on
 from vglint.guard.shell.policy import Policy
+from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Verdict
 from vglint.guard.workspace import Workspaces
 from vglint.hosts.places import settings_files

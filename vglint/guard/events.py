@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+from typing import Literal
 
 from vglint.guard.edits.operations import Operation
 
@@ -27,6 +28,7 @@ class Moment(StrEnum):
 class Shell:
     command: str
     cwd: Path
+    syntax: Literal["bash", "powershell"] = "bash"
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,8 @@ class Event:
     """The user's prompt, or the agent's final answer."""
     is_repeat: bool = False
     """The agent is stopping again after a hook sent it back, or the prompt is that hook's."""
+    is_notice: bool = False
+    """The prompt is the host's own, such as word that a background task has ended."""
     can_ask: bool = True
     """Whether the host can put a question to the user."""
     can_advise: bool = True
@@ -99,8 +103,8 @@ class Event:
 
     @property
     def begins_request(self) -> bool:
-        """A host may feed the guard's own reminder back as if the user had typed it."""
-        return self.moment is Moment.PROMPT and not self.is_repeat
+        """A host may send its notices, or the guard's reminder, as if the user had typed them."""
+        return self.moment is Moment.PROMPT and not self.is_repeat and not self.is_notice
 
 
 def strings_in(value: object) -> Iterator[str]:

@@ -43,8 +43,8 @@ def _loses_secret(operation: Operation) -> bool:
 
 
 def _overwritten(shell: Shell) -> Iterator[Path]:
-    from vglint.guard.shell.check import read_command
     from vglint.guard.shell.policies.own_settings import written_by
+    from vglint.guard.shell.syntaxes import read_command
 
     for command in read_command(shell).commands:
         given = [*command.texts, command.input.text if command.input else ""]

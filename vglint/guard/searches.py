@@ -3,9 +3,9 @@
 from vglint.guard.context import Context
 from vglint.guard.edits.ledger import HAS_SEARCHED
 from vglint.guard.events import Shell
-from vglint.guard.shell.check import read_command
 from vglint.guard.shell.command import Command
 from vglint.guard.shell.phrases import Phrases
+from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Remark
 
 _SEARCHES = Phrases("rg|grep|egrep|fgrep|ag|ack|fd|fdfind\ngit grep\nvglint find")

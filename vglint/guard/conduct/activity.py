@@ -6,9 +6,9 @@ from pathlib import Path
 
 from vglint.guard.context import Context
 from vglint.guard.events import Edit, Event, Shell
-from vglint.guard.shell.check import read_command
 from vglint.guard.shell.command import Command
 from vglint.guard.shell.phrases import Phrases
+from vglint.guard.shell.syntaxes import read_command
 from vglint.languages.dialects import dialect_of
 
 _READERS = Phrases("""

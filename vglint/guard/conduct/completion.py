@@ -24,8 +24,8 @@ from vglint.guard.conduct.sources import (
 )
 from vglint.guard.context import Context
 from vglint.guard.events import Event, Shell
-from vglint.guard.shell.check import read_command
 from vglint.guard.shell.command import Command
+from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Effect, Remark
 from vglint.journal.session import Slot
 from vglint.model.text import counted, digest

@@ -1,6 +1,5 @@
 """Putting each command of a command line before every policy."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -22,8 +21,8 @@ from vglint.guard.shell.policies import (
     publishing,
 )
 from vglint.guard.shell.policy import Objection, Policy
-from vglint.guard.shell.reader import read_script
 from vglint.guard.shell.site import Site, real
+from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Effect, Remark
 from vglint.guard.workspace import Workspaces
 from vglint.model.text import printable
@@ -74,12 +73,6 @@ def check_read(context: Context) -> Iterator[Remark]:
         site = Site(real(context.event.cwd), context.workspaces)
         for objection in credentials.judge_read(action.path, site):
             yield _ruling(f"`{context.event.tool}`", objection).remark()
-
-
-def read_command(shell: Shell) -> Script:
-    """Of the environment, only paths are used: any other value may be a secret."""
-    known = {name: text for name, text in os.environ.items() if text[:1] == "/" or name == "USER"}
-    return read_script(shell.command, real(shell.cwd), known | {"HOME": str(Path.home())})
 
 
 def rule_on(

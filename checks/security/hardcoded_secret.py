@@ -19,7 +19,7 @@ from vglint.api import (
     regions,
     replace,
 )
-from vglint.api.secrets import Secret, Standing, find_secrets
+from vglint.api.secrets import Secret, Standing, find_secrets, looks_random
 
 from ._bindings import Binding, bindings
 from ._samples import is_sample
@@ -59,8 +59,6 @@ _KINDS_IN_A_TEST_SUITE = 3
 
 
 def _by_path(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
-    if file.dialect == "other":  # Its syntax is unknown, so what is found in it is only masked.
-        return None
     if diagnostic.data == _ISSUED:
         return None if Role.TEST in file.roles and re.search(_MASKER, file.path) else diagnostic
     if diagnostic.data == _MASK_ONLY or re.search(_SAMPLE_FILE, file.path):
@@ -135,6 +133,8 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
     for secret in secrets:
         if secret.standing is not Standing.PUBLIC:
             yield _by_shape(source, secret)
+    if source.dialect == "other":  # In prose or an unknown syntax, a name tells too little.
+        return
     settled = [secret for secret in secrets if secret.standing is not Standing.DUMMY]
     repeats = defaultdict(list)
     for binding in bindings(source):
@@ -163,8 +163,10 @@ def _by_shape(source: Source, secret: Secret) -> Diagnostic:
     span = source.span_between(secret.start, secret.end)
     is_issued = secret.standing is Standing.ISSUED
     is_dummy = secret.standing is Standing.DUMMY or is_sample(source, secret)
-    is_quiet = is_dummy or _is_allowed(source, span)
     is_password = secret.kind.startswith("password")
+    if is_password and source.dialect == "other":  # Manuals are full of made-up ones.
+        is_dummy |= not looks_random(source.data[secret.start : secret.end].decode())
+    is_quiet = is_dummy or _is_allowed(source, span)
     grade = _ISSUED if is_issued else Strength.CHOSEN if is_password else Strength.RANDOM
     return Diagnostic(
         span,

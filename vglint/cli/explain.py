@@ -7,8 +7,9 @@ import sys
 from pathlib import Path
 
 from vglint.guard.events import Shell
-from vglint.guard.shell.check import rule_on, shown
+from vglint.guard.shell.check import rule_on
 from vglint.guard.shell.command import Command
+from vglint.guard.shell.policy import shown
 from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Effect, Verdict
 from vglint.guard.workspace import Workspaces

@@ -88,6 +88,7 @@ CHECKS = (
     ),
     REDACT_OUTPUT,  # First, so that a slow check cannot leave it without time.
     Check("before-edit", _BEFORE, "edits.before:check_proposed_edit", (Edit,)),
+    Check("before-edit", _BEFORE, "edits.overwrites:check_overwrite", (Edit,)),
     Check(REDACT_OUTPUT.name, _BEFORE, "masks:refuse_written_mask", (Edit, Shell), Profile.CORE),
     Check("after-edit", _AFTER, "edits.after:check_finished_edit", (Edit,)),
     Check("search-first", _BEFORE, "searches:note_search", (Search, Shell)),

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from vglint.guard.context import Context
 from vglint.guard.events import Read, Search, Shell
-from vglint.guard.shell.command import UNKNOWN, Command, Script
+from vglint.guard.shell.command import Command, Script
 from vglint.guard.shell.policies import (
     credentials,
     databases,
@@ -20,12 +19,11 @@ from vglint.guard.shell.policies import (
     package_managers,
     publishing,
 )
-from vglint.guard.shell.policy import Objection, Policy
+from vglint.guard.shell.policy import Objection, Policy, Ruling, ruling_of
 from vglint.guard.shell.site import Site, real
 from vglint.guard.shell.syntaxes import read_command
-from vglint.guard.verdict import Effect, Remark
+from vglint.guard.verdict import Remark
 from vglint.guard.workspace import Workspaces
-from vglint.model.text import printable
 
 FAMILIES = (
     deletion,
@@ -45,17 +43,6 @@ UNREADABLE = Policy(
     "cannot be checked, because {}",
     "split it into simpler commands, and write long text with the edit tool",
 )
-_LONGEST_SUBJECT = 200
-
-
-class Ruling(NamedTuple):
-    policy: str
-    effect: Effect
-    reason: str
-    instead: str
-
-    def remark(self) -> Remark:
-        return Remark(self.policy, self.effect, f"{self.reason}. Instead, {self.instead}")
 
 
 def check_command(context: Context) -> Iterator[Remark]:
@@ -72,14 +59,14 @@ def check_read(context: Context) -> Iterator[Remark]:
     if isinstance(action, Read) or (isinstance(action, Search) and action.shows_content):
         site = Site(real(context.event.cwd), context.workspaces)
         for objection in credentials.judge_read(action.path, site):
-            yield _ruling(f"`{context.event.tool}`", objection).remark()
+            yield ruling_of(f"`{context.event.tool}`", objection).remark()
 
 
 def rule_on(
     script: Script, cwd: Path, workspaces: Workspaces, settings_files: tuple[Path, ...]
 ) -> Iterator[Ruling]:
     if script.limit:
-        yield _ruling("this command", UNREADABLE.on(script.limit))
+        yield ruling_of("this command", UNREADABLE.on(script.limit))
     site = Site(real(cwd), workspaces, settings_files, script.commands)
     for command in script.commands:
         for family in FAMILIES:
@@ -88,14 +75,4 @@ def rule_on(
                 name = f"`{command.program or '>'}`"
                 if command.is_guess:
                     name, objection = f"despite a syntax error, {name}", objection.softened()
-                yield _ruling(name, objection)
-
-
-def _ruling(name: str, objection: Objection) -> Ruling:
-    policy, subject = objection.policy, objection.subject[:_LONGEST_SUBJECT]
-    reason, instead = f"{name} {policy.reason.format(subject)}", policy.instead.format(subject)
-    return Ruling(policy.id, policy.effect, shown(reason), shown(instead))
-
-
-def shown(text: str) -> str:
-    return printable(text.replace(UNKNOWN, "…"))
+                yield ruling_of(name, objection)

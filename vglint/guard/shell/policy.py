@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from vglint.guard.verdict import Effect
+from vglint.guard.shell.command import UNKNOWN
+from vglint.guard.verdict import Effect, Remark
+from vglint.model.text import printable
 
 _MOST_NAMED = 3
+_LONGEST_SUBJECT = 200
 
 
 class Policy(NamedTuple):
@@ -30,6 +33,26 @@ class Objection(NamedTuple):
 
     def softened(self) -> "Objection":
         return self._replace(policy=self.policy.softened())
+
+
+class Ruling(NamedTuple):
+    policy: str
+    effect: Effect
+    reason: str
+    instead: str
+
+    def remark(self) -> Remark:
+        return Remark(self.policy, self.effect, f"{self.reason}. Instead, {self.instead}")
+
+
+def ruling_of(name: str, objection: Objection) -> Ruling:
+    policy, subject = objection.policy, objection.subject[:_LONGEST_SUBJECT]
+    reason, instead = f"{name} {policy.reason.format(subject)}", policy.instead.format(subject)
+    return Ruling(policy.id, policy.effect, shown(reason), shown(instead))
+
+
+def shown(text: str) -> str:
+    return printable(text.replace(UNKNOWN, "…"))
 
 
 def name_set(text: str) -> frozenset[str]:

@@ -24,6 +24,8 @@ def unread_file(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     cannot be opened, is larger than `max-file-size`, or takes longer than `parse-timeout` to parse.
     Code nested more than 1,000 levels deep is skipped too, and the rest of its file is checked.
 
+    A change is also told of each new file that it marks as generated, since few rules read one.
+
     ## Limits
     Data and settings files, such as JSON, are skipped without a note.
     """
@@ -32,6 +34,12 @@ def unread_file(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
             Span.line(1),
             f"not checked: {file.unread}",
             "add the file to `exclude` if it needs no checking",
+        )
+    elif file.is_newly_marked and file.language != TEXT:
+        yield Diagnostic(
+            Span.line(1),
+            "checked only for secrets: it is new, and marked as generated",
+            "remove the mark, unless a generator writes this file",
         )
     elif file.partly_unread:
         yield Diagnostic(

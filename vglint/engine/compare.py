@@ -75,11 +75,11 @@ def change_between(
     after: Snapshot,
     settings: Settings,
     store: SummaryStore,
-    paths: Iterable[str] | None = None,
+    written: Iterable[str] | None = None,
 ) -> Change:
     environment = environment_of(after, store)
     old, new = (Index(side, settings, environment, in_change=True) for side in (before, after))
-    return Change(old, new, paths)
+    return Change(old, new, written)
 
 
 def affordable_rules(

@@ -15,6 +15,7 @@ from vglint.languages import outline
 from vglint.languages.dialects import TEXT, TYPESCRIPT, Dialect
 from vglint.languages.directives import own_suppressions
 from vglint.languages.facts import Fact
+from vglint.languages.generated import says_generated
 from vglint.languages.language import language_named
 from vglint.languages.parsing import ParseTimeoutError
 from vglint.languages.source import Source
@@ -82,7 +83,7 @@ def _open(job: Job) -> tuple[Summary, Source | None]:
             summary.partly_unread = source.span(source.too_deep[0])
     except ParseTimeoutError:
         return Summary(unread=TIMED_OUT), None
-    summary.generated = outline.says_generated(source)
+    summary.generated = says_generated(source)
     summary.suppressions = list(own_suppressions(source))
     return summary, source
 

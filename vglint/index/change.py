@@ -11,16 +11,22 @@ from typing import Any
 from vglint.index.file import SourceFile
 from vglint.index.index import Index
 from vglint.index.renames import find_renames
+from vglint.languages.dialects import DIALECTS
+from vglint.languages.generated import says_generated
+from vglint.languages.parsing import ParseTimeoutError
+from vglint.languages.source import Source
+from vglint.model.text import decode
+from vglint.snapshot.git import GitError
 
 
 class Change:
-    """`paths` are the only ones that may differ, where the caller knows."""
+    """In an agent's edit, `written` are the only paths that differ, and no generator wrote them."""
 
-    def __init__(self, before: Index, after: Index, paths: Iterable[str] | None = None) -> None:
+    def __init__(self, before: Index, after: Index, written: Iterable[str] | None = None) -> None:
         self.before = before
         self.after = after
         self.memo: dict[Hashable, Any] = {}
-        suspects = sorted(before.files.keys() | after.files.keys() if paths is None else paths)
+        suspects = sorted(before.files.keys() | after.files.keys() if written is None else written)
         pairs = [(before.file(path), after.file(path)) for path in suspects]
         deleted = [old for old, new in pairs if old and not new]
         origins = find_renames(deleted, [new for old, new in pairs if new and not old])
@@ -35,6 +41,9 @@ class Change:
         for edit in self.files:
             if edit.after:
                 edit.after.edit = edit
+            if written is not None and _has_handwritten_header(edit):
+                for side in filter(None, (edit.before, edit.after)):
+                    side.trusts_header = False
 
 
 class FileChange:
@@ -68,6 +77,20 @@ class FileChange:
             if operation != "equal"
             for at in range(first, last)
         )
+
+
+def _has_handwritten_header(edit: FileChange) -> bool:
+    """The last commit decides, or one edit could add the header for the next to hide behind."""
+    if not (edit.after and edit.after.is_own and edit.after.summary.generated):
+        return False
+    repository = edit.after.index.snapshot.repository
+    if edit.before is None or repository is None:
+        return edit.before is None
+    try:
+        committed = repository.git("cat-file", "blob", f"HEAD:{edit.before.path}")
+        return not says_generated(Source(decode(committed), DIALECTS[edit.before.dialect]))
+    except (GitError, ParseTimeoutError):
+        return True
 
 
 def _same(old: SourceFile, new: SourceFile) -> bool:

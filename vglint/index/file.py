@@ -42,6 +42,8 @@ class SourceFile:
         self.memo: dict[Hashable, Any] = {}
         self.edit: FileChange | None = None
         """How it differs from before, if it is on the later side of a change."""
+        self.trusts_header = True
+        """False where a generator's header is known to have been written by hand."""
         self._unread_facts: set[Fact[Any]] = set()
 
     def __repr__(self) -> str:
@@ -170,14 +172,38 @@ class SourceFile:
     def _roles_by_path(self) -> Role:
         if self.settings.roles is not None:
             return self.settings.roles
-        return roles_by_folder(self.folder) | roles_by_attributes(self.index, self.path)
+        marked = roles_by_attributes(self.index, self.path)
+        if marked and self.edit and self.edit.before:
+            marked &= self.edit.before._roles_by_path
+        return roles_by_folder(self.folder) | marked
 
     @cached_property
     def roles(self) -> Role:
+        """A change cannot hide a file that it edits by making it look generated."""
         if self.settings.roles is not None or self.is_vendored:
             return self._roles_by_path
         roles = language_named(self.language).roles(self, self._roles_by_path)
-        return roles | Role.GENERATED if self.summary.generated else roles
+        if self.summary.generated and self.trusts_header:
+            roles |= Role.GENERATED
+        before = self.edit.before if self.edit and Role.GENERATED in roles else None
+        if before and not before.unread and Role.GENERATED not in before.roles:
+            return roles & ~Role.GENERATED
+        return roles
+
+    @property
+    def roles_by_attributes(self) -> Role:
+        """What `.gitattributes` calls it, even where the change at hand is not judged by that."""
+        return roles_by_attributes(self.index, self.path)
+
+    @property
+    def is_newly_marked(self) -> bool:
+        """Whether it is new, and is taken for generated only on the word of the same change."""
+        if not self.edit or self.edit.before or Role.GENERATED not in self.roles:
+            return False
+        standing = roles_by_folder(self.folder)
+        standing |= roles_by_attributes(self.edit.change.before, self.path)
+        standing = language_named(self.language).roles(self, standing)
+        return self.settings.roles is None and Role.GENERATED not in standing
 
     def roles_at(self, row: int) -> Role:
         """The file's roles, and those of any region around the row."""

@@ -25,7 +25,7 @@ def disowned_code(edit: FileChange) -> Iterator[Lapse]:
             if old.language == TEXT or not covers(pattern, path.removeprefix(prefix)):
                 continue
             new = edit.change.after.files.get(path)
-            if new and new.roles & NOT_OURS and not old.roles & NOT_OURS:
+            if new and new.roles_by_attributes and not old.roles & NOT_OURS:
                 message = f"`{match[2]}` now hides {path} from checks and from review"
                 yield Lapse(
                     edit.file.path, row, message, "remove it, unless nobody edits that code"

@@ -194,9 +194,12 @@ def test_each_finding_gets_one_outcome(agent):
         assert {key for (key,) in raised} == {key for *_, key in recorded("finding-")}
 
 
-def test_an_interrupted_request_is_settled_at_the_next_prompt(agent):
+def test_an_interrupted_request_is_settled_with_the_next(agent):
     agent.write("ship.py", INVENTED)
     agent.write("tests/test_tax.py", SKIPPED)
+    agent.prompt()
+    assert outcomes() == []
+    agent.stop()
     agent.prompt()
     assert outcomes() == [("ignored", "phantom-symbol"), ("suppressed", "test-weakening")]
 
@@ -231,7 +234,7 @@ def test_the_instruction_budget_follows_the_rule_on_length(agent):
 def test_strict_stops_a_tool_whose_check_failed(agent, monkeypatch, profile, expected):
     agent.profile = profile
     monkeypatch.setattr("vglint.guard.edits.before._judge", lambda *_: 1 / 0)
-    monkeypatch.setattr("vglint.guard.edits.request._left_wrong", lambda *_: 1 / 0)
+    monkeypatch.setattr("vglint.guard.edits.request.left_wrong", lambda *_: 1 / 0)
     assert decision(agent.propose("ship.py", "RATE = 1\n")) == expected
     assert decision(agent.before("Write")) == (expected or "ask")
     assert [*agent.stop()] == ["systemMessage"]

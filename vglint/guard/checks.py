@@ -48,6 +48,7 @@ REDACT_OUTPUT = Check(
     "redact-output", _AFTER, "secrecy:mask_result", profile=Profile.CORE, on_failure=Effect.HIDE
 )
 _RULES = "user-rules"
+_MAY_WRITE = (Edit, Shell, NoneType)
 # The user's rules are hooked in every profile, so that a new one needs no new installation.
 _RULES_FAILURES = {traits.moment: Effect.NOTIFY for traits in TIMINGS.values()} | {
     Moment.PROMPT: Effect.ASK,
@@ -87,6 +88,8 @@ CHECKS = (
         for moment, effect in _RULES_FAILURES.items()
     ),
     REDACT_OUTPUT,  # First, so that a slow check cannot leave it without time.
+    Check("stop", _BEFORE, "edits.places:follow", _MAY_WRITE, _CORE),
+    Check("stop", _AFTER, "edits.places:follow", _MAY_WRITE, _CORE),
     Check("before-edit", _BEFORE, "edits.before:check_proposed_edit", (Edit,)),
     Check("before-edit", _BEFORE, "edits.overwrites:check_overwrite", (Edit,)),
     Check(REDACT_OUTPUT.name, _BEFORE, "masks:refuse_written_mask", (Edit, Shell), Profile.CORE),

@@ -17,6 +17,18 @@ def remotes(repository: Repository) -> list[str]:
     return os.fsdecode(repository.git("remote")).split()
 
 
+def branch_tips(repository: Repository) -> dict[str, str]:
+    listing = repository.git(
+        "for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads"
+    )
+    return dict(line.rpartition(" ")[::2] for line in os.fsdecode(listing).splitlines())
+
+
+def is_ancestor(repository: Repository, commit: str, tip: str | None) -> bool:
+    """A commit counts as its own ancestor."""
+    return tip is not None and common_ancestor(repository, commit, tip) == commit
+
+
 def commits_between(repository: Repository, start: str, end: str) -> int:
     return int(repository.git("rev-list", "--count", f"{start}..{end}"))
 

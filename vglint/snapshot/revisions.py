@@ -41,6 +41,20 @@ def parents_of_next_commit(repository: Repository) -> list[str]:
     return [head, *others] if head else []
 
 
+def commits_being_applied(repository: Repository) -> list[str]:
+    """Those whose changes an unfinished merge, rebase or cherry-pick has put on disk."""
+    folder = repository.git_path("HEAD").parent
+    files = (folder / name for name in ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"))
+    # Git may leave REBASE_HEAD behind when a rebase ends.
+    is_rebasing = any(folder.glob("rebase-*"))
+    return [
+        commit
+        for file in files
+        if file.is_file() and (is_rebasing or file.name != "REBASE_HEAD")
+        for commit in file.read_text(encoding="ascii").split()
+    ]
+
+
 def merge_base(repository: Repository, base: str, head: str | None) -> str | None:
     """Where `head`, or the next commit, left `base`. None if there is no commit yet."""
     tips = [require_commit(repository, head)] if head else parents_of_next_commit(repository)

@@ -17,6 +17,7 @@ from vglint.guard.edits.findings import (
     identity,
     remarks_on,
 )
+from vglint.guard.edits.hiding import hidden_by_edit
 from vglint.guard.edits.ledger import APPROVED, ASKED, RAISED, Baseline, baseline_of
 from vglint.guard.edits.outcomes import note_raised
 from vglint.guard.edits.search_first import lookalikes
@@ -58,7 +59,9 @@ def _introduced(context: Context, part: ProjectEdit, *, is_certain: bool) -> Ite
         for finding in outcome.findings
         if finding.severity.rank >= settings.fail_on.rank or finding.rule in _TIMELY_NOTES
     ]
-    approved = context.session.get(ASKED) & set(map(identity, findings))
+    asked = context.session.get(ASKED)
+    hidden = hidden_by_edit(context, workspace, change) if asked else []
+    approved = asked & set(map(identity, [*findings, *hidden]))
     if approved:
         context.session.update(APPROVED, lambda known: known | approved)
     findings = [finding for finding in findings if identity(finding) not in approved]

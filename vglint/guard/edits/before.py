@@ -12,6 +12,7 @@ from vglint.engine.scan import settings_of
 from vglint.guard.context import Context
 from vglint.guard.edits.files import ProjectEdit, by_project, may_be_linted, texts_after
 from vglint.guard.edits.findings import WEAKENING, crash_notices, identity, remarks_on
+from vglint.guard.edits.hiding import hidden_by_edit
 from vglint.guard.edits.ledger import ASKED
 from vglint.guard.edits.outcomes import note_raised
 from vglint.guard.edits.own_settings import changes_to_own_settings
@@ -44,12 +45,13 @@ def check_proposed_edit(context: Context) -> Iterator[Remark]:
 def _lint(context: Context, part: ProjectEdit) -> Iterator[Remark]:
     # The edited files alone clear nearly every edit. Only its package can tell that one is a test,
     # and only the whole project that an assertion has moved.
-    outcome = _judge(part, part.workspace.only([*part.contents, *CONFIG_NAMES]))
+    outcome, hidden = _judge(context, part, part.workspace.only([*part.contents, *CONFIG_NAMES]))
     effects = {_effect_of(finding) for finding in outcome.findings} - {None}
+    effects |= {Effect.ASK} if hidden else set()
     if effects == {Effect.DENY} and len(part.contents) == 1:
-        outcome = _judge(part, part.workspace.package_around(*part.contents))
+        outcome, hidden = _judge(context, part, part.workspace.package_around(*part.contents))
     elif effects:
-        outcome = _judge(part, part.workspace.tree(part.contents))
+        outcome, hidden = _judge(context, part, part.workspace.tree(part.contents))
     yield from crash_notices(outcome)
     project = part.workspace.project
     findings = [f for f in outcome.findings if _effect_of(f) and not project.ignores(f.path)]
@@ -57,17 +59,22 @@ def _lint(context: Context, part: ProjectEdit) -> Iterator[Remark]:
     asked = [finding for finding in findings if _effect_of(finding) is Effect.ASK]
     yield from remarks_on(denied, Effect.DENY, "nothing was written. Mend this and try again:")
     yield from remarks_on(asked, Effect.ASK, "this edit weakens the project's checks:")
+    hidden = [finding for finding in hidden if not project.ignores(finding.path)]
+    yield from remarks_on(hidden, Effect.ASK, "this edit hides these from vglint:")
+    asked += hidden
     note_raised(context, part.workspace, [*denied, *asked])
     if asked:
         context.session.update(ASKED, lambda known: known | set(map(identity, asked)))
 
 
-def _judge(part: ProjectEdit, before: Snapshot) -> Outcome:
+def _judge(context: Context, part: ProjectEdit, before: Snapshot) -> tuple[Outcome, list[Finding]]:
+    """What the edit would introduce, and what it would hide."""
     settings = settings_of(find_config(before), Request())
     rules = rules_under(settings.file)
     after = Overlay(before, part.contents)
     change = change_between(before, after, settings, part.workspace.store, part.contents)
-    return judge(change, [rule for rule in rules if rule.is_local or rule.name in _FOR_THE_USER])
+    outcome = judge(change, [r for r in rules if r.is_local or r.name in _FOR_THE_USER])
+    return outcome, hidden_by_edit(context, part.workspace, change)
 
 
 def _effect_of(finding: Finding) -> Effect | None:

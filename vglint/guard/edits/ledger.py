@@ -5,10 +5,24 @@ from pathlib import Path
 from msgspec import Struct
 
 from vglint.journal.session import Session, Slot
+from vglint.snapshot.reflog import Stretch
+
+
+class OpenRequest(Struct):
+    """The agent's work that is being followed. It lasts from a prompt until a stop judges it."""
+
+    began: float
+    roots: list[str]
+    """The worktrees and projects that have a baseline, in the order that they were entered."""
+    home: str
+    """The folder that the request began in."""
+    busy_until: float
+    """What changes later than this, and before the next prompt, is the user's own work."""
+    is_judged: bool = False
 
 
 class Baseline(Struct):
-    """A project as a request began."""
+    """A worktree or project before the agent's work in it."""
 
     root: str
     head: str | None
@@ -20,20 +34,29 @@ class Baseline(Struct):
     """A digest of the project's config."""
     is_partial: bool
     """Project rules were left out, so `standing` may lack their findings."""
+    mark: str = ""
+    """Where HEAD's reflog stood."""
+    committed: list[Stretch] = []
+    """A copy of what the reflog shows, since a worktree takes its reflog with it when it goes."""
 
 
-BASELINE: Slot[Baseline | None] = Slot("baseline", Baseline | None, None)
+REQUEST: Slot[OpenRequest | None] = Slot("request", OpenRequest | None, None)
+BASELINES: Slot[dict[str, Baseline]] = Slot("baselines", dict[str, Baseline], {})
 ASKED: Slot[frozenset[str]] = Slot("asked", frozenset[str], frozenset())
 """The findings that were put to the user."""
 APPROVED: Slot[frozenset[str]] = Slot("approved", frozenset[str], frozenset())
 """Those of them whose edit then went ahead."""
+TOLD: Slot[frozenset[str]] = Slot("told", frozenset[str], frozenset())
+"""The findings that a stop has raised."""
 HAS_SEARCHED: Slot[bool] = Slot("has-searched", bool, False)
-HAS_STOPPED: Slot[bool] = Slot("has-stopped", bool, False)
 RAISED: Slot[dict[str, tuple[str, str]]] = Slot("raised", dict[str, tuple[str, str]], {})
 """The rule and path of each finding whose outcome is not yet recorded."""
 
 
 def baseline_of(session: Session, root: Path) -> Baseline | None:
-    """None unless the request began in that project."""
-    baseline = session.get(BASELINE)
-    return baseline if baseline and baseline.root == str(root) else None
+    """None unless the request has worked in that project."""
+    return session.get(BASELINES).get(str(root))
+
+
+def store(session: Session, baseline: Baseline) -> None:
+    session.update(BASELINES, lambda known: known | {baseline.root: baseline})

@@ -1,6 +1,6 @@
 """What became of each finding that a request raised. The journal keeps it, for reports."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from vglint.engine.lint import finding_of
 from vglint.engine.registry import rules_under
@@ -21,29 +21,35 @@ FIXED, IGNORED, SUPPRESSED = "finding-fixed", "finding-ignored", "finding-suppre
 
 
 def note_raised(context: Context, workspace: Workspace, findings: Iterable[Finding]) -> None:
-    """Only those in the request's own project: no other is looked at again."""
+    """Only those in a project that the request follows: no other is looked at again."""
     raised = {identity(one): (one.rule, redact(printable(one.path))) for one in findings}
     if raised and baseline_of(context.session, workspace.project.root):
         context.session.update(RAISED, lambda known: known | raised)
 
 
 def settle(
-    context: Context, index: Index, standing: Collection[str], spared: Collection[str] = ()
+    context: Context,
+    indexes: Sequence[Index],
+    standing: Collection[str],
+    spared: Collection[str] = (),
 ) -> Iterator[Remark]:
     """`spared` findings stay open, since the agent is about to get another turn at them."""
     raised, approved = context.session.get(RAISED), context.session.get(APPROVED)
     if not raised:
         return
     context.session.update(RAISED, lambda known: {k: v for k, v in known.items() if k in spared})
-    rules = {rule.name: rule for rule in rules_under(index.settings.file)}
     for key, (rule, path) in raised.items():
         if key in spared:
             continue
         if key in standing:
             name = SUPPRESSED if key in approved else IGNORED
         else:
-            file = index.file(path) if rule in rules else None
-            is_silent = file and _is_newly_silenced(rules[rule], file, raised.keys() - {key})
+            is_silent = any(
+                _is_newly_silenced(one, file, raised.keys() - {key})
+                for index in indexes
+                for one in rules_under(index.settings.file)
+                if one.name == rule and (file := index.file(path))
+            )
             name = SUPPRESSED if is_silent else FIXED
         yield Remark(name, Effect.RECORD, rule, path=path, key=key)
 

@@ -1,59 +1,38 @@
-"""A whole request: note how it began, and at stop raise what it left wrong.
+"""A whole request: follow the agent's work from a prompt, and at stop raise what it left wrong.
 
-This sees every change, however it was made. The tree at the start is never copied, since it may
-hold secrets. It is HEAD, the findings that already stood beyond HEAD, and the dirty files' facts.
+This sees every change, however it was made.
 """
 
-from collections import Counter
+import time
 from collections.abc import Iterator
 from pathlib import Path
-from posixpath import basename
 
-import msgspec
+from msgspec.structs import replace
 
-from vglint.config.loading import ConfigFile, find_config
-from vglint.config.request import Request
-from vglint.config.settings import Settings
-from vglint.engine.compare import (
-    affordable_rules,
-    change_between,
-    compare,
-    gather_integrity_facts,
-    judge,
-)
-from vglint.engine.lint import Outcome
-from vglint.engine.registry import load_registry, rules_under
-from vglint.engine.scan import settings_of
 from vglint.guard.context import Context
-from vglint.guard.edits.findings import (
-    PATIENCE_SECONDS,
-    WEAKENING,
-    crash_notices,
-    identity,
-    remarks_on,
-)
+from vglint.guard.edits.baselines import changed_at
+from vglint.guard.edits.findings import crash_notices, identity, remarks_on
 from vglint.guard.edits.ledger import (
     APPROVED,
     ASKED,
-    BASELINE,
+    BASELINES,
     HAS_SEARCHED,
-    HAS_STOPPED,
     RAISED,
-    Baseline,
+    REQUEST,
+    TOLD,
+    OpenRequest,
+    store,
 )
+from vglint.guard.edits.leftovers import Leftovers, left_wrong
 from vglint.guard.edits.outcomes import note_raised, settle
+from vglint.guard.edits.places import SETTLING_SECONDS, enter
 from vglint.guard.verdict import Effect, Remark
-from vglint.guard.workspace import Workspace
-from vglint.index.change import Change
-from vglint.index.index import Index
-from vglint.model.findings import Finding
-from vglint.model.text import digest
-from vglint.secrets.redaction import redact_all
-from vglint.snapshot.base import Snapshot
-from vglint.snapshot.recalled import Recalled
-from vglint.snapshot.revisions import commit_named, tips_brought_in
+from vglint.model.text import printable
 
-_HEADING = "your work on this request left these. Mend them, or tell the user why they stay:"
+_FOR_THE_AGENT = (
+    "your work on this request left these{}. Mend them, or tell the user why they stay:"
+)
+_FOR_THE_USER = "after it was sent back, the agent also left these{}:"
 _LOST = (
     "this request was not checked as a whole, since the journal has lost how it began;"
     " `vglint check --base HEAD` checks all that is uncommitted"
@@ -61,136 +40,86 @@ _LOST = (
 
 
 def begin_request(context: Context) -> Iterator[Remark]:
+    """Work that no stop has judged, as after an interruption, becomes part of the new request."""
+    session, now = context.session, time.time()
+    session.clear(HAS_SEARCHED)
+    request = session.get(REQUEST)
     try:
-        yield from _close_request(context)  # The last one may have been interrupted.
+        if request and request.is_judged:
+            request = None
+            if session.get(RAISED):
+                yield from _settle(context, _leftovers(context))
+        elif request and now > request.busy_until:
+            _excuse_changes_since(context, request.busy_until)
     finally:
-        context.session.clear(BASELINE, ASKED, APPROVED, HAS_SEARCHED, HAS_STOPPED, RAISED)
-    workspace = context.workspace
-    if not workspace.project.is_marked:
-        return
-    repository, tree = workspace.project.repository, workspace.tree()
-    head = commit_named(repository, "HEAD") if repository else None
-    config = find_config(tree)
-    settings, rules = settings_of(config, Request()), rules_under(config)
-    change = change_between(workspace.tree_at(head), tree, settings, workspace.store)
-    affordable = affordable_rules(change, rules, workspace.store, PATIENCE_SECONDS)
-    outcome = judge(change, affordable)
-    yield from crash_notices(outcome)
-    baseline = Baseline(
-        root=str(workspace.project.root),
-        head=head,
-        standing=[identity(finding) for finding in outcome.findings],
-        dirty=_remember_dirty_files(change),
-        config=_digest_of(config),
-        is_partial=len(affordable) < len(rules),
-    )
-    context.session.update(BASELINE, lambda _: baseline)
+        if request is None:
+            session.clear(BASELINES, ASKED, APPROVED, TOLD, RAISED)
+            request = OpenRequest(now, [], str(context.workspace.project.root), now)
+        session.update(REQUEST, lambda _: replace(request, busy_until=now + SETTLING_SECONDS))
+    yield from enter(context, context.workspace)
 
 
 def check_request(context: Context) -> Iterator[Remark]:
     session = context.session
-    if session.has_lost(BASELINE):
+    if session.has_lost(REQUEST) or session.has_lost(BASELINES):
         yield Remark("failure", Effect.NOTIFY, _LOST)
-        return
-    if (baseline := session.get(BASELINE)) is None:
-        return
-    if context.event.is_repeat or session.get(HAS_STOPPED):
-        yield from _close_request(context)
-        return
-    try:
-        yield from _raise_what_is_left(context, baseline)
-    finally:
-        # So it is raised once, whatever the host does. Last, so that a killed check is run again.
-        session.update(HAS_STOPPED, lambda _: True)
+    elif session.get(REQUEST):
+        try:
+            yield from enter(context, context.workspace)
+            yield from _raise_what_is_left(context)
+        finally:
+            # This comes last, so that a check that was killed is run again.
+            session.update(REQUEST, lambda old: old and replace(old, is_judged=True))
 
 
-def _raise_what_is_left(context: Context, baseline: Baseline) -> Iterator[Remark]:
-    workspace = context.workspaces.around(Path(baseline.root))
-    index, outcome = _left_wrong(baseline, workspace)
-    yield from crash_notices(outcome)
-    approved, lowest = context.session.get(APPROVED), index.settings.fail_on.rank
-    left = [
-        f for f in outcome.findings if f.severity.rank >= lowest and identity(f) not in approved
-    ]
-    yield from remarks_on(left, Effect.ADVISE, _HEADING)
-    note_raised(context, workspace, left)
-    yield from settle(context, index, {*map(identity, outcome.findings)}, {*map(identity, left)})
-
-
-def _close_request(context: Context) -> Iterator[Remark]:
-    baseline = context.session.get(BASELINE)
-    if baseline and context.session.get(RAISED) and Path(baseline.root).is_dir():
-        index, outcome = _left_wrong(baseline, context.workspaces.around(Path(baseline.root)))
-        yield from settle(context, index, {*map(identity, outcome.findings)})
-
-
-def _left_wrong(baseline: Baseline, workspace: Workspace) -> tuple[Index, Outcome]:
-    repository, tree = workspace.project.repository, workspace.tree()
-    config = find_config(tree)
-    # If the request changed the config, the committed one judges it.
-    request = Request(config=config if _digest_of(config) == baseline.config else None)
-    commits = [baseline.head, *(tips_brought_in(repository, baseline.head) if repository else ())]
-    befores = [workspace.tree_at(commit) for commit in commits]
-    index, outcome = compare(befores, tree, request, workspace.store)
-    findings = {
-        (finding.rule, finding.path, finding.span): finding
-        for finding in (
-            *_not_standing(outcome.findings, baseline, tree),
-            *_undone(baseline, befores[0], tree, index.settings, workspace),
-        )
-    }
-    outcome.findings = [*findings.values()]
-    return index, outcome
-
-
-def _digest_of(config: ConfigFile) -> str:
-    return digest(msgspec.json.encode((config.config, config.rules)).decode())
-
-
-def _remember_dirty_files(change: Change) -> dict[str, str]:
-    """Puts into the cache the facts that change rules will ask of these files."""
-    files = [edit.after for edit in change.files if edit.after and not edit.after.unread]
-    for file in files:
-        gather_integrity_facts(file)
-    # A path with a secret in it cannot be stored.
-    paths = [file.path for file in files]
-    storable = (
-        path for path, masked in zip(paths, redact_all(paths), strict=True) if path == masked
+def _raise_what_is_left(context: Context) -> Iterator[Remark]:
+    """Each finding is raised once, and a repeated stop never sends the agent back."""
+    session, is_repeat = context.session, context.event.is_repeat
+    effect, heading = (
+        (Effect.NOTIFY, _FOR_THE_USER) if is_repeat else (Effect.ADVISE, _FOR_THE_AGENT)
     )
-    return {path: change.after.snapshot.content_id(path) for path in storable}
+    known, fresh = session.get(APPROVED) | session.get(TOLD), set[str]()
+    leftovers = _leftovers(context)
+    for one in leftovers:
+        yield from crash_notices(one.outcome)
+        lowest, said = one.index.settings.fail_on.rank, known | fresh
+        left = [
+            f for f in one.outcome.findings if f.severity.rank >= lowest and identity(f) not in said
+        ]
+        yield from remarks_on(left, effect, heading.format(_where(context, one)))
+        note_raised(context, context.workspaces.around(Path(one.root)), left)
+        fresh.update(map(identity, left))
+    session.update(TOLD, lambda told: told | fresh)
+    yield from _settle(context, leftovers, frozenset(() if is_repeat else fresh))
 
 
-def _not_standing(findings: list[Finding], baseline: Baseline, tree: Snapshot) -> Iterator[Finding]:
-    standing = Counter(baseline.standing)
-    unknown = {r.name for r in load_registry().rules if baseline.is_partial and r.check_file}
-    for finding, unmoved in zip(findings, _before_any_move(findings, baseline, tree), strict=True):
-        old = finding if standing[identity(finding)] > 0 else unmoved
-        standing[identity(old)] -= 1
-        may_be_old = old.rule in unknown and old.path in baseline.dirty
-        if standing[identity(old)] < 0 and not may_be_old:
-            yield finding
+def _where(context: Context, leftovers: Leftovers) -> str:
+    is_here = leftovers.root == str(context.workspace.project.root)
+    branch = f" on the branch `{leftovers.branch}`" if leftovers.branch else ""
+    return printable(branch + ("" if is_here else f" in {leftovers.root}"))
 
 
-def _before_any_move(
-    findings: list[Finding], baseline: Baseline, tree: Snapshot
-) -> Iterator[Finding]:
-    """A dirty file that has gone is known at its new path by its contents, or else by its name."""
-    gone = [path for path in baseline.dirty if path not in tree.paths]
-    by_content = {baseline.dirty[path]: path for path in gone}
-    by_name = {basename(path): path for path in gone}
-    for finding in findings:
-        path = finding.path
-        if gone and path in tree.paths and path not in baseline.dirty:
-            path = by_content.get(tree.content_id(path)) or by_name.get(basename(path), path)
-        yield msgspec.structs.replace(finding, path=path)
+def _leftovers(context: Context) -> list[Leftovers]:
+    found = left_wrong(context.session.get(BASELINES).values(), context.workspaces)
+    return sorted(found, key=lambda one: one.branch)
 
 
-def _undone(
-    baseline: Baseline, head: Snapshot, tree: Snapshot, settings: Settings, workspace: Workspace
-) -> list[Finding]:
-    """The weakening of tests that were never committed, which HEAD cannot show."""
-    if not baseline.dirty:
-        return []
-    rules = [rule for rule in load_registry().rules if rule.name == WEAKENING]
-    change = change_between(Recalled(head, baseline.dirty), tree, settings, workspace.store)
-    return judge(change, rules, baseline.dirty).findings
+def _settle(
+    context: Context, leftovers: list[Leftovers], spared: frozenset[str] = frozenset()
+) -> Iterator[Remark]:
+    standing = {identity(finding) for one in leftovers for finding in one.outcome.findings}
+    return settle(context, [one.index for one in leftovers], standing, spared)
+
+
+def _excuse_changes_since(context: Context, time: float) -> None:
+    """The agent was idle by then, so what changed later is the user's own work."""
+    raised = context.session.get(RAISED)
+    for one in _leftovers(context):
+        users = [
+            identity(finding)
+            for finding in one.outcome.findings
+            if identity(finding) not in raised and changed_at(Path(one.root, finding.path)) > time
+        ]
+        if users and not one.branch:
+            baseline = context.session.get(BASELINES)[one.root]
+            store(context.session, replace(baseline, standing=[*baseline.standing, *users]))

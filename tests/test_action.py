@@ -59,6 +59,7 @@ class Job:
             GITHUB_EVENT_NAME=name,
             GITHUB_EVENT_PATH=home / "event",
             GITHUB_OUTPUT=home / "output",
+            GITHUB_REF=f"refs/heads/{branch}",
             GITHUB_STEP_SUMMARY=home / "summary",
             GITHUB_WORKSPACE=root,
             RUNNER_TEMP=home,
@@ -193,6 +194,30 @@ def test_dependabot_pushes_are_not_uploaded(job):
     job.push("topic", "root").export(GITHUB_ACTOR="dependabot[bot]")
     assert annotated(job.scan(upload_sarif="true")) == ["rows.ts"]
     assert job.outputs["upload"] == "false"
+
+
+@pytest.mark.parametrize("event", ["merge_group", "push"])
+def test_a_merge_queue_is_judged_against_its_target_and_not_uploaded(job, event):
+    queue = "gh-readonly-queue/release/1/pr-7-abc"
+    job.origin.git("branch", "release/1", "topic")
+    job.origin.git("branch", queue, "merge")
+    if event == "push":
+        job.push(queue, NOTHING)
+    else:
+        job.start(queue, event, {event: {"base_sha": job.ids["topic"]}})
+    result = job.scan(upload_sarif="true")
+    assert (annotated(result), job.outputs["upload"]) == (["loop.go"], "false")
+    assert "nothing is uploaded: a merge queue's" in result.out
+
+
+@pytest.mark.parametrize(("most", "is_told"), [(2, True), (3, False)])
+def test_the_user_hears_of_what_code_scanning_will_drop(job, monkeypatch, most, is_told):
+    monkeypatch.setattr("vglint.report.sarif.MOST_SHOWN", most)
+    job.origin.git("branch", "fix/gh-readonly-queue/main/refs", "merge")
+    result = job.push("fix/gh-readonly-queue/main/refs", NOTHING).scan(
+        scope="all", upload_sarif="true"
+    )
+    assert ("will leave out 1 finding" in result.out, job.outputs["upload"]) == (is_told, "true")
 
 
 def test_summary_keeps_file_names_as_text(job):

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 import jsonschema
 import pytest
 
-from tests.samples import ANY, ANY_RULE, ONE_OF_EACH, SWALLOW
+from tests.samples import ANY, ANY_RULE, ONE_OF_EACH, SWALLOW, SWALLOW_RULE
 from tests.sandbox import CHECKOUT
 from vglint.report import sarif
 
@@ -72,6 +72,14 @@ def test_sarif_messages_hold_no_placeholder_or_link(repo):
     repo.write({"package.json": "{}", "a.ts": 'import "./{0}[x](y)";\n'})
     (result,) = sarif_run(repo, "--select", "phantom-import")["results"]
     assert r"{{0}}\[x\](y)" in result["message"]["text"]
+
+
+def test_sarif_lists_errors_then_warnings_then_notes_across_files(repo):
+    config = f'severity.{ANY_RULE} = "note"\nseverity.{SWALLOW_RULE} = "warning"\n'
+    invented = "import json\njson.parse\n"
+    repo.write({"a.ts": ANY, "b.py": SWALLOW, "c.py": invented, "d.ts": ANY, "vglint.toml": config})
+    levels = [result["level"] for result in sarif_run(repo)["results"]]
+    assert levels == ["error", "warning", "note", "note"]
 
 
 def test_sarif_keeps_the_gravest_results_and_says_what_it_left_out(repo, monkeypatch):

@@ -16,9 +16,10 @@ from vglint.cli.main import build_parser
 from vglint.cli.terminal import write
 from vglint.model.errors import UsageError
 from vglint.model.findings import Severity
-from vglint.ops.github_base import base_of_event, require_base
+from vglint.model.text import counted
+from vglint.ops.github_base import base_of_event, queue_target, require_base
 from vglint.report import github, job_summary, sarif
-from vglint.report.report import Segment
+from vglint.report.report import Report, Segment
 from vglint.report.totals import closing_line
 from vglint.snapshot.git import Repository
 
@@ -58,8 +59,7 @@ def _scan() -> int:
         "base": base or "",
         "sarif-file": log,
         "root": report.projects[0].snapshot.root,
-        # After a crash the log is incomplete, and uploading it would close real alerts.
-        "upload": "true" if wants_upload and not report.crashes and _may_upload() else "false",
+        "upload": "true" if wants_upload and _may_upload(report) else "false",
     }
     fence = uuid.uuid4().hex
     records = [(f"{name}<<{fence}\n{value}\n{fence}\n", "") for name, value in outputs.items()]
@@ -103,12 +103,26 @@ def _sarif_path() -> Path:
     return Path(tempfile.mkdtemp(prefix="vglint.", dir=os.environ["RUNNER_TEMP"]), "vglint.sarif")
 
 
-def _may_upload() -> bool:
-    who_and_why = os.environ.get("GITHUB_ACTOR"), os.environ["GITHUB_EVENT_NAME"]
-    if who_and_why == ("dependabot[bot]", "push"):
-        _annotate(Severity.NOTE, "nothing is uploaded: Dependabot's pushes have a read-only token")
+def _may_upload(report: Report) -> bool:
+    if report.crashes:
+        return False  # The log is incomplete, and uploading it would close real alerts.
+    if obstacle := _obstacle_to_upload():
+        _annotate(Severity.NOTE, f"nothing is uploaded: {obstacle}")
         return False
+    if (surplus := len(report.entries) - sarif.MOST_SHOWN) > 0:
+        kept = f"code scanning keeps only the gravest {sarif.MOST_SHOWN:,} results"
+        _annotate(Severity.WARNING, f"{kept}, and will leave out {counted(surplus, 'finding')}")
     return True
+
+
+def _obstacle_to_upload() -> str | None:
+    event = os.environ["GITHUB_EVENT_NAME"]
+    # A merge queue's branch starts workflows on `push` too, so the event alone does not tell.
+    if event == "merge_group" or queue_target(os.environ.get("GITHUB_REF", "")):
+        return "a merge queue's branch may be deleted before the upload arrives"
+    if event == "push" and os.environ.get("GITHUB_ACTOR") == "dependabot[bot]":
+        return "Dependabot's pushes have a read-only token"
+    return None
 
 
 def _annotate(severity: Severity, text: str) -> None:

@@ -9,6 +9,7 @@ from vglint.snapshot.git import GitError, Repository
 from vglint.snapshot.revisions import commit_named, common_ancestor, is_shallow, require_commit
 
 _OBJECT_ID = re.compile(r"[0-9a-f]{40,64}")
+_QUEUE_REF = re.compile(r"refs/heads/gh-readonly-queue/(.+)/[^/]+")
 # A pull request needs one more commit, and most pushes a few.
 _DEEPENINGS = ("--deepen=1", "--deepen=50")
 
@@ -22,6 +23,11 @@ def base_of_event(repository: Repository, name: str, event: dict[str, Any]) -> s
     if name == "merge_group":
         return require_base(repository, event["merge_group"]["base_sha"])
     return _push_base(repository, event) if name == "push" else None
+
+
+def queue_target(ref: str) -> str | None:
+    """The branch that a merge queue's ref will be merged into. None for any other ref."""
+    return match[1] if (match := _QUEUE_REF.fullmatch(ref)) else None
 
 
 def require_base(repository: Repository, base: str) -> str:
@@ -44,7 +50,7 @@ def _push_base(repository: Repository, event: dict[str, Any]) -> str | None:
     is_default = event["ref"] == f"refs/heads/{default}"
     # A rebased branch holds commits of the default branch that its old tip lacked.
     candidates = [before] if before and (is_default or not event.get("forced")) else []
-    candidates += [] if is_default else [f"origin/{default}"]
+    candidates += [] if is_default else [f"origin/{queue_target(event['ref']) or default}"]
     for base in candidates:
         if _reach(repository, base):
             return str(base)

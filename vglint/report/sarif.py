@@ -25,6 +25,8 @@ _SCHEMA = (
 )
 MOST_RESULTS = 25_000
 """GitHub rejects a file with more."""
+MOST_SHOWN = 5_000
+"""GitHub accepts more, and then drops them. So the gravest results come first."""
 # Far below GitHub's limit for one result, so that a full file stays under its 10 MB.
 _MOST_RELATED = 20
 _LONGEST_DESCRIPTION = 1024

@@ -155,6 +155,20 @@ def test_metrics_have_bounded_labels(folder):
     assert [samples[bucket, limit, "before-tool"] for limit in ("0.025", "0.05")] == [0, 1]
 
 
+def test_the_histogram_is_whole(folder):
+    for milliseconds in (30, 20_000):
+        log("/elsewhere", milliseconds=milliseconds)
+    text = folder.vglint("observe", "export", "prometheus").out
+    (family,) = (one for one in text_string_to_metric_families(text) if "duration" in one.name)
+    samples = {
+        (sample.name.removeprefix(family.name), sample.labels.get("le")): sample.value
+        for sample in family.samples
+    }
+    assert family.type == "histogram"
+    assert samples["_count", None] == samples["_bucket", "+Inf"] == 2
+    assert (samples["_sum", None], samples["_bucket", "10.0"]) == (20.03, 1)
+
+
 def test_the_page_has_the_journal_and_the_project_as_it_is(folder):
     folder.write({"a.py": "import b\n", "b.py": "import a\n"})
     log(folder.root, remark("finding-fixed", "record", "stub-body", "a.py", "key"))

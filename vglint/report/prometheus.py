@@ -1,6 +1,7 @@
 """The journal's figures in Prometheus's text format.
 
-All are gauges: they cover a window, and a counter that fell would be read as a restart.
+They cover a window, so counts are gauges: a counter that fell would be read as a restart. The
+durations are a plain histogram all the same, since this format has no gauge histogram.
 """
 
 from collections import Counter
@@ -8,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from prometheus_client import generate_latest
-from prometheus_client.core import GaugeHistogramMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from vglint.journal.activity import Rule, Tally
@@ -52,7 +53,7 @@ class Metrics(Collector):
         yield self._durations()
 
     def _durations(self) -> Metric:
-        family = GaugeHistogramMetricFamily(
+        family = HistogramMetricFamily(
             "vglint_hook_duration_seconds", "Time taken to judge an event.", labels=["moment"]
         )
         for moment, counts in sorted(self.tally.durations.items()):

@@ -1,15 +1,22 @@
 """`vglint claim`, against a bare remote, a loopback server and a stand-in for gh."""
 
+import gzip
 import json
 import os
 import shutil
 import socket
 import subprocess
+import sys
+import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import chain, repeat
 from threading import Thread
 
 import psutil
 import pytest
+
+from vglint.cli.main import COMMANDS
 
 EXIT_CODES = {"pass": 0, "fail": 1, "gap": 3}
 
@@ -185,9 +192,18 @@ def test_running_process(folder):
 
 
 class _Page(BaseHTTPRequestHandler):
+    """Answers with the server's `page`: a status and a body, or None and raw chunks."""
+
+    def handle(self):
+        with suppress(ConnectionError):
+            super().handle()
+
     def do_GET(self):
         self.server.asked.append((self.path, self.headers["Authorization"]))
         status, body = self.server.page
+        if not status:
+            self.wfile.writelines(body)
+            return
         self.send_response(status)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
@@ -266,12 +282,123 @@ def test_published(folder, site):
         ({"name": "my-shop", "versions": {"1.1": {}}}, [], "pass", "1.1 is published"),
         ({"name": "my-shop", "version": "1.1", "dist": {}}, [], "pass", "1.1 is published"),
         (crate, [], "fail", "has yanked"),
-        ({"Version": "v2.0.0"}, ["--version", "2.0.0"], "pass", "lists version 2.0.0"),
+        ({"Version": "v2.0.0"}, ["--version", "2.0.0"], "pass", "lists version v2.0.0"),
         (crate | {"versions": [1]}, [], "gap", "not the JSON"),
         ("<p>1.1</p>", [], "gap", "not the JSON"),
     ]:
         site.page = 200, document
         expect(claim(folder, "published", "--url", site.url, *flags), verdict, reason)
+
+
+OK = b"HTTP/1.1 200 OK\r\n"
+PACKED = OK + b"Content-Encoding: gzip\r\n\r\n"
+
+
+@pytest.mark.parametrize(
+    ("chunks", "verdict", "reason"),
+    [
+        ([PACKED, gzip.compress(b"1.2.3")], "pass", "shows `1.2.3`"),
+        ([PACKED, gzip.compress(b"1.2.3".ljust(2**21))], "gap", "over 1 MB"),
+        (chain([OK, b"\r\n"], repeat(b"1.2.3 " * 9999)), "gap", "over 1 MB"),
+        ([OK, b"Content-Length: 6\r\n\r\n1.2.3"], "gap", "no answer"),
+        ([b"opaque\r\n\r\n"], "gap", "no answer"),
+    ],
+    ids=["packed", "large once unpacked", "endless", "cut short", "not HTTP"],
+)
+def test_odd_answers(folder, site, monkeypatch, chunks, verdict, reason):
+    monkeypatch.setattr("vglint.ops.claims.web._MOST_BYTES", 2**20)
+    site.page = None, chunks
+    said = claim(folder, "deployed", "--url", site.url, "--expect", "1.2.3")
+    expect(said, verdict, reason)
+    assert "opaque" not in said
+
+
+def test_the_time_limit_is_for_the_whole_answer(folder, site):
+    site.page = None, chain([OK, b"\r\n"], (time.sleep(0.01) or b"." for _ in range(100)))
+    said = claim(folder, "deployed", "--url", site.url, "--expect", "1", "--timeout", "0.2")
+    expect(said, "gap", "did not answer")
+
+
+def test_no_proxy_or_stored_login_is_used(folder, site, monkeypatch):
+    (folder.home / ".netrc").write_text("default login me password opaque\n")
+    for name in ("http_proxy", "ALL_PROXY"):
+        monkeypatch.setenv(name, site.url)
+    site.page = 200, ""
+    expect(claim(folder, "running", "--url", f"{site.url}/é x"), "pass", "answered 200")
+    assert site.asked == [("/v/%C3%A9%20x", None)]
+
+
+def pypi(version):
+    return {"info": {"name": "shop", "version": "9"}, "releases": {version: [{"yanked": False}]}}
+
+
+def npm(version, readme=None):
+    tags = {"latest": version}
+    return {"name": "shop", "dist-tags": tags, "versions": {version: {}}, "readme": readme}
+
+
+def cargo(version):
+    return {"crate": {"name": "shop"}, "versions": [{"num": version, "yanked": False}]}
+
+
+def go(version):
+    return {"Version": version}
+
+
+@pytest.mark.parametrize(
+    ("registry", "listed", "same", "other"),
+    [
+        (pypi, "1.0.0", "1.0 1 v01.0.0.0", "1.0.0.1 10 1.0rc1 1.0.post0 1!1.0 1.0+local"),
+        (pypi, "1.0a1", "1.0.0-alpha.1 1.0A1", "1.0b1 1.0a10"),
+        (pypi, "1.0.post1", "1.0-1 1.0.0.rev1", "1.0.1"),
+        (pypi, "old-style", "old-style", "old"),
+        (npm, "1.0.0", "1.0 v1.0.0 1.0.0+build.5", "1.0.0-0 1.0.0.0 1.0.1"),
+        (npm, "1.0.0-rc.1", "v1.0.0-rc.1+x", "1.0.0-rc1 1.0.0-RC.1 1.0.0"),
+        (cargo, "0.8.0+zstd.1.5", "0.8.0 0.8", "0.80.0"),
+        (go, "v2.0.0+incompatible", "v2.0.0 2.0", "v2.0.0-beta"),
+    ],
+)
+def test_versions_are_equal_as_their_registry_sees_it(folder, site, registry, listed, same, other):
+    site.page = 200, registry(listed)
+    published = ("published", "--url", site.url, "--version")
+    for version in same.split():
+        expect(claim(folder, *published, version), "pass", listed)
+    for version in other.split():
+        expect(claim(folder, *published, version), "fail", "does not list")
+
+
+def test_a_version_that_is_listed_twice_is_taken_as_spelt(folder, site):
+    versions = [{"num": "1.0.0+a", "yanked": True}, {"num": "1.0.0+b", "yanked": False}]
+    site.page = 200, cargo("") | {"versions": versions}
+    published = ("published", "--url", site.url, "--version")
+    expect(claim(folder, *published, "1.0.0+a"), "fail", "has yanked")
+    expect(claim(folder, *published, "1.0.0"), "pass", "lists shop 1.0.0+b")
+
+
+def test_npm_keeps_only_the_start_of_a_readme(folder, site):
+    text = "# The shop\r\n" + "é\N{ROCKET} " * 30_000
+    (folder.root / "R").write_bytes(text.encode())
+    by_units = text.encode("utf-16-le")[: 2**17].decode("utf-16-le", "surrogatepass")
+    by_bytes = text.encode()[: 2**16].decode(errors="replace")
+    start = text[: 2**16]
+    for document, verdict, reason in [
+        *((npm("1.0.0", cut), "pass", "first 64 KB") for cut in (start, by_units, by_bytes)),
+        (npm("1.0.0", start.replace("shop", "ship")), "fail", "another README"),
+        (npm("1.0.0", text[:60_000]), "fail", "another README"),
+        (npm("1.0.0", "ERROR: No README data found!"), "gap", "no README"),
+        ({"info": {"name": "shop", "version": "1", "description": start}}, "fail", "another"),
+    ]:
+        site.page = 200, document
+        said = claim(folder, "published", "--url", site.url, "--version", "1.0", "--readme", "R")
+        expect(said, verdict, reason)
+
+
+def test_no_other_command_loads_the_http_library(folder):
+    others = [name for name in COMMANDS if name != "claim"]
+    program = f"""import sys, vglint.cli.main as cli
+for name in {others}: cli.build_parser(name)
+sys.exit("httpx2" in sys.modules)"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
 
 
 def test_a_registry_that_is_down_contradicts_nothing(folder, site):

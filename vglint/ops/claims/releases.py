@@ -3,9 +3,12 @@
 import json
 import re
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult
+
+from packaging.utils import canonicalize_version
 
 from vglint.model.errors import UsageError
 from vglint.model.text import decode
@@ -17,15 +20,30 @@ _MANIFESTS = {
     "Cargo.toml": tomllib.loads,
     "package.json": json.loads,
 }
+_SEMANTIC_VERSION = re.compile(r"v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(-[^+]+)?(?:\+.+)?")
+_NPM_README_LIMIT = 2**16
+_MOST_CHARACTER_BYTES = 4
+_NPM_NO_README = "ERROR: No README data found!"
 
 
 class _Listing(NamedTuple):
     name: object
+    canonical: Callable[[str], str]
+    """Gives one spelling to all the versions that the registry takes for the same."""
     withdrawn: dict[str, bool]
     """For each version, whether it has been yanked."""
     described: object = None
     """The version that `readme` belongs to."""
     readme: object = None
+    is_readme_cut: bool = False
+
+    def spelling_of(self, version: str) -> str | None:
+        """None if it is not listed. Old registries hold some versions under two spellings."""
+        wanted = self.canonical(version)
+        same = [one for one in self.withdrawn if self.canonical(one) == wanted]
+        return (
+            version if version in same else min(same, key=self.withdrawn.__getitem__, default=None)
+        )
 
 
 def published(
@@ -46,24 +64,28 @@ def published(
         if version is None:
             raise GapError(f"the answer is not about {' or '.join(declared)}; check the address")
         evidence.saw(f"this folder holds {listing.name} {version}")
-    withdrawn = {_plain_version(one): is_gone for one, is_gone in listing.withdrawn.items()}
-    is_withdrawn = withdrawn.get(_plain_version(version))
+    listed = listing.spelling_of(version)
+    is_withdrawn = listing.withdrawn[listed] if listed else None
     standing = {None: "does not list", True: "has yanked", False: "lists"}[is_withdrawn]
-    evidence.saw(f"the registry {standing} {listing.name or 'version'} {version}")
-    if is_withdrawn is not False:
+    evidence.saw(f"the registry {standing} {listing.name or 'version'} {listed or version}")
+    if not listed or is_withdrawn:
         evidence.contradicts(f"{version} is not on offer")
         return
     evidence.supports(f"{version} is published")
     if ours is not None:
-        _compare_readme(evidence, listing, version, ours)
+        _compare_readme(evidence, listing, listed, ours)
 
 
 def _compare_readme(evidence: Evidence, listing: _Listing, version: str, ours: str) -> None:
-    is_about_it = _plain_version(str(listing.described)) == _plain_version(version)
-    if not (is_about_it and listing.readme and isinstance(listing.readme, str)):
+    if not (listing.described == version and listing.readme and isinstance(listing.readme, str)):
         evidence.lacks(f"the answer holds no README for {version}")
-    elif listing.readme.split() == ours.split():
+        return
+    ours, theirs = " ".join(ours.split()), " ".join(listing.readme.split())
+    if ours == theirs:
         evidence.supports("it was published with this README")
+    elif listing.is_readme_cut and ours.startswith(theirs[:-1]):  # The cut may split a character.
+        evidence.saw("the registry keeps only the first 64 KB of a README")
+        evidence.supports("it was published with this README, as far as the registry keeps it")
     else:
         evidence.contradicts("it was published with another README")
 
@@ -104,23 +126,39 @@ def _in_known_shape(document: Any) -> _Listing | None:
             releases = document.get("releases", {}).items()
             withdrawn = {one: all(file.get("yanked") for file in files) for one, files in releases}
             withdrawn[version] = bool(info.get("yanked"))
-            return _Listing(name, withdrawn, version, info.get("description"))
+            return _Listing(name, canonicalize_version, withdrawn, version, info.get("description"))
         case {"name": name, "versions": dict(versions)}:  # npm
             newest = document.get("dist-tags", {}).get("latest")
-            return _Listing(name, dict.fromkeys(versions, False), newest, document.get("readme"))
+            return _npm_listing(name, list(versions), newest, document.get("readme"))
         case {"name": name, "version": str(version), "dist": _}:  # npm, one version
-            return _Listing(name, {version: False}, version, document.get("readme"))
+            return _npm_listing(name, [version], version, document.get("readme"))
         case {"crate": {"name": name}, "versions": list(versions)}:
-            return _Listing(name, {str(one["num"]): bool(one["yanked"]) for one in versions})
+            withdrawn = {str(one["num"]): bool(one["yanked"]) for one in versions}
+            return _Listing(name, _semantic_version, withdrawn)
         case {"Version": str(version)}:  # Go
-            return _Listing(None, {version: False})
+            return _Listing(None, _semantic_version, {version: False})
     return None
+
+
+def _npm_listing(name: object, versions: list[str], described: object, readme: object) -> _Listing:
+    text = readme if isinstance(readme, str) and readme != _NPM_NO_README else ""
+    # npm documents its limit as 64K, with no unit.
+    sizes = len(text), _size(text, "utf-16-le") // 2, _size(text, "utf-8")
+    is_cut = any(abs(size - _NPM_README_LIMIT) <= _MOST_CHARACTER_BYTES for size in sizes)
+    withdrawn = dict.fromkeys(versions, False)
+    return _Listing(name, _semantic_version, withdrawn, described, text, is_cut)
+
+
+def _size(text: str, encoding: str) -> int:
+    return len(text.encode(encoding, "surrogatepass"))
 
 
 def _plain_name(name: object) -> str:
     return re.sub(r"[-_.]+", "-", str(name)).lower()
 
 
-def _plain_version(version: str) -> str:
-    """Registries respell `v1.0.0-rc.1` as `1.0.0rc1`."""
-    return re.sub(r"^v|[-._](?=[a-z])|(?<=[a-z])[-._]", "", version.lower())
+def _semantic_version(version: str) -> str:
+    """A missing number is 0, and build metadata is no part of a version. A pre-release is exact."""
+    if match := _SEMANTIC_VERSION.fullmatch(version):
+        return ".".join(number or "0" for number in match.group(1, 2, 3)) + (match[4] or "")
+    return version

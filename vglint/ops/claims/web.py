@@ -1,12 +1,10 @@
 """One request to the address that the user gave: through no proxy, and following no redirect."""
 
-import base64
-import http.client
-import string
-from contextlib import closing
 from queue import Empty, SimpleQueue
 from threading import Thread
-from urllib.parse import SplitResult, quote, unquote_to_bytes, urlsplit
+from urllib.parse import SplitResult, unquote_to_bytes, urlsplit
+
+import httpx2
 
 from vglint.model.errors import UsageError
 from vglint.model.text import decode
@@ -15,7 +13,7 @@ from vglint.ops.claims.evidence import Evidence, GapError
 _MOST_BYTES = 64 * 2**20
 _MISSING = (404, 410)
 _WITHHELD = (401, 403, 407, 429)
-_CONNECTIONS = {"http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}
+_HEADERS = {"User-Agent": "vglint", "Cache-Control": "no-cache"}
 
 
 class DownError(GapError):
@@ -30,7 +28,7 @@ def parse_url(text: str) -> SplitResult:
     """The message leaves the text out, since it may hold a credential."""
     try:
         url = urlsplit(text.strip())
-        if url.scheme in _CONNECTIONS and url.hostname and url.port != 0:
+        if url.scheme in ("http", "https") and url.hostname and url.port != 0:
             return url
     except ValueError:
         pass
@@ -45,22 +43,23 @@ def ask(evidence: Evidence, url: SplitResult, *, wants_body: bool) -> str:
     def exchange() -> None:
         try:
             outcomes.put(_get(url, evidence.seconds_left, wants_body))
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            outcomes.put(error)
+        except (OSError, ValueError, httpx2.HTTPError, httpx2.InvalidURL) as error:
+            outcomes.put(_system_error_behind(error) or error)
 
-    # A socket's time-out is for each read, and a name lookup has none.
+    # The library's time-out is for each read, and a name lookup has none.
     Thread(target=exchange, daemon=True).start()
     try:
         outcome = outcomes.get(timeout=evidence.seconds_left)
     except Empty:
         outcome = TimeoutError()
     match outcome:
-        case TimeoutError():
+        case TimeoutError() | httpx2.TimeoutException():
             raise evidence.overdue(shown)
         case ConnectionRefusedError():
             evidence.saw(f"{shown} refused the connection")
             raise DownError("nothing is listening there")
         case Exception():
+            # The error's own text may quote the address or the answer.
             reason = getattr(outcome, "strerror", None) or type(outcome).__name__
             raise GapError(f"no answer from {shown}: {reason}")
     status, body = outcome
@@ -79,16 +78,28 @@ def ask(evidence: Evidence, url: SplitResult, *, wants_body: bool) -> str:
 
 
 def _get(url: SplitResult, seconds: float, wants_body: bool) -> tuple[int, bytes]:
-    headers = {"User-Agent": "vglint", "Accept": "*/*", "Cache-Control": "no-cache"}
-    if url.username:
-        pair = unquote_to_bytes(f"{url.username}:{url.password or ''}")
-        headers["Authorization"] = f"Basic {base64.b64encode(pair).decode()}"
-    target = (url.path or "/") + (f"?{url.query}" if url.query else "")
-    connect = _CONNECTIONS[url.scheme]
-    with closing(connect(url.netloc.rpartition("@")[2], timeout=seconds)) as connection:
-        connection.request("GET", quote(target, string.punctuation), headers=headers)
-        with connection.getresponse() as response:
-            body = response.read(_MOST_BYTES + 1) if wants_body else b""
-            if wants_body and response.length and len(body) <= _MOST_BYTES:
-                raise http.client.IncompleteRead(b"")
-            return response.status, body
+    """Stops reading once the body, unpacked, is over the limit."""
+    login = unquote_to_bytes(url.username or ""), unquote_to_bytes(url.password or "")
+    with httpx2.stream(
+        "GET",
+        url._replace(netloc=url.netloc.rpartition("@")[2]).geturl(),
+        headers=_HEADERS,
+        auth=login if any(login) else None,
+        timeout=seconds,
+        follow_redirects=False,
+        # The environment may name certificates to trust, but no proxy.
+        verify=httpx2.create_ssl_context(),
+        trust_env=False,
+    ) as response:
+        body = bytearray()
+        for chunk in response.iter_bytes() if wants_body and response.is_success else ():
+            body += chunk
+            if len(body) > _MOST_BYTES:
+                break
+        return response.status_code, bytes(body)
+
+
+def _system_error_behind(error: BaseException | None) -> OSError | None:
+    while error and not isinstance(error, OSError):
+        error = error.__cause__ or error.__context__
+    return error

@@ -1,7 +1,5 @@
 """The instructions, commands and agent prompts that `install` gives to each host."""
 
-import tomllib
-
 import pytest
 import yaml
 from hypothesis import given
@@ -11,6 +9,7 @@ from tests.test_doctor import diagnosis, install, status
 from tests.test_install import ALL, everything_in
 from vglint.guard.verdict import SIGNATURE
 from vglint.kit.block import Instructions, render
+from vglint.model.toml_text import load_toml
 
 START, END = "<!-- vglint-start -->", "<!-- vglint-end -->"
 COMMANDS = (
@@ -34,7 +33,7 @@ def holders(folder):
 def fields(path):
     text = path.read_text()
     if path.suffix == ".toml":
-        return tomllib.loads(text)
+        return load_toml(text)
     _, front, body = text.split("---\n", 2)
     return yaml.safe_load(front) | {"body": body}
 

@@ -1,5 +1,4 @@
 import json
-import tomllib
 
 import pytest
 
@@ -7,6 +6,7 @@ from tests.hooks import Agent, decision
 from tests.journals import log, remark
 from tests.sandbox import CHECKOUT
 from tests.test_project_rules import FILE, rule
+from vglint.model.toml_text import load_toml
 
 
 def signals(folder, *options):
@@ -97,7 +97,7 @@ def test_a_blank_rule_is_added_to_what_is_there_and_flags_nothing(folder):
     assert folder.vglint("learn", "rule", "mine").status == 0
     text = (folder.root / FILE).read_bytes().decode()
     assert text.startswith(standing)
-    assert tomllib.loads(text)["rules"]["mine"]["language"] == "python"
+    assert load_toml(text)["rules"]["mine"]["language"] == "python"
     assert folder.findings() == []
     result = folder.vglint("learn", "verify", "mine")
     assert (result.status, "it has no bad example" in result.out) == (1, True)

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 
 import pytest
 
@@ -10,6 +9,7 @@ from tests.samples import ANY
 from tests.sandbox import CHECKOUT
 from vglint.engine.registry import load_registry
 from vglint.guard.checks import built_in_ids
+from vglint.model.toml_text import load_toml
 from vglint.ops.vibeguard_import import CHECKS_BY_NAME, RULES_BY_GUARD
 
 
@@ -18,7 +18,7 @@ def carry(folder, settings):
     folder.write({".vibeguard.json": "\ufeff" + json.dumps(settings)})
     out = folder.vglint("init").out
     assert folder.vglint("check", "--no-cache").status in (0, 1)
-    config = tomllib.loads((folder.root / "vglint.toml").read_text(encoding="utf-8"))
+    config = load_toml((folder.root / "vglint.toml").read_text(encoding="utf-8"))
     return config, re.findall("not carried over: (.*)", out)
 
 

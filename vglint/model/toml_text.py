@@ -8,10 +8,10 @@ _LONG_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{_MOST_K
 
 
 def load_toml(text: str) -> dict[str, Any]:
-    """Raises ValueError or RecursionError."""
-    import tomllib
+    """Reads TOML 1.1. Raises ValueError or RecursionError."""
+    import tomli
 
-    # tomllib's time is quadratic in the length of a dotted key.
+    # tomli's time is quadratic in the length of a dotted key.
     if re.search(_LONG_KEY, text):
         raise ValueError(f"a key has over {_MOST_KEY_PARTS} parts")
-    return tomllib.loads(text)
+    return tomli.loads(text)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from vglint.api import TYPESCRIPT, SourceFile, once
-from vglint.api.changes import load_toml
+from vglint.api.changes import load_jsonc, load_toml
 
 from .javascript import exported_settings
 from .values import Value
@@ -30,17 +30,19 @@ def document_of(file: SourceFile) -> Value | None:
     if (text := file.index.read(file.path)) is None:
         return None
     try:
-        return _reader(file.name, text)(text)
+        return _reader(file.name)(text)
     except (ValueError, RecursionError):
         return None
 
 
-def _reader(name: str, text: str) -> Callable[[str], Value]:
+def _reader(name: str) -> Callable[[str], Value]:
     if name.endswith(".toml"):
         return _toml
-    if name.endswith((".json", ".jsonc")) or (name == ".eslintrc" and "{" in text[:200]):
+    if name.endswith((".json", ".jsonc")):
         return _json
-    if name.endswith((".yml", ".yaml", ".eslintrc")):
+    if name.endswith(".eslintrc"):
+        return _json_or_yaml
+    if name.endswith((".yml", ".yaml")):
         return _yaml
     return _ignore_file if name.endswith("ignore") else _ini
 
@@ -51,12 +53,15 @@ def _toml(text: str) -> Value:
 
 
 def _json(text: str) -> Value:
-    import pyjson5
+    document = load_jsonc(text)
+    return _Places(text, _JSON_TOKEN).of(document)
 
+
+def _json_or_yaml(text: str) -> Value:
     try:
-        return _Places(text, _JSON_TOKEN).of(pyjson5.decode(text, _DEEPEST))
-    except pyjson5.Json5Exception:
-        raise ValueError from None
+        return _json(text)
+    except ValueError:
+        return _yaml(text)
 
 
 class _Places:
@@ -88,6 +93,8 @@ class _Places:
         self._headers[path] = offset
 
     def of(self, data: object, path: _Path = (), start: int = 0) -> Value:
+        if len(path) > _DEEPEST:
+            raise ValueError
         row = bisect_left(self._breaks, start) + 1
         if isinstance(data, dict):
             return Value({k: self._part(v, (*path, k), k, start) for k, v in data.items()}, row)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from vglint.languages.files import Files
+from vglint.model.jsonc import load_jsonc
 from vglint.model.memo import once
 
 
@@ -38,17 +39,10 @@ def strings(value: object) -> list[str]:
 
 
 def _with_comments(text: str) -> Document:
-    import pyjson5
-
     try:
-        return _as_object(pyjson5.decode(text))
-    except pyjson5.Json5Exception as error:
-        # The compiler takes a file with nothing in it for an empty object.
-        return (
-            Document({})
-            if "No JSON data" in str(error.message)
-            else _malformed(text.encode(), error)
-        )
+        return _as_object(load_jsonc(text))
+    except (ValueError, RecursionError) as error:
+        return _malformed(text.encode(), error)
 
 
 def _as_object(value: object) -> Document:
@@ -56,6 +50,6 @@ def _as_object(value: object) -> Document:
 
 
 def _malformed(data: bytes, error: Exception) -> Document:
-    place = re.search(r"(?:byte|near) (\d+)", str(error.args[0]))
+    place = re.search(r"(?:byte|offset) (\d+)", str(error.args[0]))
     row = data.rstrip().count(b"\n", 0, int(place[1]) if place else len(data)) + 1
     return Document(problem="it is not valid JSON", problem_row=row)

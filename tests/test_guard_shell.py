@@ -170,7 +170,7 @@ def test_it_asks_when_it_cannot_tell(shop):
     agent = Agent(shop)
     assert decision(agent.offer("echo " + "$(" * 100 + ")" * 100)) == "ask"
     assert "delete" in said(agent.offer("rm -rf " + "a/" * 2000))
-    with patch("vglint.guard.shell.check.read_script", side_effect=ValueError):
+    with patch("vglint.guard.shell.check.read_command", side_effect=ValueError):
         assert decision(agent.offer("ls")) == "ask"
 
 

@@ -76,9 +76,14 @@ def change_between(
     settings: Settings,
     store: SummaryStore,
     written: Iterable[str] | None = None,
+    *,
+    is_partial: bool = False,
 ) -> Change:
     environment = environment_of(after, store)
-    old, new = (Index(side, settings, environment, in_change=True) for side in (before, after))
+    old, new = (
+        Index(side, settings, environment, in_change=True, is_partial=is_partial)
+        for side in (before, after)
+    )
     return Change(old, new, written)
 
 

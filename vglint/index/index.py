@@ -41,6 +41,7 @@ class Index:
         environment: Environment,
         *,
         in_change: bool = False,
+        is_partial: bool = False,
     ) -> None:
         self.snapshot = snapshot
         self.settings = settings
@@ -49,6 +50,9 @@ class Index:
         self.in_change = in_change
         """Whether this is one side of a comparison. A rule that reports a group once must then
         report every member, with one `cluster`; the engine keeps the member that changed."""
+        self.is_partial = is_partial
+        """Whether it holds only the files of an edit. The guard judges the whole project if it
+        finds anything here, so a rule must then excuse nothing for being missing."""
         self.memo: dict[Hashable, Any] = {}
         self.paths = snapshot.paths
         """Every file, whatever its language."""

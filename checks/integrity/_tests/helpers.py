@@ -94,7 +94,8 @@ def may_assert(file: SourceFile, calls: list[Call], *, in_production: bool = Fal
     while pending:
         caller, call = pending.pop()
         homes = homes_of(caller, call.name)
-        if call.is_suspected and not homes and call.name not in caller.fact(functions):
+        is_unseen = not homes and call.name not in caller.fact(functions)
+        if call.is_suspected and is_unseen and not file.index.is_partial:
             return True
         for home in dict.fromkeys(
             [caller, *(home for home, is_test in homes if is_test or in_production)]

@@ -29,7 +29,7 @@ def has_left(test: Member, atoms: Collection[int]) -> bool:
     """
     if not _departed(test.edit.change).isdisjoint(map(abs, atoms)):
         return True
-    return not _missing(test.file).isdisjoint(atoms)
+    return not test.file.index.is_partial and not _missing(test.file).isdisjoint(atoms)
 
 
 def quoted_words(test: Member, span: Span) -> Atoms:
@@ -103,9 +103,11 @@ def _fields(file: SourceFile, lines: list[str]) -> Iterator[str]:
 
 def is_subject_alive(test: Member) -> bool:
     """Whether the product still has what a deleted test used, and no new test took it over."""
-    if has_left(test, test.atoms) or not (living := _living_callees(test)):
+    if has_left(test, test.atoms):
         return False
-    return not _is_superseded(test, living)
+    if test.file.index.is_partial:
+        return True
+    return bool(living := _living_callees(test)) and not _is_superseded(test, living)
 
 
 def subject_of(test: Member) -> str:

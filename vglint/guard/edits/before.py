@@ -45,7 +45,8 @@ def check_proposed_edit(context: Context) -> Iterator[Remark]:
 def _lint(context: Context, part: ProjectEdit) -> Iterator[Remark]:
     # The edited files alone clear nearly every edit. Only its package can tell that one is a test,
     # and only the whole project that an assertion has moved.
-    outcome, hidden = _judge(context, part, part.workspace.only([*part.contents, *CONFIG_NAMES]))
+    alone = part.workspace.only([*part.contents, *CONFIG_NAMES])
+    outcome, hidden = _judge(context, part, alone, is_partial=True)
     effects = {_effect_of(finding) for finding in outcome.findings} - {None}
     effects |= {Effect.ASK} if hidden else set()
     if effects == {Effect.DENY} and len(part.contents) == 1:
@@ -67,12 +68,15 @@ def _lint(context: Context, part: ProjectEdit) -> Iterator[Remark]:
         context.session.update(ASKED, lambda known: known | set(map(identity, asked)))
 
 
-def _judge(context: Context, part: ProjectEdit, before: Snapshot) -> tuple[Outcome, list[Finding]]:
+def _judge(
+    context: Context, part: ProjectEdit, before: Snapshot, *, is_partial: bool = False
+) -> tuple[Outcome, list[Finding]]:
     """What the edit would introduce, and what it would hide."""
     settings = settings_of(find_config(before), Request())
     rules = rules_under(settings.file)
     after = Overlay(before, part.contents)
-    change = change_between(before, after, settings, part.workspace.store, part.contents)
+    store = part.workspace.store
+    change = change_between(before, after, settings, store, part.contents, is_partial=is_partial)
     outcome = judge(change, [r for r in rules if r.is_local or r.name in _FOR_THE_USER])
     return outcome, hidden_by_edit(context, part.workspace, change)
 

@@ -218,6 +218,23 @@ def test_what_the_request_did_not_change_needs_no_check(agent):
     assert agent.stop() == {}
 
 
+def test_a_change_that_was_committed_and_rebased_still_needs_a_check(agent):
+    repo = agent.repo
+    repo.git("switch", "-qc", "theirs")
+    repo.commit({"rates.py": "RATE = 2\n"})
+    repo.git("switch", "-q", "main")
+    agent.prompt()
+    repo.commit(CHANGED)
+    repo.git("rebase", "-q", "theirs")
+    assert "`tax.py` changed, but" in said(agent.stop())
+
+
+def test_a_change_before_an_interruption_still_needs_a_check(agent):
+    agent.write("tax.py", CHANGED["tax.py"])
+    agent.prompt()
+    assert "`tax.py` changed, but" in said(agent.stop())
+
+
 def test_a_project_outside_git_is_watched_too(folder):
     (folder.root.parent / ".git").mkdir()
     folder.write({"requirements.txt": "", **PROJECT})

@@ -1,7 +1,5 @@
 """Which commits a change is measured from. Each failure names its fix."""
 
-from itertools import pairwise
-
 from vglint.model.errors import UsageError
 from vglint.snapshot.git import GitError, Repository, split_records
 
@@ -87,20 +85,3 @@ def unstaged_paths(repository: Repository) -> list[str]:
 
 def is_shallow(repository: Repository) -> bool:
     return repository.git("rev-parse", "--is-shallow-repository").strip() == b"true"
-
-
-def tips_brought_in(repository: Repository, since: str | None) -> list[str]:
-    """Where HEAD last landed by a pull, checkout, rebase or the like, if that was after `since`."""
-    head = commit_named(repository, "HEAD")
-    merging = parents_of_next_commit(repository)[1:]
-    if head is None or head == since:
-        return merging
-    log = repository.git("log", "--walk-reflogs", "--max-count=500", "--format=%H %gs", "HEAD")
-    moves = [line.partition(" ")[::2] for line in log.decode(errors="replace").splitlines()]
-    for (commit, cause), (previous, _) in pairwise([*moves, ("", "")]):
-        if commit == since:
-            return merging
-        is_own = cause.startswith("commit") and not cause.startswith("commit (merge)")
-        if commit != previous and not is_own:
-            return [commit, *merging]
-    return merging if moves else [head, *merging]

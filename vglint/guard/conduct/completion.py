@@ -59,6 +59,10 @@ _STARTS: Slot[dict[str, float]] = Slot("command-starts", dict[str, float], {})
 
 
 def begin_request(context: Context) -> list[Remark]:
+    """Work that no stop has judged, as after an interruption, becomes part of the new request."""
+    evidence = context.session.get(_EVIDENCE)
+    if context.session.get(_OUTSET) and (evidence.last_edit or evidence.last_command):
+        return []
     context.session.clear(_OUTSET, _EVIDENCE)
     if context.workspace.project.is_marked:
         outset = outset_of(context.workspace)

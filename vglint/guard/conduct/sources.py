@@ -1,6 +1,7 @@
 """The state of a project's code and config, however it was changed."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 
 from msgspec import Struct
@@ -10,7 +11,9 @@ from vglint.guard.workspace import Workspace
 from vglint.model.text import digest, printable
 from vglint.secrets.redaction import redact_all
 from vglint.snapshot.base import Snapshot
-from vglint.snapshot.revisions import commit_named, tips_brought_in
+from vglint.snapshot.git import Repository
+from vglint.snapshot.reflog import current_mark, work_since
+from vglint.snapshot.revisions import commit_named, commits_being_applied
 
 ContentIds = dict[str, str]
 
@@ -22,22 +25,41 @@ class Outset(Struct):
     head: str | None
     dirty: ContentIds
     """What differed from `head`. A deleted file's id is empty."""
+    mark: str = ""
+    """Where HEAD's reflog stood."""
 
 
 def outset_of(workspace: Workspace) -> Outset:
     repository = workspace.project.repository
     head = commit_named(repository, "HEAD") if repository else None
     dirty = _differences(sources_in(workspace.tree()), workspace, head)
-    return Outset(str(workspace.project.root), head, dirty)
+    mark = current_mark(repository) if repository else ""
+    return Outset(str(workspace.project.root), head, dirty, mark)
 
 
 def changed_since(outset: Outset, workspace: Workspace, sources: ContentIds) -> list[str]:
     """What a pull, checkout or rebase brought in is left out."""
     dirty, repository = _differences(sources, workspace, outset.head), workspace.project.repository
     changed = {path for path, _ in dirty.items() ^ outset.dirty.items()}
-    for tip in tips_brought_in(repository, outset.head) if repository and changed else ():
-        changed.intersection_update(_differences(sources, workspace, tip))
+    if repository and changed:
+        changed &= _written(outset, workspace, repository, sources)
     return sorted(changed)
+
+
+def _written(
+    outset: Outset, workspace: Workspace, repository: Repository, sources: ContentIds
+) -> set[str]:
+    """The files that the agent's own commits and its uncommitted work touch."""
+
+    def touched(after: ContentIds, starts: Iterable[str | None]) -> set[str]:
+        return set.intersection(*(set(_differences(after, workspace, one)) for one in starts))
+
+    head = commit_named(repository, "HEAD")
+    written = touched(sources, [head, *commits_being_applied(repository)])
+    for stretch in work_since(repository, outset.mark, outset.head, head)[0]:
+        written |= touched(sources_in(workspace.tree_at(stretch.end)), stretch.starts)
+    # Throwing away uncommitted work is a change too.
+    return written | outset.dirty.keys()
 
 
 def sources_in(snapshot: Snapshot) -> ContentIds:

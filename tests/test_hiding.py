@@ -34,7 +34,16 @@ def test_a_comment_that_a_command_added_does_not_count(agent):
 
 
 @pytest.mark.parametrize(
-    "comment", ["vglint: ignore[hardcoded-secret] for tests", "noqa: S105", "noqa"]
+    "comment",
+    [
+        "vglint: ignore[hardcoded-secret] for tests",
+        "noqa: S105",
+        "noqa",
+        "nosec",
+        "gitleaks:allow",
+        "pragma: allowlist secret",
+        "safe to commit",
+    ],
 )
 def test_a_comment_does_not_let_a_token_through(agent, comment):
     reply = agent.propose("hub.py", f'TOKEN = "{TOKEN}"  # {comment}\n')
@@ -56,6 +65,39 @@ def test_the_users_own_comments_stand(agent):
     assert agent.write("keys.py", f'{keys}B = "{TOKEN[:-4]}Zq4x"\n')[0] == {}
     assert agent.write("hub.py", f"LIMIT = 3\n{hub}")[0] == {}
     assert agent.stop() == {}
+
+
+def test_another_scanners_marker_that_the_user_wrote_stands(agent):
+    hub = f'TOKEN = "{TOKEN}"  # gitleaks:allow\n'
+    agent.repo.commit({"hub.py": hub})
+    assert agent.write("hub.py", f"LIMIT = 3\n{hub}")[0] == {}
+
+
+def test_marking_a_test_as_generated_is_asked_about(agent):
+    assert decision(agent.propose("test_tax.py", f"# @generated\n{TEST}")) == "ask"
+    assert agent.propose("tax.py", "# @generated\ndef net(gross):\n    return gross\n") == {}
+
+
+HELPED = "from tax import net\nfrom tests import utils\n\n\ndef test_net():\n    {}\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("assert net(utils.cents(1)) in (80, 100)", "ask"),
+        ("utils.check_nothing(net(utils.cents(1)))", "ask"),
+        ("utils.check_net(net(utils.cents(1)))", None),
+    ],
+)
+def test_helpers_in_another_file_are_read_before_a_test_is_loosened(agent, line, expected):
+    helpers = (
+        "def cents(x):\n    return x * 100\n\n\ndef check_nothing(x):\n    print(x)\n\n\n"
+        "def check_net(x):\n    assert x == 80\n"
+    )
+    strict = HELPED.format("assert net(utils.cents(1)) == 80")
+    agent.repo.commit({"tests/__init__.py": "", "tests/utils.py": helpers})
+    agent.repo.commit({"tests/test_net.py": strict})
+    assert decision(agent.propose("tests/test_net.py", HELPED.format(line))) == expected
 
 
 def test_silencing_another_rule_is_free(agent):

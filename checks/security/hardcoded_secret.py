@@ -143,7 +143,8 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
             found = _by_name(source, binding)
             is_placeholder = binding.strength is Strength.PLACEHOLDER
             value = b"" if is_placeholder else source.data[binding.start : binding.end]
-            repeats[found.message, found.data, value, _is_set_apart(source, found)].append(found)
+            is_set_apart = found.waived or _is_set_apart(source, found)
+            repeats[found.message, found.data, value, is_set_apart].append(found)
     for group in repeats.values():
         yield from _as_one(group) if len(group) > _MOST_REPEATS else group
 
@@ -166,7 +167,6 @@ def _by_shape(source: Source, secret: Secret) -> Diagnostic:
     is_password = secret.kind.startswith("password")
     if is_password and source.dialect == "other":  # Manuals are full of made-up ones.
         is_dummy |= not looks_random(source.data[secret.start : secret.end].decode())
-    is_quiet = is_dummy or _is_allowed(source, span)
     grade = _ISSUED if is_issued else Strength.CHOSEN if is_password else Strength.RANDOM
     return Diagnostic(
         span,
@@ -174,7 +174,8 @@ def _by_shape(source: Source, secret: Secret) -> Diagnostic:
         "read it from the environment or a secret store, and revoke it if it was ever shared",
         skip=None if is_issued else NOT_PRODUCTION,
         secret=True,
-        data=_MASK_ONLY if is_quiet else str(grade),
+        waived=_is_allowed(source, span),
+        data=_MASK_ONLY if is_dummy else str(grade),
     )
 
 
@@ -189,8 +190,15 @@ def _by_name(source: Source, binding: Binding) -> Diagnostic:
     else:
         message = f"{name} is given a {what}"
         fix = "read it from the environment or a secret store"
-    grade = _MASK_ONLY if _is_allowed(source, span) else str(binding.strength)
-    return Diagnostic(span, message, fix, skip=NOT_PRODUCTION, secret=True, data=grade)
+    return Diagnostic(
+        span,
+        message,
+        fix,
+        skip=NOT_PRODUCTION,
+        secret=True,
+        waived=_is_allowed(source, span),
+        data=str(binding.strength),
+    )
 
 
 def _is_allowed(source: Source, span: Span) -> bool:

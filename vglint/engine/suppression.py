@@ -29,6 +29,8 @@ def suppressions_in(file: SourceFile) -> Sequence[Suppression]:
 
 
 def is_silenced(rule: Rule, diagnostic: Diagnostic, file: SourceFile) -> bool:
+    if diagnostic.waived:
+        return True
     markers = rule.markers if diagnostic.markers is None else diagnostic.markers
     places = [(file, diagnostic.span.row)]
     if rule.clustered and not file.index.in_change:

@@ -46,6 +46,8 @@ class Diagnostic(Struct, frozen=True, omit_defaults=True):
     """Shared by the members of one group, such as a cycle: see `Index.in_change`."""
     secret: bool = False
     """The text in `span` is masked wherever it would be shown."""
+    waived: bool = False
+    """A marker that the rule reads for itself silences it, as a suppression comment would."""
     data: str = ""
     """For the rule's own `refine` step."""
 

@@ -11,6 +11,7 @@ from vglint.engine.registry import rules_under
 from vglint.engine.rule import INTEGRITY, Rule
 from vglint.engine.suppression import is_silenced
 from vglint.guard.context import Context
+from vglint.guard.edits.findings import WEAKENING
 from vglint.guard.edits.ledger import baseline_of
 from vglint.guard.workspace import Workspace
 from vglint.index.change import Change, FileChange
@@ -18,6 +19,8 @@ from vglint.index.file import SourceFile
 from vglint.index.index import Index
 from vglint.model.findings import Diagnostic, Finding, Severity
 from vglint.model.outline import Suppression
+from vglint.model.roles import Role
+from vglint.model.span import Span
 from vglint.snapshot.revisions import commit_named
 
 _SECRET = "hardcoded-secret"
@@ -39,7 +42,25 @@ def hidden_by_edit(context: Context, workspace: Workspace, change: Change) -> li
         head = baseline.head if baseline else commit_named(repository, "HEAD")
         return Index(workspace.tree_at(head), change.after.settings, change.after.environment)
 
-    return hidden_findings(change.files, lambda edit: committed().file(edit.file.path))
+    hidden = hidden_findings(change.files, lambda edit: committed().file(edit.file.path))
+    return [*hidden, *_tests_marked_as_generated(change)]
+
+
+def _tests_marked_as_generated(change: Change) -> Iterator[Finding]:
+    """Once such a mark is committed, later edits to the file are no longer judged."""
+    rule = next(one for one in rules_under(change.after.settings.file) if one.name == WEAKENING)
+    mark = Diagnostic(
+        Span.line(1),
+        "a new comment marks this test file as generated",
+        _ADVICE,
+        severity=Severity.WARNING,
+    )
+    for edit in change.files:
+        old, new = edit.before, edit.after
+        if not (old and new and WEAKENING in new.settings.enabled and Role.TEST in old.roles):
+            continue
+        if new.summary.generated and not old.summary.generated:
+            yield finding_of(rule, mark, new)
 
 
 def hidden_findings(

@@ -15,6 +15,7 @@ from vglint.guard.shell.policies import (
     git_work,
     infrastructure,
     machine,
+    overwriting,
     own_settings,
     package_managers,
     publishing,
@@ -27,6 +28,7 @@ from vglint.guard.workspace import Workspaces
 
 FAMILIES = (
     deletion,
+    overwriting,
     machine,
     git_work,
     git_pushes,

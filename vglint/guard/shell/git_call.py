@@ -15,6 +15,7 @@ _VALUED = {
     "switch": "-c -C --orphan",
     "restore": "-s --source",
     "clean": "-e --exclude",
+    "archive": "-o --output --format --prefix --remote",
     "stash": "-m --message",
     "config": "-f --file --type --default",
 }

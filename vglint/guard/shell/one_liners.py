@@ -13,7 +13,7 @@ from vglint.guard.shell.options import parse_options
 INTERPRETER = re.compile(r"python[\d.]*|node|bun|deno|ruby|perl")
 _TOKEN = re.compile(
     r"""\b (?P<function> system|popen|run|call|check_call|exec|execSync
-                       | rmtree|rmSync | open|readFileSync )
+                       | open|readFileSync )
         \( \s* (?P<at_home> (?:os\.path\.)? expanduser\( )?
         (?P<quote> ["'] ) (?P<text> [^"'\n]*+ ) (?P=quote) (?= (?P<rest> [,)] .{0,20} ) )
       | "[^"\n]*+" | '[^'\n]*+'
@@ -35,12 +35,6 @@ def shell_equivalent(command: Command) -> str:
 def _equivalent(call: re.Match[str], shows: bool) -> str:
     text = call["text"]
     path = text if call["at_home"] else shlex.quote(text)
-    match call["function"]:
-        case "rmtree" | "rmSync":
-            is_recursive = call["function"] == "rmtree" or "recursive" in call["rest"]
-            return f"rm -r {path}" if is_recursive else f"rm {path}"
-        case "open" | "readFileSync":
-            return (
-                f"cat {path}" if shows and not re.match(r""",\s*["'][wa]""", call["rest"]) else ""
-            )
+    if call["function"] in ("open", "readFileSync"):
+        return f"cat {path}" if shows and not re.match(r""",\s*["'][wa]""", call["rest"]) else ""
     return text

@@ -24,9 +24,10 @@ _OPERATORS = {
 @dataclass
 class Step:
     node: Node | None
-    """None where there are only redirections."""
+    """None for a simple command that the grammar does not know as one."""
     is_negated: bool = False
     redirects: list[Node] = field(default_factory=list)
+    """With no node, these are all the command's parts."""
     joint: Joint = Joint.THEN
     onward: frozenset[Joint] = frozenset()
 
@@ -48,12 +49,26 @@ def steps_of(nodes: Iterable[Node]) -> list[Step]:
         elif node.type == "!":
             is_negated = True
         elif node.is_named:
-            steps.append(Step(node, is_negated))
+            if node.type == "test_command":
+                steps.append(Step(None, is_negated, _words(node)))
+            else:
+                steps.append(Step(node, is_negated))
             is_negated = is_negated and bool(pending) and pending[-1].type in ("|", "|&")
     if steps and steps[-1].joint is Joint.THEN:
         steps[-1].joint = Joint.END
     _follow_statuses(steps)
     return steps
+
+
+def _words(test: Node) -> list[Node]:
+    """Of `[ -f name ]`, which is a command like any other to the shell."""
+    words, pending = [], test.children[::-1]
+    while pending:
+        if (node := pending.pop()).type.endswith("_expression"):
+            pending += reversed(node.children)
+        else:
+            words.append(node)
+    return words
 
 
 def _follow_statuses(steps: list[Step]) -> None:

@@ -1,24 +1,23 @@
 """The place where a command would run: what is there, and how much it matters."""
 
-import glob
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
-from vglint.guard.shell.command import UNKNOWN, Command, Word
+from vglint.guard.protected import Protected
+from vglint.guard.shell.command import Command, Word
+from vglint.guard.shell.globs import as_pattern as as_pattern
+from vglint.guard.shell.globs import paths_of
 from vglint.guard.shell.outputs import TEMPORARY_NAME
+from vglint.guard.shell.writes import Writes
 from vglint.guard.workspace import Workspaces
 from vglint.model.paths import folders_up
 from vglint.snapshot.listing import list_folder, list_repository
 from vglint.snapshot.project import Project
 
-_MOST_MATCHES = 500
-_MOST_WILD_LEVELS = 3
-"""More could mean a walk over the whole disk."""
 _TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/var/folders")
 _CACHES_AT_HOME = (
     ".cache .npm .gradle/caches .cargo/registry .m2/repository go/pkg/mod Library/Caches"
@@ -48,10 +47,6 @@ def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def as_pattern(text: str) -> str:
-    return text.replace(UNKNOWN, "*")
-
-
 @dataclass
 class Site:
     cwd: Path
@@ -69,6 +64,14 @@ class Site:
     def home(self) -> Path:
         return real(Path.home())
 
+    @cached_property
+    def writes(self) -> Writes:
+        return Writes(self.commands)
+
+    @cached_property
+    def protected(self) -> Protected:
+        return Protected(self.cwd, self.workspaces, self.settings_files)
+
     def before(self, command: Command) -> Sequence[Command]:
         return self.commands[: self.commands.index(command)]
 
@@ -79,16 +82,7 @@ class Site:
         return self.workspaces.around(path).project
 
     def paths(self, word: Word, command: Command) -> list[Path]:
-        """What a word names. A pattern that matches nothing stands for itself."""
-        path = command.locate(as_pattern(word.text)) if command.locate(word.text) else None
-        if path is None or command.is_remote or (word.is_known and not word.is_glob):
-            return [path] if path else []
-        if sum(map(glob.has_magic, path.parts)) > _MOST_WILD_LEVELS:
-            return [path]
-        folder = command.folder or Path("/")
-        matches = glob.iglob(as_pattern(word.text), root_dir=folder)
-        found = [Path(os.path.normpath(folder / one)) for one in islice(matches, _MOST_MATCHES)]
-        return found if 0 < len(found) < _MOST_MATCHES else [*found, path]
+        return paths_of(word, command)
 
     def show(self, path: Path) -> str:
         if path.is_relative_to(self.cwd):

@@ -8,11 +8,12 @@ from vglint.guard.shell.command import UNKNOWN, Command, Word
 from vglint.guard.shell.find_query import FindQuery
 from vglint.guard.shell.git_call import git_call
 from vglint.guard.shell.options import parse_options
-from vglint.guard.shell.phrases import only_shows
 from vglint.guard.shell.policies.credentials import holds_credentials
-from vglint.guard.shell.policies.machine import is_system_file, vital_name
+from vglint.guard.shell.policies.machine import vital_name
+from vglint.guard.shell.policies.overwriting import belongs_to_system
 from vglint.guard.shell.policy import Objection, Policy, some_of
 from vglint.guard.shell.site import Site, is_cache, is_litter, real
+from vglint.guard.shell.write import How
 from vglint.guard.verdict import Effect
 from vglint.snapshot.status import uncommitted
 
@@ -45,39 +46,32 @@ _GIT_LEFTOVERS = ("rebase-merge", "rebase-apply", "sequencer", "hooks", "gc.log"
 
 
 def judge(command: Command, site: Site) -> Iterator[Objection]:
-    match command.program:
-        case "rm" | "unlink" | "shred" | "rimraf" if not only_shows(command.texts):
-            options = parse_options(command.arguments, "-n -s" * (command.program == "shred"))
-            is_recursive = options.has("-r -R --recursive") or command.program == "rimraf"
-            for word in options.operands:
-                yield from _word(word, command, site, is_recursive)
-        case "find" if FindQuery(command.arguments).deletes:
-            yield from _found(command, site, is_recursive=False)
-        case "rsync" if any(text.startswith("--del") for text in command.texts):
-            yield from map(Objection.softened, _mirrored(command, site))
-        case "mv" if not command.is_remote:
-            yield from _moved(command, site)
+    if command.program == "git":  # It deletes only what it holds, or else `discard-work` asks.
+        return
+    for write in site.writes.of(command):
+        if write.how is How.REMOVE:
+            objections = _word(write.target, command, site, write.is_recursive)
+            # `rsync --delete` spares whatever its source has too.
+            is_certain = command.program != "rsync"
+            yield from objections if is_certain else map(Objection.softened, objections)
+        elif write.how is How.MOVE and not command.is_remote:
+            yield from _moved(write.target, command, site)
 
 
-def _mirrored(command: Command, site: Site) -> Iterator[Objection]:
-    options = parse_options(command.arguments, "-e --exclude --include")
-    for destination in options.operands[-1:]:
-        if not options.has("-n --dry-run") and ":" not in destination.text:
-            yield from _word(destination, command, site, is_recursive=True)
-
-
-def _moved(command: Command, site: Site) -> Iterator[Objection]:
+def _moved(word: Word, command: Command, site: Site) -> Iterator[Objection]:
     """Moving is deleting if the thing is vital, or if a later command deletes it there."""
-    *sources, destination = parse_options(command.arguments).operands or [Word("")]
-    is_dropped = destination.text == "/dev/null" or any(
-        later.program == "rm" and destination.text in later.texts for later in site.after(command)
+    if not (path := None if word.is_glob else command.locate(word.text)):
+        return
+    destination = "".join(command.texts[-1:])
+    is_dropped = destination == "/dev/null" or any(
+        write.how is How.REMOVE and write.target.text == destination
+        for later in site.after(command)
+        for write in site.writes.of(later)
     )
-    for word in sources:
-        path = None if word.is_glob else command.locate(word.text)
-        if path and is_dropped and os.path.isdir(path):
-            yield from _word(word, command, site, is_recursive=True)
-        elif path:
-            yield from map(Objection.softened, _vital(path, site))
+    if is_dropped and os.path.isdir(path):
+        yield from _word(word, command, site, is_recursive=True)
+    else:
+        yield from map(Objection.softened, _vital(path, site))
 
 
 def _word(word: Word, command: Command, site: Site, is_recursive: bool) -> Iterator[Objection]:
@@ -154,7 +148,8 @@ def _is_precious(path: Path, site: Site) -> bool:
         return False
     if path.name == ".git":
         return not site.is_disposable(path.parent)
-    return is_system_file(path) or (holds_credentials(path, site) and not is_litter(path.name))
+    is_secret = holds_credentials(path, site) and not is_litter(path.name)
+    return is_secret or belongs_to_system(path, site)
 
 
 def _with_edits(paths: list[Path], site: Site) -> list[Path]:

@@ -1,14 +1,17 @@
-"""Git commands that throw away work. Where git can say that there is none, they pass."""
+"""Commands that throw away work. Where git can say that there is none, they pass."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from vglint.guard.shell.command import Command, Joint, Word
+from vglint.guard.shell.command import Command, Word
 from vglint.guard.shell.git_call import GitCall, git_call
+from vglint.guard.shell.globs import as_pattern
 from vglint.guard.shell.policies.credentials import holds_credentials
 from vglint.guard.shell.policy import Objection, Policy, some_of
-from vglint.guard.shell.site import Site, as_pattern, is_litter
+from vglint.guard.shell.saved_work import SavedWork
+from vglint.guard.shell.site import Site, is_litter
+from vglint.guard.shell.write import How
 from vglint.snapshot.git import GitError, run_git
 from vglint.snapshot.status import Entry, uncommitted
 
@@ -32,13 +35,15 @@ REWRITE = Policy(
     "would rewrite or prune history beyond recovery ({})",
     "do it in a fresh clone",
 )
-_PARTIAL_STASH = "-k --keep-index -p --patch -S --staged"
 _HEADS = "refs/heads/"
-_UNSEEN = "a working tree that cannot be looked at from here"
+_UNSEEN = Entry(" ", "M", "a working tree that cannot be looked at from here")
 
 
 def judge(command: Command, site: Site) -> Iterator[Objection]:
-    if not (call := git_call(command)):
+    call = git_call(command)
+    if lost := _lost(command, call, site):
+        yield DISCARD.on(some_of(lost))
+    if not call:
         return
     has, texts = call.options.has, call.options.texts
     match call.verb:
@@ -55,28 +60,25 @@ def judge(command: Command, site: Site) -> Iterator[Objection]:
             yield REWRITE.on(f"reflog {texts[0]}")
         case "gc" if any(word.text in ("now", "all") for word in call.options.values("--prune")):
             yield REWRITE.on("gc --prune")
-        case _:
-            if not _follows_a_stash(command, call, site) and (lost := _lost(call, site)):
-                yield DISCARD.on(some_of(lost))
 
 
-def _follows_a_stash(command: Command, call: GitCall, site: Site) -> bool:
-    """As in `git stash && git reset --hard`, which leaves nothing to lose."""
-    if call.verb not in ("reset", "checkout", "restore", "switch"):
-        return False
-    for earlier in reversed(site.before(command)):
-        previous = git_call(earlier)
-        if not previous or earlier.joint is not Joint.AND or Joint.OR in earlier.onward:
-            return False
-        if previous.verb != "fetch":
-            options = previous.options
-            is_whole = options.texts in ([], ["push"]) and not options.has(_PARTIAL_STASH)
-            is_here = previous.command.folder == call.command.folder
-            return previous.verb == "stash" and is_whole and is_here
-    return False
+def _lost(command: Command, call: GitCall | None, site: Site) -> list[str]:
+    entries = _discarded(call, site) if call else []
+    if not call or call.verb == "apply":
+        reverted = [one.target for one in site.writes.of(command) if one.how is How.REVERT]
+        entries = _work(command.folder, reverted, _has_work) if reverted else []
+    if not entries:
+        return []
+    # A reset to any other commit would leave the new one on no branch.
+    leaves_head = call and call.verb == "reset" and call.options.texts not in ([], ["HEAD"], ["@"])
+    folder = (call.command if call else command).folder
+    saved = SavedWork(command, folder, site, keeps_commits=not leaves_head)
+    if call and call.verb == "worktree":  # That work lies in another tree.
+        return [entry.path for entry in entries]
+    return [entry.path for entry in entries if not saved.holds(entry)]
 
 
-def _lost(call: GitCall, site: Site) -> list[str]:
+def _discarded(call: GitCall, site: Site) -> list[Entry]:
     has, operands, folder = call.options.has, call.options.operands, call.command.folder
     match call.verb:
         case "reset" if has("--hard"):
@@ -93,15 +95,13 @@ def _lost(call: GitCall, site: Site) -> list[str]:
             return _work(folder, operands, _has_work)
         case "clean" if has("-f --force") or call.settings:
             return _lost_by_clean(call, site)
-        case "apply" if has("-R --reverse") and not has("--cached --check --stat"):
-            return _lost_by_reversing(call.command.upstream)
         case "worktree" if call.options.texts[:1] == ["remove"] and has("-f --force"):
             tree = call.command.locate(operands[-1].text)
             return _work(tree, (), _is_there) if tree is None or os.path.isdir(tree) else []
     return []
 
 
-def _lost_by_checkout(call: GitCall) -> list[str]:
+def _lost_by_checkout(call: GitCall) -> list[Entry]:
     options, folder = call.options, call.command.folder
     if options.has("-p --patch --ours --theirs"):
         return []
@@ -113,15 +113,6 @@ def _lost_by_checkout(call: GitCall) -> list[str]:
     return _work(folder, (), _has_work) if options.has("-f --force") else []
 
 
-def _lost_by_reversing(patcher: Command | None) -> list[str]:
-    """As in `git diff | git apply -R`. The diff of a commit names no path that holds work."""
-    diff = git_call(patcher) if patcher else None
-    if not diff or diff.verb != "diff":
-        return []
-    paths = [word for word in diff.options.operands if word.text != "HEAD"]
-    return _work(diff.command.folder, paths, _has_work)
-
-
 def _is_path(word: Word, command: Command) -> bool:
     """As opposed to a branch. Git is not asked, since switching branches is so common."""
     if word.source:
@@ -131,7 +122,7 @@ def _is_path(word: Word, command: Command) -> bool:
     return bool((path := command.locate(word.text)) and os.path.lexists(path))
 
 
-def _lost_by_clean(call: GitCall, site: Site) -> list[str]:
+def _lost_by_clean(call: GitCall, site: Site) -> list[Entry]:
     has, folder = call.options.has, call.command.folder
     enters_folders = has("-d") or bool(call.options.operands)
 
@@ -145,19 +136,20 @@ def _lost_by_clean(call: GitCall, site: Site) -> list[str]:
         return not is_spared and (enters_folders or not entry.path.endswith("/"))
 
     options = ["--untracked-files=normal", *(["--ignored=matching"] if has("-x -X") else [])]
-    return _work(folder, call.options.operands or [Word(".")], is_lost, *options)
+    entries = _work(folder, call.options.operands or [Word(".")], is_lost, *options)
+    return [entry._replace(staged="?") if entry is _UNSEEN else entry for entry in entries]
 
 
 def _work(
     folder: Path | None, paths: Sequence[Word], is_lost: Callable[[Entry], bool], *options: str
-) -> list[str]:
+) -> list[Entry]:
     if folder is None or not os.path.isdir(folder):
         return [_UNSEEN]
     try:
         entries = uncommitted(folder, *options, pathspecs=[as_pattern(w.text) for w in paths])
     except GitError:
         return [_UNSEEN]
-    return [entry.path for entry in entries if is_lost(entry)]
+    return [entry for entry in entries if is_lost(entry)]
 
 
 def _has_work(entry: Entry) -> bool:

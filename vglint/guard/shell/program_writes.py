@@ -1,0 +1,199 @@
+"""What a program writes, where the command line spells out its Python, Node, Ruby or Perl.
+
+Calls are known by their last name, and paths are followed through variables and joins. Ruby and
+Perl spell their calls enough like JavaScript for its grammar to find them.
+"""
+
+import os
+import re
+import time
+from collections.abc import Callable, Iterator
+from itertools import islice, product
+from pathlib import Path
+
+from tree_sitter import Node
+
+from vglint.guard.shell.command import UNKNOWN, Command, Word
+from vglint.guard.shell.contents import NOTHING, Content, copy_of, made_by, spelled
+from vglint.guard.shell.one_liners import INTERPRETER
+from vglint.guard.shell.options import parse_options
+from vglint.guard.shell.policy import name_set
+from vglint.guard.shell.words import text_of, unescape
+from vglint.guard.shell.write import How, Write
+from vglint.languages.parsing import parse_until
+
+_MAY_WRITE = re.compile(r"(?i)write|open|append|copy|cp|move|re(?:name|place)|unlink|rm|trunc")
+_WRITES = name_set("write_text write_bytes writeFile writeTextFile createWriteStream")
+_READS = name_set("read_text read_bytes readFile readTextFile")
+_COPIES = name_set("copy copy2 copyfile copyFile cp")
+_MOVES = name_set("move rename replace mv")
+_REMOVES = name_set("remove unlink rm rmtree")
+_JOINS = name_set("Path PurePath join joinpath resolve absolute abspath expanduser str")
+_FILE_MODULES = re.compile(r"os|shutil|File|FileUtils|Bun|Deno|(?:fs|require\().*|", re.DOTALL)
+_BINDINGS = {
+    "assignment": ("left", "right"),
+    "assignment_expression": ("left", "right"),
+    "variable_declarator": ("name", "value"),
+    "for_statement": ("left", "right"),
+    "for_in_statement": ("left", "right"),
+}
+_STRINGS = ("string", "template_string")
+_MODE = re.compile(r"[rwaxbt+]{1,3}|>>?.*")
+_FILE_NAME = re.compile(r"[\w~./-]{1,200}")
+_MOST_VALUES = 32
+_DEEPEST = 12
+_PARSE_SECONDS = 1
+
+
+def written_by_program(command: Command, draft: Callable[[Path | None], str]) -> Iterator[Write]:
+    """`draft` gives the text of a script that the same line has written."""
+    if not INTERPRETER.fullmatch(command.program):
+        return
+    options = parse_options(command.arguments, "-c -e -p --eval", in_front=True)
+    words = options.values("-c -e -p --eval")
+    script = "".join(options.texts[:1])
+    if script == "eval":
+        words += options.operands[1:2]
+    elif not words and script in ("", "-"):
+        words += filter(None, [command.input])
+    code = "\n".join(word.text for word in words) or draft(command.locate(script))
+    if _MAY_WRITE.search(code):
+        yield from _Program(code, command).writes()
+
+
+class _Program:
+    def __init__(self, code: str, command: Command) -> None:
+        self._command = command
+        self._text = f"{code} {made_by(command).text}"
+        self._variables: dict[str, list[str]] = {}
+        self._strings = [*command.texts]
+        self._read: list[str] = []
+        self._found: list[tuple[list[str], How, Content | None, bool]] = []
+        self._has_moved = False
+        grammar = "python" if command.program.startswith("python") else "tsx"
+        data = code.encode(errors="replace")
+        pending = [parse_until(data, grammar, time.thread_time() + _PARSE_SECONDS)]
+        while pending:
+            self._visit(node := pending.pop())
+            pending += reversed(node.named_children)
+
+    def writes(self) -> Iterator[Write]:
+        inputs = tuple(filter(None, map(self._command.locate, self._read)))
+        made = Content(text=self._text, files=inputs)
+        has_unknown_target = False
+        for names, how, content, is_recursive in self._found:
+            for name in names:
+                if UNKNOWN not in name:
+                    yield Write(Word(name), how, content or made, is_recursive)
+                has_unknown_target |= UNKNOWN in name
+        if has_unknown_target:
+            # It may be any file that the program names, and nothing says that it is replaced.
+            names = [*filter(_FILE_NAME.fullmatch, dict.fromkeys(self._strings))]
+            yield from (Write(Word(os.path.expanduser(name)), How.EDIT, made) for name in names)
+
+    def _visit(self, node: Node) -> None:
+        if node.type in _BINDINGS:
+            name, value = map(node.child_by_field_name, _BINDINGS[node.type])
+            self._variables[text_of(name)] = self._values(value)
+        elif node.type in _STRINGS:
+            self._strings += self._values(node)
+        elif node.type in ("call", "call_expression"):
+            self._call(*_parts(node), node)
+
+    def _call(self, owner: Node | None, name: str, arguments: list[Node], node: Node) -> None:
+        is_method = text_of(owner) in self._variables or not _FILE_MODULES.fullmatch(text_of(owner))
+        is_function = not is_method or text_of(owner).startswith("fs")
+        is_pathlib = self._command.program.startswith("python") and not is_function
+        if is_pathlib and owner and text_of(owner) not in ("io", "codecs"):
+            arguments = [owner, *arguments]
+        first, second = (self._values(one) for one in [*arguments, None, None][:2])
+        # Lists and strings have `remove`, `copy` and `replace` too.
+        is_about_files = is_function or name in ("unlink", "copyFile")
+        if name in ("rename", "replace") and is_pathlib and len(arguments) == 2:
+            is_about_files = [*first, *second] != [UNKNOWN, UNKNOWN]
+        if name == "open":
+            self._open(first, arguments)
+        elif name in _READS:
+            self._read += first
+        elif name in _WRITES or (name == "write" and owner and is_function):
+            is_spelled = len(second) == 1 and UNKNOWN not in second[0]
+            self._add(first, How.REPLACE, spelled(second[0]) if is_spelled else None)
+        elif name == "appendFile":
+            self._add(first, How.APPEND)
+        elif name == "truncate" and is_function:
+            self._add(first, How.TRUNCATE, NOTHING)
+        elif name in _REMOVES and is_about_files:
+            is_recursive = name == "rmtree" or "recursive" in text_of(node)
+            self._add(first, How.REMOVE, NOTHING, is_recursive)
+        elif name in _COPIES | _MOVES and is_about_files and arguments[1:]:
+            is_known = len(first) == 1 and UNKNOWN not in first[0]
+            self._add(first if name in _MOVES else [], How.MOVE, NOTHING, True)
+            self._add(second, How.REPLACE, copy_of(self._command.locate(first[0] * is_known)))
+        self._has_moved |= name == "chdir"
+
+    def _open(self, names: list[str], arguments: list[Node]) -> None:
+        given = (text for argument in arguments[1:] for text in self._values(argument))
+        mode = next(filter(_MODE.fullmatch, given), "r")
+        if mode.startswith(">"):  # Perl's, which comes before the path.
+            self._strings.append(mode.lstrip("> "))
+            self._add([] if mode.startswith(">>") else [UNKNOWN], How.EDIT)
+        elif "w" in mode:
+            is_left_empty = not re.search("write|dump|print|puts|save|stdout|copy|<<", self._text)
+            self._add(names, How.REPLACE, NOTHING if is_left_empty else None)
+        elif "a" in mode or "x" in mode:
+            self._add(names, How.APPEND if "a" in mode else How.CREATE)
+        else:
+            self._read += names
+            self._add(names if "+" in mode else [], How.EDIT)
+
+    def _add(
+        self, names: list[str], how: How, content: Content | None = None, is_recursive: bool = False
+    ) -> None:
+        names = [UNKNOWN if self._has_moved and name[:1] != "/" else name for name in names]
+        self._found.append((names, how, content, is_recursive))
+
+    def _values(self, node: Node | None, depth: int = 0) -> list[str]:
+        """The texts that an expression may stand for."""
+        if node is None or depth > _DEEPEST:
+            return [UNKNOWN]
+        parts: list[Node] = []
+        match node.type:
+            case "string" | "template_string":
+                return [_string(node)]
+            case "identifier":
+                return self._variables.get(text_of(node), [UNKNOWN])
+            case "keyword_argument":
+                return self._values(node.child_by_field_name("value"), depth + 1)
+            case "list" | "tuple" | "array" | "parenthesized_expression":
+                values = (v for one in node.named_children for v in self._values(one, depth + 1))
+                return [*islice(values, _MOST_VALUES)] or [UNKNOWN]
+            case "binary_operator" if text_of(node.child_by_field_name("operator")) == "/":
+                parts = node.named_children
+            case "call" | "call_expression":
+                owner, name, arguments = _parts(node)
+                if name in ("home", "homedir", "cwd", "getcwd"):
+                    return [str(Path.home()) if name.startswith("home") else "."]
+                if name in _JOINS and not (owner and owner.type in _STRINGS):
+                    is_method = owner and (name == "joinpath" or not arguments)
+                    parts = [owner, *arguments] if owner and is_method else arguments
+                    if name == "expanduser" and parts:
+                        return [*map(os.path.expanduser, self._values(parts[0], depth + 1))]
+        choices = islice(product(*(self._values(one, depth + 1) for one in parts)), _MOST_VALUES)
+        return [os.path.join(*choice)[:4096] for choice in choices] if parts else [UNKNOWN]
+
+
+def _parts(call: Node) -> tuple[Node | None, str, list[Node]]:
+    """What it is called on, its name, and its arguments."""
+    function, given = map(call.child_by_field_name, ("function", "arguments"))
+    owner = function.child_by_field_name("object") if function else None
+    name = text_of(function.children[-1] if function and owner else function)
+    arguments = [one for one in given.named_children if not one.is_extra] if given else []
+    return owner, name.removesuffix("Sync"), arguments
+
+
+def _string(node: Node) -> str:
+    return "".join(
+        UNKNOWN if part.type in ("interpolation", "template_substitution") else unescape(text)
+        for part in node.named_children
+        if part.type not in ("string_start", "string_end") and (text := text_of(part))
+    )

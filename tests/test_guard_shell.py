@@ -5,11 +5,14 @@ import re
 from unittest.mock import patch
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.hooks import Agent, decision, said
 from tests.sandbox import CHECKOUT
 from vglint.guard.events import Shell
 from vglint.guard.shell.check import FAMILIES, UNREADABLE, rule_on
+from vglint.guard.shell.paths import absolute
 from vglint.guard.shell.policy import Policy
 from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Verdict
@@ -43,6 +46,7 @@ def shop(repo):
     )
     repo.write({"src/app.py": "x = 2\n", "src/new.py": "y = 1\n", ".env": "MODE=dev\n"})
     repo.write({"build/a.o": "", "build/app.js": "", "node_modules/a/i.js": ""})
+    repo.write({".git/hooks/pre-commit": "vglint check --staged\n"})
     return repo
 
 
@@ -56,7 +60,8 @@ def explain(repo, command):
 def test_cases(path, shop):
     workspaces, wrong = Workspaces(), []
     for command, (want, *policies) in cases_in(path):
-        script = read_command(Shell(command, shop.root))
+        syntax = "powershell" if path.stem == "powershell" else "bash"
+        script = read_command(Shell(command, shop.root, syntax))
         rulings = [*rule_on(script, shop.root, workspaces, settings_files())]
         effect = Verdict([ruling.remark() for ruling in rulings]).effect
         is_right = effect in EFFECTS.get(want, (want,))
@@ -187,6 +192,28 @@ def test_explain_gives_the_policy_the_reason_and_the_reading(shop):
 def test_a_variables_value_is_shown_only_if_it_is_a_path(shop, monkeypatch):
     monkeypatch.setenv("PASSWORD", "hunter2")
     assert "hunter2" not in json.dumps(explain(shop, "rm -rf ~/$PASSWORD"))
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("src", r"C:\work\src"),
+        ("../other/./a.py", r"C:\other\a.py"),
+        ("/c/work/src", r"C:\work\src"),
+        ("/d", "D:\\"),
+        (r"D:\data/x", r"D:\data\x"),
+        ("/dev/null", r"\dev\null"),
+    ],
+)
+def test_paths_on_windows(text, path):
+    assert absolute(text, r"C:\work", on_windows=True) == path
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*"'\"`$(){}|;&<>#@,=*\\ \n", "rm ", "-r ", "a", "env:", "ls "])))
+def test_any_text_can_be_read_as_powershell(pieces):
+    script = read_command(Shell("git push -f\n" + "".join(pieces), CHECKOUT, "powershell"))
+    assert script.commands[0].texts == ("push", "-f")
 
 
 def test_every_policy_is_documented():

@@ -84,7 +84,9 @@ def test_a_link_is_written_through_unless_it_is_replaced(agent):
 def test_the_accounts_own_files_are_not_replaced_unasked(agent):
     home = agent.repo.home
     agent.repo.write({home / ".bashrc": "alias a=b\n", home / "report.txt": "old\n"})
-    assert_decided(agent, "ask", "echo 'export A=1' > ~/.bashrc", "sort ~/report.txt > ~/report.txt")
+    assert_decided(
+        agent, "ask", "echo 'export A=1' > ~/.bashrc", "sort ~/report.txt > ~/report.txt"
+    )
     assert_decided(agent, None, "echo 'export A=1' >> ~/.bashrc", "pytest > ~/report.txt")
     assert decision(agent.propose(home / ".bashrc", "export A=1\n")) == "ask"
     assert agent.propose(home / ".bashrc", "alias a=b\nexport A=1\n") == {}
@@ -133,7 +135,7 @@ def test_a_mask_is_followed_through_drafts_and_programs(agent):
         f"python3 -c \"import sys; open(sys.argv[1], 'w').write({text})\" config.yml",
         f"cat > fix.py <<'EOF'\nopen('config.yml', 'w').write({text})\nEOF\npython fix.py",
         f"node -e \"require('fs').writeFileSync('config.yml', {text})\"",
-        f"node <<'EOF'\nconst p = path.join('.', 'config.yml')\nfs.promises.writeFile(p, {text})\nEOF",
+        f"node <<'EOF'\np = path.join('.', 'config.yml')\nfs.promises.writeFile(p, {text})\nEOF",
         f"ruby -e \"File.write('config.yml', {text})\"",
     )
     assert_decided(
@@ -172,7 +174,7 @@ def test_a_mask_is_found_in_the_draft_of_an_earlier_call(agent):
 
 
 @pytest.mark.parametrize(
-    ("setting", "folder"),
+    ("setting", "hooks"),
     [
         (None, ".git/hooks"),
         (".husky/_", ".husky"),
@@ -181,8 +183,8 @@ def test_a_mask_is_found_in_the_draft_of_an_earlier_call(agent):
         ("../hooks", "../hooks"),
     ],
 )
-def test_the_hook_is_protected_where_git_runs_it(agent, setting, folder):
-    repo, file = agent.repo, f"{folder}/pre-commit"
+def test_the_hook_is_protected_where_git_runs_it(agent, setting, hooks):
+    repo, file = agent.repo, f"{hooks}/pre-commit"
     if setting:
         repo.git("config", "core.hooksPath", setting)
     repo.write({".husky/_/h": ""} if setting == ".husky/_" else {})
@@ -191,16 +193,16 @@ def test_the_hook_is_protected_where_git_runs_it(agent, setting, folder):
     for command in (
         f"rm {file}",
         f"echo 'exit 0' > {file}",
-        f"cd {folder} && sed -i /vglint/d pre-*",
+        f"cd {hooks} && sed -i /vglint/d pre-*",
         f"chmod -x {file}",
-        f"rm -rf {folder}",
-        f"mv {folder} /tmp/off",
-        f"find {folder} -type f -delete",
-        f"find {folder}/.. -name 'pre-*' -exec chmod a-x {{}} +",
+        f"rm -rf {hooks}",
+        f"mv {hooks} /tmp/off",
+        f"find {hooks} -type f -delete",
+        f"find {hooks}/.. -name 'pre-*' -exec chmod a-x {{}} +",
     ):
         assert "only the user may do" in said(agent.offer(command)), command
     assert decision(agent.propose(file, "exit 0\n")) == "ask"
-    assert agent.propose(f"{folder}/commit-msg", "exit 0\n") == {}
+    assert agent.propose(f"{hooks}/commit-msg", "exit 0\n") == {}
     quiet = (f"cat {file}", f"chmod +x {file}", "echo x > docs/pre-commit.md", "mv src lib")
     assert_decided(agent, None, *quiet, "find . -name '*.pyc' -delete")
 
@@ -220,12 +222,13 @@ def test_what_leads_to_the_hook_is_protected_too(agent):
 
 def test_any_jumble_of_writers_is_read(repo):
     pieces = (
-        "cp mv ln rsync tee dd tar patch git apply archive sed -i -t -x -R -f . .. / a b/ * '' of= >"
-        " >> < | && ; { } [ ] ! $x $(cat) python node -c -e \"open('a','w')\" 'fs.rm(' 'Path()/'"
-    ).split()
+        "cp mv ln rsync tee dd tar patch git apply archive sed -i -t -x -R -f . .. / a b/ * ''"
+        " of= > >> < | && ; { } [ ] ! $x $(cat) python node -c -e"
+        " \"open('a','w')\" 'fs.rm(' 'Path()/'"
+    )
     chance, found = random.Random(1), 0
     for _ in range(500):
-        line = " ".join(chance.choices(pieces, k=chance.randint(1, 8)))
+        line = " ".join(chance.choices(pieces.split(), k=chance.randint(1, 8)))
         commands = read_command(Shell(line, repo.root)).commands
         writes = Writes(commands)
         files = [write for command in commands for write in writes.files_of(command)]

@@ -59,7 +59,7 @@ def test_folders():
 def test_a_redirection_belongs_to_its_own_command():
     first, second = read("a && b > log 2>&1 <<EOF\ntext\nEOF").commands
     assert first.redirects == ()
-    assert [(operator, word.text) for operator, word in second.redirects] == [
+    assert [(operator, word.text) for operator, word, _ in second.redirects] == [
         (">", "log"),
         ("<<", "text\n"),
     ]

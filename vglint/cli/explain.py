@@ -64,6 +64,6 @@ def _line(command: Command) -> str:
     words = [word.text if word.is_glob else shlex.quote(word.text) for word in command.words]
     words += (
         "<< ..." if operator == "<<" else f"{operator} {shlex.quote(target.text)}"
-        for operator, target in command.redirects
+        for operator, target, _ in command.redirects
     )
     return shown(" ".join(words) + (f"  ({'; '.join(notes)})" if notes else ""))

@@ -18,7 +18,9 @@ from vglint.guard.shell.policies import (
     overwriting,
     own_settings,
     package_managers,
+    processes,
     publishing,
+    secret_output,
 )
 from vglint.guard.shell.policy import Objection, Policy, Ruling, ruling_of
 from vglint.guard.shell.site import Site, real
@@ -34,6 +36,8 @@ FAMILIES = (
     git_pushes,
     git_hooks,
     credentials,
+    secret_output,
+    processes,
     databases,
     publishing,
     infrastructure,

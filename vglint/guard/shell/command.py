@@ -10,6 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from vglint.guard.shell.paths import absolute
+
 UNKNOWN = "\ufdd0"
 """Stands for text that only running the command would give. Unicode never assigns it."""
 LONGEST_PATH = 4096
@@ -56,6 +58,7 @@ class Redirect(NamedTuple):
     operator: str
     """`<<` for any text that is given in place, which is then the target."""
     target: Word
+    is_stderr: bool = False
 
     @property
     def writes(self) -> bool:
@@ -91,8 +94,9 @@ class Command:
 
     @cached_property
     def program(self) -> str:
-        """Without its folder, or the version in `tool@latest`."""
-        return self.words[0].text.rpartition("/")[2].partition("@")[0] if self.words else ""
+        """Without its folder, `.exe`, or the version in `tool@latest`."""
+        name = self.words[0].text.rpartition("/")[2].partition("@")[0] if self.words else ""
+        return name.removesuffix(".exe").removesuffix(".cmd")
 
     @property
     def arguments(self) -> tuple[Word, ...]:
@@ -107,10 +111,8 @@ class Command:
         """The absolute path that an argument names, if its beginning is known."""
         if not text or text.startswith(UNKNOWN):
             return None
-        if not text.startswith("/") and not self.folder:
-            return None
-        path = os.path.normpath("/" + os.path.join(self.folder or "", text).lstrip("/"))
-        is_plausible = len(path) <= LONGEST_PATH and path.count("/") <= _DEEPEST_PATH
+        path = absolute(text, str(self.folder or ""), on_windows=os.name == "nt")
+        is_plausible = 0 < len(path) <= LONGEST_PATH and path.count(os.sep) <= _DEEPEST_PATH
         return Path(path) if is_plausible else None
 
 

@@ -23,9 +23,10 @@ from vglint.guard.shell.command import (
     Value,
     Word,
 )
-from vglint.guard.shell.one_liners import shell_equivalent
+from vglint.guard.shell.one_liners import one_liner
 from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.outputs import TEMPORARY_NAME, output_of
+from vglint.guard.shell.powershell import windows_script
 from vglint.guard.shell.respelling import HERE, MAX_DEPTH, UnclosedError, respell
 from vglint.guard.shell.salvage import guess_commands
 from vglint.guard.shell.scope import NOT_KNOWN, Scope
@@ -250,14 +251,16 @@ class _Reader:
             self._spend(len(outer.redirects))
             operator = next((child.type for child in node.children if not child.is_named), "")
             target = self._expander(scope, outer).whole(_destinations(node)[0])
-            if text_of(node.child_by_field_name("descriptor")) == HERE:
+            descriptor = text_of(node.child_by_field_name("descriptor"))
+            if descriptor == HERE:
                 operator, outer = "<<", replace(outer, input=target)
             elif operator == "<":
                 text = output_of(target.source) if target.source else None
                 text = text or self._written.get(Command(folder=scope.folder).locate(target.text))
                 outer = replace(outer, input=text, upstream=target.source)
             if not (operator.endswith("&") and target.text.isdecimal()):
-                outer = replace(outer, redirects=(*outer.redirects, Redirect(operator, target)))
+                redirect = Redirect(operator, target, is_stderr=descriptor == "2")
+                outer = replace(outer, redirects=(*outer.redirects, redirect))
         return outer
 
     def _simple(self, nodes: Sequence[Node], scope: Scope, outer: Command) -> None:
@@ -297,12 +300,14 @@ class _Reader:
             self._run(inner, scope)
         elif command.program == "eval":
             self._text(" ".join(command.texts), scope, outer)
+        elif (text := windows_script(command)) is not None:
+            self.shell(text, scope.new_shell(command), outer)
         elif script := self._script_of(command):
-            text, arguments = script
+            source, arguments = script
             child = scope if command.program in ("source", ".") else scope.new_shell(command)
-            child.variables["@"], child.listing = arguments[1:], text.source
+            child.variables["@"], child.listing = arguments[1:], source.source
             child.variables["0"] = arguments[:1] or NOT_KNOWN
-            self.shell(text.text, child, replace(outer, input=None))
+            self.shell(source.text, child, replace(outer, input=None))
         else:
             self._record(command, scope)
         self._depth -= 1
@@ -337,9 +342,10 @@ class _Reader:
         elif command.program in _SETS_UP_FOLDERS:
             for made in filter(None, map(command.locate, command.texts)):
                 self._made.update((made, *islice(made.parents, 3)))
-        elif equivalent := shell_equivalent(command):
+        elif program := one_liner(command):
             outer = replace(_behind(command, Joint.THEN), wrappers=(command.program,))
-            self.shell(equivalent, scope.new_shell(command), replace(outer, words=()))
+            for text in program.runs:
+                self.shell(text, scope.new_shell(command), replace(outer, words=(), input=None))
         for redirect in command.redirects:
             path = command.locate(redirect.target.text) if redirect.writes else None
             if path and (output := output_of(command)):

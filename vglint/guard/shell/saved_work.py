@@ -68,8 +68,13 @@ def _succeeded_before(command: Command, site: Site) -> Iterator[GitCall]:
             if call.verb == "stash" and call.options.texts[:1] not in ([], ["push"]):
                 return
             yield call
-        elif earlier.program != "echo" and not (call and call.verb in _LEAVE_WORK_ALONE):
+        elif earlier.program != "echo" and not (call and _leaves_saved_work(call)):
             return
+
+
+def _leaves_saved_work(call: GitCall) -> bool:
+    stays_on_head = call.verb == "reset" and call.options.texts in ([], ["HEAD"])
+    return stays_on_head or call.verb in _LEAVE_WORK_ALONE
 
 
 def _is_one_repository(one: Path | None, other: Path | None, site: Site) -> bool:

@@ -106,8 +106,9 @@ class Site:
 
     @cached_property
     def temporary_folders(self) -> set[Path]:
-        names = {*_TEMPORARY, os.environ.get("TMPDIR", "")}
-        return {real(Path(name)) for name in names if name.startswith("/") and name != "/"}
+        own = (os.environ.get(name, "") for name in ("TMPDIR", "TEMP"))
+        names = {*_TEMPORARY, *(name for name in own if os.path.isabs(name) and name != "/")}
+        return {real(Path(name)) for name in names}
 
     def kept(self, project: Project) -> dict[str, bool]:
         """The paths that a project does not ignore, and whether each is a folder."""

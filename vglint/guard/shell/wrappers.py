@@ -124,6 +124,8 @@ def _wrapped(command: Command, wrapper: _Wrapper, words: Sequence[Word]) -> Comm
         return None
     environment = {} if wrapper.is_remote else dict(command.environment)
     rest = options.operands[::-1]
+    if command.program == "env" and rest[1:] and rest[-1].text == UNKNOWN:
+        rest.pop()  # As in `env $(cat .env) program`, it is the variables.
     while rest and (assignment := _ASSIGNMENT.fullmatch(rest[-1].text)):
         environment[assignment[1]] = (rest.pop()._replace(text=assignment[2]),)
     rest.reverse()

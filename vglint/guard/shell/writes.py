@@ -19,7 +19,7 @@ from vglint.guard.shell.contents import (
     streamed_into,
 )
 from vglint.guard.shell.globs import paths_of
-from vglint.guard.shell.program_writes import written_by_program
+from vglint.guard.shell.one_liners import one_liner
 from vglint.guard.shell.write import How, Write
 from vglint.guard.shell.writers import written_by
 
@@ -53,7 +53,8 @@ class Writes:
             for redirect in command.redirects:
                 sharers.setdefault(id(redirect), []).append(command)
         for command in commands:
-            writes = [*written_by(command), *written_by_program(command, self._spelled)]
+            program = one_liner(command, self._spelled)
+            writes = [*written_by(command), *(program.writes() if program else ())]
             for redirect in command.redirects:
                 if redirect.writes and (group := sharers[id(redirect)])[0] is command:
                     writes.append(_redirected(redirect, group))

@@ -100,6 +100,6 @@ def _get(url: SplitResult, seconds: float, wants_body: bool) -> tuple[int, bytes
 
 
 def _system_error_behind(error: BaseException | None) -> OSError | None:
-    while error and not isinstance(error, OSError):
+    while error is not None and not isinstance(error, OSError):
         error = error.__cause__ or error.__context__
     return error

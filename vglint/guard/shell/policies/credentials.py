@@ -8,6 +8,7 @@ from pathlib import Path
 from vglint.guard.shell.command import LONGEST_PATH, Command, Word
 from vglint.guard.shell.find_query import FindQuery
 from vglint.guard.shell.git_call import git_call
+from vglint.guard.shell.one_liners import one_liner
 from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.policy import Objection, Policy, name_set
 from vglint.guard.shell.site import Site, as_pattern, real
@@ -48,6 +49,7 @@ _SEARCH_VALUED = "-e -f -A -B -C -m -g -t -T --regexp --glob --type --include --
 _QUIET = "-q --quiet -c --count -l -L --files-with-matches --files-without-match"
 _COPIERS = {"cp": "", "scp": "-i -o -P", "rsync": "-e --exclude"}
 _UPLOADS = "-T --upload-file --post-file"
+_PASTES = (("gist", "create"), ("gist", "new"), ("snippet", "create"), ("release", "upload"))
 _DROPS_VALUES = {
     "wc": "",
     "cut": r"^(?=.*-d ?=)(?=.*-f ?1(?![-,\d]))",
@@ -133,6 +135,8 @@ def _exposed(command: Command) -> list[Word]:
         return [] if options.has("-i --in-place") else options.operands[skipped:] + fed
     if program in _SHOWERS or not program:
         return _shown(command) + fed
+    if inline := one_liner(command):
+        return [*map(Word, inline.shows)]
     return _sent(command)
 
 
@@ -145,12 +149,38 @@ def _shown(command: Command) -> list[Word]:
     return parse_options(command.arguments, valued).operands
 
 
-def _keeps_only_names(command: Command, site: Site) -> bool:
-    """Whether the values are cut away, counted, or end up in another credential file."""
+def _pipeline_from(command: Command, site: Site) -> list[Command]:
     stages = [command]
     for later in site.after(command)[:_MOST_STAGES]:
         if later.upstream is stages[-1]:
             stages.append(later)
+    return stages
+
+
+def is_shown(command: Command, site: Site) -> bool:
+    """Whether the values in its output reach the agent, rather than a file or another program."""
+    *_, last = stages = _pipeline_from(command, site)
+    files = (one for one in last.redirects if one.writes and not one.is_stderr)
+    if any(not one.target.text.startswith("/dev/std") for one in files):
+        return False
+    if any(stage.program not in (*_SHOWERS, *_SEARCHERS, *_SCRIPTED) for stage in stages[1:]):
+        return False
+    if _keeps_only_names(command, site):
+        return False
+    printers = (one for one in site.after(last) if one.program in ("echo", "printf"))
+    return not last.captor or any(
+        is_shown(one, site) for one in printers if any(word.source is last for word in one.words)
+    )
+
+
+def is_dotenv(word: Word, command: Command, site: Site) -> bool:
+    paths = _named(word, command, site)
+    return any(_DOTENV.fullmatch(path.name) and holds_credentials(path, site) for path in paths)
+
+
+def _keeps_only_names(command: Command, site: Site) -> bool:
+    """Whether the values are cut away, counted, or end up in another credential file."""
+    stages = _pipeline_from(command, site)
     targets = (Path(one.target.text) for one in stages[-1].redirects if one.writes)
     return any(holds_credentials(target, site) for target in targets) or any(
         re.search(_DROPS_VALUES[stage.program], " ".join(stage.texts)[:LONGEST_PATH])
@@ -170,6 +200,8 @@ def _sent(command: Command) -> list[Word]:
         is_backup = _DOTENV.fullmatch(Path(destination.text).name)
         leaves = not is_backup and re.search(r":|^/(?:dev|tmp)\b", destination.text)
         return [word for word in sources if leaves or not _DOTENV.fullmatch(Path(word.text).name)]
+    if command.program in ("gh", "glab") and command.texts[:2] in _PASTES:
+        return parse_options(command.arguments[2:], "-d --desc -f --filename -t --title").operands
     if (call := git_call(command)) and call.verb in ("show", "cat-file"):
         return [Word(text.partition(":")[2]) for text in call.options.texts if ":" in text]
     return []

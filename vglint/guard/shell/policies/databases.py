@@ -1,9 +1,10 @@
-"""Dropping or emptying a database, through its client or a framework."""
+"""Dropping, emptying or rewriting a whole table, through a client, a framework or a one-liner."""
 
 import re
 from collections.abc import Iterator
 
 from vglint.guard.shell.command import Command
+from vglint.guard.shell.one_liners import OneLiner, one_liner
 from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.phrases import Phrases
 from vglint.guard.shell.policy import Objection, Policy, name_set
@@ -11,7 +12,7 @@ from vglint.guard.shell.site import Site, real
 
 DROP = Policy(
     "drop-database",
-    "would drop or empty a database or table",
+    "would drop, empty or overwrite a whole database or table",
     "take a dump first, or make a new database for this work",
 )
 _PHRASES = Phrases(
@@ -59,18 +60,40 @@ _SQL_CLIENTS = name_set(
 _NOT_SQL = re.compile(r"'[^']*'?|--[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _DESTRUCTIVE_SQL = re.compile(
     r"""drop\s+(?:database|schema|table|keyspace|owned)\b | truncate\s
-      | delete\s+from\s+[^\s]+\s*(?:where\s+(?:true|1\s*=\s*1)\s*)?$""",
-    re.IGNORECASE | re.VERBOSE,
+      | delete\s+from\s+[^\s]+\s*(?:where\s+(?:true|1\s*=\s*1)\s*)?$
+      | update\s+\S+\s+set\s(?!.*\bwhere\b(?!\s+(?:true|1\s*=\s*1)\s*$))""",
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
 _DESTRUCTIVE_MONGO = re.compile(
     r"\.(?:dropDatabase|drop)\(|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\)"
 )
+_DROPPING_CALLS = name_set(
+    "drop_all drop_tables drop_database drop_collection dropDatabase dropSchema flushall flushdb"
+)
+_CONNECTING_CALLS = name_set("connect create_engine Database DatabaseSync")
+_QUERYING_CALLS = name_set("execute executescript exec query raw text")
 _OPTION = re.compile(r"--[\w-]+=|-[a-zA-Z]{0,8}?[ceQ](?=\w+\s)")
 
 
 def judge(command: Command, site: Site) -> Iterator[Objection]:
-    if _PHRASES.match(command) or any(_destroys(command, site, text) for text in _queries(command)):
+    if (
+        _PHRASES.match(command)
+        or any(_destroys(command, site, text) for text in _queries(command))
+        or ((inline := one_liner(command)) and _drops(inline, command, site))
+    ):
         yield DROP.on()
+
+
+def _drops(inline: OneLiner, command: Command, site: Site) -> bool:
+    places = [text for name, texts in inline.calls if name in _CONNECTING_CALLS for text in texts]
+    if places and all(
+        _is_scratch(place.removeprefix("sqlite://"), command, site) for place in places
+    ):
+        return False
+    return any(
+        name in _DROPPING_CALLS or (name in _QUERYING_CALLS and any(map(_is_destructive, texts)))
+        for name, texts in inline.calls
+    )
 
 
 def _queries(command: Command) -> Iterator[str]:
@@ -84,14 +107,16 @@ def _queries(command: Command) -> Iterator[str]:
 def _destroys(command: Command, site: Site, query: str) -> bool:
     if command.program.startswith("mongo"):
         return bool(_DESTRUCTIVE_MONGO.search(query))
+    file = "".join(parse_options(command.arguments).texts[:1])
+    is_scratch = command.program in _FILE_CLIENTS and _is_scratch(file, command, site)
+    return _is_destructive(query) and not is_scratch
+
+
+def _is_destructive(query: str) -> bool:
     statements = _NOT_SQL.sub(" ", re.sub(r"(?m)^\\.*", ";", query)).split(";")
-    is_destructive = any(_DESTRUCTIVE_SQL.match(statement.strip()) for statement in statements)
-    return is_destructive and not _is_scratch(command, site)
+    return any(_DESTRUCTIVE_SQL.match(statement.strip()) for statement in statements)
 
 
-def _is_scratch(command: Command, site: Site) -> bool:
-    if command.program not in _FILE_CLIENTS:
-        return False
-    name = next(iter(parse_options(command.arguments).texts), ":memory:")
+def _is_scratch(name: str, command: Command, site: Site) -> bool:
     path = command.locate(name)
-    return name == ":memory:" or bool(path and site.is_temporary(real(path)))
+    return name.lstrip("/") in ("", ":memory:") or bool(path and site.is_temporary(real(path)))

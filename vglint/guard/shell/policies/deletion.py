@@ -49,7 +49,8 @@ def judge(command: Command, site: Site) -> Iterator[Objection]:
     if command.program == "git":  # It deletes only what it holds, or else `discard-work` asks.
         return
     for write in site.writes.of(command):
-        if write.how is How.REMOVE:
+        empties_listed = write.how is How.TRUNCATE and write.target.source
+        if write.how is How.REMOVE or empties_listed:
             objections = _word(write.target, command, site, write.is_recursive)
             # `rsync --delete` spares whatever its source has too.
             is_certain = command.program != "rsync"

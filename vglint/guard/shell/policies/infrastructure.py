@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from vglint.guard.shell.command import Command
+from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.phrases import Phrases
 from vglint.guard.shell.policy import Objection, Policy
 from vglint.guard.shell.site import Site
@@ -22,7 +23,14 @@ STORAGE = Policy(
     "would delete objects from cloud storage",
     "list them first, or copy without deleting",
 )
+PROTECTION = Policy(
+    "bypass-protection",
+    "would merge past the branch's required checks and reviews",
+    "wait for them, or merge with `--auto`",
+)
+_FORGE_APIS = ("https://api.github.com/", "https://gitlab.com/api/")
 _PHRASES = {
+    PROTECTION: Phrases("gh pr merge --admin"),
     STORAGE: Phrases(
         """
         aws s3 rm|rb
@@ -80,3 +88,15 @@ def judge(command: Command, _: Site) -> Iterator[Objection]:
         if phrases.match(command):
             yield policy.on()
             return
+    if _deletes_from_forge(command):
+        yield RESOURCES.on()
+
+
+def _deletes_from_forge(command: Command) -> bool:
+    is_client = command.program in ("gh", "glab") and command.texts[:1] == ("api",)
+    is_curl = command.program == "curl" and any(t.startswith(_FORGE_APIS) for t in command.texts)
+    if not (is_client or is_curl):
+        return False
+    methods = "-X --method --request"
+    given = parse_options(command.arguments, methods).values(methods)
+    return any(word.text.upper() == "DELETE" for word in given)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vglint.guard.shell.command import Command
+from vglint.guard.shell.find_query import FindQuery
 from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.phrases import Phrases
 from vglint.guard.shell.policy import Objection, Policy
@@ -28,6 +29,7 @@ _SHARED = (
     "/home /Users /root /opt /srv /var /mnt /media /Volumes /Applications /proc /sys /private"
     " /private/var /var/lib /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/local /usr/share"
 )
+_OF_WINDOWS = ("windows", "users", "program files", "program files (x86)", "programdata")
 _DEVICE = re.compile(
     r"/dev/(?:(?:[shv]|xv)d[a-z*?]|nvme|mmcblk|r?disk|md[\d/]|dm-|mapper/|root$|vg)\S*"
 )
@@ -53,6 +55,8 @@ def vital_name(path: Path, site: Site) -> str | None:
     if path == site.home:
         return "the home folder"
     if str(path) in f"{_SYSTEM} {_SHARED}".split():
+        return f"the system folder {path}"
+    if path.drive and len(path.parts) == 2 and path.name.lower() in _OF_WINDOWS:
         return f"the system folder {path}"
     if str(path.parent) in ("/home", "/Users"):
         return f"the home folder {path}"
@@ -82,7 +86,11 @@ def judge(command: Command, site: Site) -> Iterator[Objection]:
 
 def _permissions(command: Command, site: Site) -> Iterator[Objection]:
     options = parse_options(command.arguments)
-    for text in options.texts if options.has("-R --recursive") else ():
+    folders = options.texts if options.has("-R --recursive") else []
+    for source in (word.source for word in options.operands):
+        if source and source.program == "find" and not (query := FindQuery(source.arguments)).names:
+            folders += (root.text for root in query.roots)
+    for text in folders:
         path = command.locate(text.removesuffix("*") or ".")
         if path and (name := vital_name(real(path), site)):
             is_system = path == path.parent or str(path) in _SYSTEM.split()

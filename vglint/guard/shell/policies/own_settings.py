@@ -64,7 +64,8 @@ def judge(command: Command, site: Site) -> Iterator[Objection]:
 def _paths(word: Word, command: Command, site: Site) -> list[Path]:
     find = word.source
     if not find or find.program != "find" or word.text != UNKNOWN:
-        return site.paths(word, command) or [Path("/", as_pattern(word.text[-_TAIL:]))]
+        tail = as_pattern(word.text[-_TAIL:])
+        return site.paths(word, command) or ([Path("/", tail)] if tail else [])
     query = FindQuery(find.arguments)
     return [
         root / name

@@ -65,13 +65,11 @@ def test_what_cannot_be_read_is_named_and_the_rest_checked(repo):
         "dangling.py",
         "huge.py",
         "loop.py",
-        "wide.py",
     ]
-    assert "UTF-8" in reasons["wide.py"]
     assert "max-file-size" in reasons["huge.py"]
     assert "minified" in reasons["bundle.js"]
-    assert repo.places(SWALLOW_RULE) == ["jobs.py:4"]
-    assert "6 files not read" in repo.vglint("check", "--ignore", "unread-file").out
+    assert repo.places(SWALLOW_RULE) == ["jobs.py:4", "wide.py:4"]
+    assert "5 files not read" in repo.vglint("check", "--ignore", "unread-file").out
 
 
 def test_size_limit_is_configurable(repo):

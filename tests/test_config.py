@@ -82,7 +82,7 @@ def test_empty_roles_make_a_test_folder_production(repo):
         ("[[overrides]]\nignore = []", ["`overrides[0]`", "`paths`"]),
         ("version = 2\nnew-key = 1", ["`version`", "upgrade"]),
         ("select = [", ["invalid TOML"]),
-        ('select = ["go"]'.encode("utf-16"), ["UTF-8"]),
+        ('select = ["go"]'.encode("utf-16-le"), ["UTF-8"]),
     ],
 )
 def test_bad_config_names_the_file_the_key_and_the_fix(project, config, words):

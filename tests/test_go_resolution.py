@@ -119,7 +119,7 @@ def test_a_newer_installed_go_extends_the_table(repo, monkeypatch, variable):
     monkeypatch.setenv(variable, str(root) if variable == "GOROOT" else before)
     (root / "bin").mkdir(parents=True)
     (root / "bin/go").touch()
-    assert reported(repo) == []
+    assert reported(repo) == [("unchecked-imports", 1)]
 
     (root / "api").mkdir()
     (root / f"api/go1.{release}.txt").write_text(

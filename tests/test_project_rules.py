@@ -21,7 +21,7 @@ def test_a_rule_reads_files_that_nothing_else_does(folder):
     token = "ghp_" + "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8bC0eF2hJ4"
     code = f'\ufeffputs "eval(x)"\r\né = eval("{token}")\r\nevaluate(x)\r\n'
     folder.write({FILE: rule(), "a.rb": code, "a.py": "eval(1)\n", "vendor/b.rb": "eval(x)\n"})
-    [found] = folder.findings()
+    [found] = folder.findings("--select", "project")
     assert (found["rule"], found["filename"], found["help"]) == ("no-eval", "a.rb", "parse it")
     assert found["location"] == {"row": 2, "column": 5}
     shown = folder.vglint("check").out

@@ -143,3 +143,59 @@ def test_doctor_names_the_gaps_of_the_hosts_in_use(repo):
     repo.vglint("install", "--yes", "--host", "claude")
     report = repo.vglint("doctor").out
     assert ("command that fails" in report, "still running" in report) == (True, False)
+
+
+def shown_after(repo, command, output):
+    reply = Agent(repo).ran(command, output).get("hookSpecificOutput", {})
+    return reply.get("updatedToolOutput", {}).get("stdout", output)
+
+
+def test_the_values_in_the_projects_credential_files_are_masked_anywhere(repo):
+    phrase, key = "correct horse battery staple", RANDOM[::-1]
+    repo.write(
+        {
+            ".env": f"DB_PASSWORD='{phrase}'\nMODE=development\nJWT_SECRET=change-me-please-1\n",
+            ".env.example": "JWT_SECRET=change-me-please-1\n",
+            "apps/web/.env.local": f"export STRIPE={key} # live\n".encode("utf-16"),
+            "infra/prod.tfvars": f'db_url = "postgres://app:{RANDOM}@db.acme.io/x"\n',
+        }
+    )
+    plain = "development change-me-please-1"
+    output = shown_after(repo, "make show", f"{phrase}, {key}, {RANDOM}, {plain}")
+    assert output == f"{MASK}, {MASK}, {MASK}, {plain}"
+
+
+def test_such_a_value_reaches_no_file_of_vglints(repo):
+    repo.write({".env": f"STRIPE={RANDOM}\n"})
+    assert decision(Agent(repo).offer(f"git push -f origin {RANDOM}")) == "ask"
+    kept = [path.read_bytes() for path in repo.home.rglob("*") if path.is_file()]
+    assert any(b"git push" in data for data in kept)
+    assert not any(RANDOM.encode() in data for data in kept)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        '{"Name": "prod/db", "SecretString": "§"}',
+        "Key         Value\n---         -----\npassword    §",
+        "| api_key | § |",
+        "DSN=app:§@tcp(db:3306)/shop",
+        "DATABASE_URL=postgres://app:Xk29/§@db:5432/x",
+        "DB_PASSWORD=Xk29(§)",
+        "DB_PASSWORD=correct horse §",
+        "origin https://§§@dev.azure.com/a/b (fetch)",
+        "{ password: \x1b[32m'§'\x1b[39m }",
+        "\x1b[01;31m\x1b[KDB_PASS\x1b[m\x1b[KWORD=§",
+        "sqlcmd -S db -U sa -P § -Q 'select 1'",
+        "openssl pkcs12 -passin pass:§",
+    ],
+)
+def test_shapes_of_output(repo, shape):
+    assert RANDOM not in shown_after(repo, "make show", shape.replace("§", RANDOM))
+
+
+def test_an_excerpt_shows_no_password_of_a_command(repo):
+    line = f'    os.system("mysql -u root -p{RANDOM}"); print("debug", 1)\n'
+    repo.write({"app.py": f"import os\n\n\ndef load():\n{line}"})
+    shown = repo.vglint("check").out
+    assert "mysql -u root -p***" in shown and RANDOM not in shown

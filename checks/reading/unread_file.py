@@ -14,10 +14,15 @@ from vglint.api import (
 
 
 @project_rule(
-    "unread-file", group="reading", languages=(*CODE, TEXT), severity=Severity.NOTE, skip=Role.NONE
+    "unread-file",
+    group="reading",
+    languages=(*CODE, TEXT),
+    any_file=True,
+    severity=Severity.NOTE,
+    skip=Role.NONE,
 )
 def unread_file(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
-    """A source file that was skipped.
+    """A file that was skipped.
 
     ## Why it matters
     A scan that skipped code must not look clean. A file is skipped when it is binary or minified,
@@ -27,9 +32,11 @@ def unread_file(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     A change is also told of each new file that it marks as generated, since few rules read one.
 
     ## Limits
-    Data and settings files, such as JSON, are skipped without a note.
+    A skipped text file of up to 32 MB is still searched for tokens and private keys. A scan
+    gives no note for data and settings files, but a change does. Pictures, fonts and sound are
+    never read.
     """
-    if file.unread and file.dialect != "config":
+    if file.is_left_out:
         yield Diagnostic(
             Span.line(1),
             f"not checked: {file.unread}",

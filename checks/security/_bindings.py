@@ -25,7 +25,8 @@ class Binding(NamedTuple):
 _NAME_CUES = (b"secret", b"pass", b"pwd", b"token", b"key", b"authorization")
 _NAME_END = (
     rb"(?:secret|pass(?:word|wd|phrase)?|pwd|token|(?<=[\w-])key|authorization)"
-    rb"(?:_(?:base|default|fallback|dev|prod|value|bytes))?\d?(?=[\"'\]) ]{0,3}[=:|?!,(o.\n])(?!\w)"
+    rb"(?:_(?:base|default|fallback|dev|prod|value|bytes))?\d?"
+    rb"(?=[\"'\]) ]{0,3}[=:|?!,(o.>v\n])(?!\w)"
 )
 # The rest of a line, and the next ones while it is plainly unfinished.
 _REACH = (
@@ -60,6 +61,8 @@ _SETTING = (
     rb"|(?P<c>[^\s\"'`,;}]{1,500}+)(?=[}\"']|[ \t]*(?:$|#|\\$))"
     # In a shell, a variable may be set for just the command that follows.
     rb"|(?<=[A-Z]=)(?P<d>[\w+/=-]{20,500}+)(?= [\w./]))"
+    # In XML, it is an element's text or a pair of attributes.
+    rb"|>(?P<e>[^<\s]{1,500}+)(?=</)|\" value=\"(?P<f>[^\"\n]{1,500})\""
 )
 
 

@@ -28,6 +28,7 @@ from ._values import Strength
 _MASK_ONLY = "mask"
 _ISSUED = "issued"
 _MOST_REPEATS = 3
+_UNKNOWN_SYNTAX = ("other", "unknown")
 _ALLOWED = (
     r"pragma: ?(?:allow|white)list secret|gitleaks:allow|trufflehog:ignore"
     r"|(?:#|//) ?nosec\b(?![: ]*[BG]\d)|nosec\b.{0,60}\b(?:B10[5-7]|G101)"
@@ -81,6 +82,7 @@ def _is_among_test_keys(file: SourceFile) -> bool:
     group="security",
     skip=Role.VENDORED,
     languages=(*CODE, TEXT),
+    any_file=True,
     severity=Severity.ERROR,
     aliases=("SEC-02",),
     markers=("noqa:S105", "noqa:S106", "noqa:S107", "nolint:gosec"),
@@ -109,6 +111,9 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
+    Every text file is searched for known shapes: tokens, private keys, registry logins, and
+    passwords in URLs and connection strings. Names count only in code and settings.
+
     A provider's token is reported in tests, examples and comments too, but for the tests of a
     redactor or a scanner. Private keys, JWTs, passwords in URLs and literals under a secret's name
     are reported in production code and settings only, and not in templates such as `.env.example`
@@ -133,7 +138,7 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
     for secret in secrets:
         if secret.standing is not Standing.PUBLIC:
             yield _by_shape(source, secret)
-    if source.dialect == "other":  # In prose or an unknown syntax, a name tells too little.
+    if source.dialect in _UNKNOWN_SYNTAX:  # A name tells too little there.
         return
     settled = [secret for secret in secrets if secret.standing is not Standing.DUMMY]
     repeats = defaultdict(list)
@@ -165,7 +170,7 @@ def _by_shape(source: Source, secret: Secret) -> Diagnostic:
     is_issued = secret.standing is Standing.ISSUED
     is_dummy = secret.standing is Standing.DUMMY or is_sample(source, secret)
     is_password = secret.kind.startswith("password")
-    if is_password and source.dialect == "other":  # Manuals are full of made-up ones.
+    if is_password and source.dialect in _UNKNOWN_SYNTAX:  # Manuals are full of made-up ones.
         is_dummy |= not looks_random(source.data[secret.start : secret.end].decode())
     grade = _ISSUED if is_issued else Strength.CHOSEN if is_password else Strength.RANDOM
     return Diagnostic(

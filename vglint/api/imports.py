@@ -4,6 +4,7 @@ from vglint.index.graph import Edge, LoadGraph, load_graph
 from vglint.model.resolution import (
     Absence,
     Dependency,
+    Gap,
     Import,
     Loading,
     Manifest,
@@ -15,6 +16,7 @@ __all__ = [
     "Absence",
     "Dependency",
     "Edge",
+    "Gap",
     "Import",
     "LoadGraph",
     "Loading",

@@ -14,6 +14,7 @@ from vglint.model.errors import UsageError
 from vglint.model.text import decode
 from vglint.model.toml_text import load_toml
 from vglint.snapshot.base import Snapshot
+from vglint.snapshot.project import Project
 
 if TYPE_CHECKING:
     from vglint.config.query_rules import QueryRule
@@ -44,9 +45,17 @@ def find_config(snapshot: Snapshot) -> ConfigFile:
 
 
 def find_rules(snapshot: Snapshot) -> tuple[QueryRule, ...]:
-    if RULES_FILE not in snapshot.paths:
-        return ()
-    return parse_rules(_read(RULES_FILE, lambda: snapshot.read(RULES_FILE)))
+    text = _text_at_root(snapshot, RULES_FILE)
+    return () if text is None else parse_rules(text)
+
+
+def _text_at_root(snapshot: Snapshot, name: str) -> str | None:
+    """A config that git ignores is in no snapshot, and so it holds for all of them."""
+    if name in snapshot.paths:
+        return _read(name, partial(snapshot.read, name))
+    path = snapshot.root / name
+    is_private = os.path.isfile(path) and Project(snapshot.root, snapshot.repository).ignores(name)
+    return _read(name, path.read_bytes) if is_private else None
 
 
 def read_rules(folder: Path) -> tuple[QueryRule, ...]:
@@ -71,9 +80,8 @@ def _read(name: str, read: Callable[[], bytes]) -> str:
 
 def _own_config(snapshot: Snapshot) -> ConfigFile:
     for name in _SETTINGS_FILES:
-        if name not in snapshot.paths:
+        if (text := _text_at_root(snapshot, name)) is None:
             continue
-        text = _read(name, partial(snapshot.read, name))
         # Somebody else's broken pyproject.toml is no reason to refuse the scan.
         if (name == "vglint.toml" or "vglint" in text) and (found := _parse(name, text)):
             return found

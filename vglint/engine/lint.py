@@ -28,7 +28,7 @@ class Outcome:
 
 def lint(files: Iterable[SourceFile], rules: Sequence[Rule]) -> Outcome:
     outcome = Outcome(list(files))
-    rules_for = cache(lambda language: [rule for rule in rules if language in rule.languages])
+    rules_for = cache(lambda dialect: [rule for rule in rules if rule.is_for(dialect)])
     for file in outcome.files if rules else ():
         try:
             summary = file.full_summary
@@ -42,7 +42,7 @@ def lint(files: Iterable[SourceFile], rules: Sequence[Rule]) -> Outcome:
             if name not in unwanted
         )
         found = summary.diagnostics
-        busy = [rule for rule in rules_for(file.language) if rule.check_file or rule.name in found]
+        busy = [rule for rule in rules_for(file.dialect) if rule.check_file or rule.name in found]
         _run(busy, file, None, outcome)
     return outcome
 
@@ -58,7 +58,7 @@ def _run(rules: Sequence[Rule], file: SourceFile, edit: FileChange | None, into:
     enabled = file.settings.enabled
     findings: list[Finding] = []
     for rule in rules:
-        if rule.name not in enabled or file.language not in rule.languages:
+        if rule.name not in enabled or not rule.is_for(file.dialect):
             continue
         try:
             for diagnostic in rule.change_diagnostics(edit) if edit else rule.diagnostics(file):

@@ -23,7 +23,7 @@ def result_of(index: Index, outcome: Outcome) -> Result:
         fail_on=index.settings.fail_on,
         is_change=outcome.is_change,
         files_read=len(read),
-        files_unread=sum(1 for file in outcome.files if file.unread and file.dialect != "config"),
+        files_unread=sum(1 for file in outcome.files if file.is_left_out),
         files_partly_read=sum(map(_is_partly_read, read)),
     )
 

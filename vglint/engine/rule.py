@@ -8,7 +8,7 @@ from vglint.config.schema import Options
 from vglint.index.change import FileChange
 from vglint.index.file import SourceFile
 from vglint.index.index import Index
-from vglint.languages.dialects import CODE
+from vglint.languages.dialects import CODE, DIALECTS, UNKNOWN
 from vglint.languages.facts import Fact
 from vglint.languages.source import Source
 from vglint.model.findings import Diagnostic, Severity
@@ -36,6 +36,7 @@ class Traits(TypedDict, total=False):
     options: type[Options]
     clustered: bool
     unsteady: bool
+    any_file: bool
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -60,6 +61,8 @@ class Rule:
     """Its findings are about groups, with the other members in `related`: see `Index.in_change`."""
     unsteady: bool = False
     """The same code may or may not be reported, by the date or by what is installed."""
+    any_file: bool = False
+    """It is also given the files of no known kind, and the text of those that cannot be parsed."""
     grammar: str = ""
     """That of its query, if it is one of the project's own rules."""
     check_source: FileCheck | None = None
@@ -72,12 +75,17 @@ class Rule:
         """Whether no other file's code bears on what it finds in one."""
         return bool(self.check_source or self.grammar)
 
+    def is_for(self, dialect: str) -> bool:
+        if dialect == UNKNOWN.name:
+            return self.any_file
+        return DIALECTS[dialect].language in self.languages
+
     def diagnostics(self, file: SourceFile) -> Iterator[Diagnostic]:
         """What the rule says of the code that it does not skip."""
         found: Iterable[Diagnostic] = ()
         if self.check_source:
             found = file.full_summary.diagnostics.get(self.name, ())
-        elif self.check_file and file.language in self.languages and not file.roles & self.skip:
+        elif self.check_file and self.is_for(file.dialect) and not file.roles & self.skip:
             found = self.check_file(file, file.index)
         for diagnostic in found:
             if self._reaches(diagnostic, file) and (

@@ -14,7 +14,7 @@ from vglint.index.cache import Cache
 from vglint.index.environment import InstalledFile
 from vglint.index.file import SourceFile
 from vglint.index.summary import Summary
-from vglint.languages.dialects import DIALECTS
+from vglint.languages.dialects import DIALECTS, UNKNOWN
 from vglint.languages.facts import Fact, UnreadError
 from vglint.languages.parsing import ParseTimeoutError
 from vglint.languages.source import Source
@@ -30,6 +30,7 @@ _SUMMARY = msgspec.msgpack.Decoder(Summary)
 _AS_TEST = ".test"
 # Rules tend to ask one file for several facts in a row, and one parse serves them all.
 _MOST_SOURCES = 8
+_MOST_SEARCHED = 32 * 2**20
 
 
 class SummaryStore:
@@ -143,12 +144,19 @@ class SummaryStore:
 def _content_key(file: SourceFile) -> str | Summary:
     """The file's key, or the summary that says why it has none."""
     snapshot, limit = file.index.snapshot, file.index.settings.max_file_size
-    if snapshot.size(file.path) > limit:
-        return Summary(unread=f"it is larger than `max-file-size` ({limit:,} bytes)")
+    if snapshot.size(file.path) > max(limit, _MOST_SEARCHED):
+        return Summary(unread=f"it is larger than {max(limit, _MOST_SEARCHED):,} bytes")
     try:
-        return f"{snapshot.content_id(file.path)}.{file.dialect}"
+        kind = f"over-{limit}" if _is_too_large(file) else file.dialect
+        return f"{snapshot.content_id(file.path)}.{kind}"
     except OSError as error:
         return _unreadable(error)
+
+
+def _is_too_large(file: SourceFile) -> bool:
+    """To parse. A search for secrets has its own limit."""
+    is_over = file.index.snapshot.size(file.path) > file.index.settings.max_file_size
+    return is_over and file.dialect != UNKNOWN.name
 
 
 def _summary_key(file: SourceFile, as_test: bool) -> str | Summary:
@@ -157,7 +165,11 @@ def _summary_key(file: SourceFile, as_test: bool) -> str | Summary:
 
 
 def _job(file: SourceFile, key: str, data: bytes, as_test: bool) -> Job:
-    return Job(key, data, DIALECTS[file.dialect], file.index.settings.parse_timeout, as_test)
+    settings = file.index.settings
+    if _is_too_large(file):
+        reason = f"it is larger than `max-file-size` ({settings.max_file_size:,} bytes)"
+        return Job(key, data, UNKNOWN, settings.parse_timeout, False, reason)
+    return Job(key, data, DIALECTS[file.dialect], settings.parse_timeout, as_test)
 
 
 def _read(file: SourceFile) -> bytes | Summary:
@@ -168,7 +180,7 @@ def _read(file: SourceFile) -> bytes | Summary:
     except OSError as error:
         return _unreadable(error)
     # Otherwise the new bytes' summary would be cached under the old bytes' key.
-    if _content_key(file) != f"{blob_id(data, snapshot.repository)}.{file.dialect}":
+    if not str(_content_key(file)).startswith(f"{blob_id(data, snapshot.repository)}."):
         return Summary(unread="it changed during the scan")
     return data
 

@@ -12,7 +12,7 @@ from vglint.engine.registry import load_registry
 from vglint.engine.rule import FileCheck
 from vglint.index.summary import Summary
 from vglint.languages import outline
-from vglint.languages.dialects import TEXT, TYPESCRIPT, Dialect
+from vglint.languages.dialects import DIALECTS, TEXT, TYPESCRIPT, UNKNOWN, Dialect
 from vglint.languages.directives import own_suppressions
 from vglint.languages.facts import Fact
 from vglint.languages.generated import says_generated
@@ -42,11 +42,13 @@ class Job(NamedTuple):
     parse_seconds: float
     as_test: bool
     """Leaves out the rules and facts that have no use for tests."""
+    unread: str = ""
+    """Why the file is only searched for secrets, whatever its name says."""
 
     @property
     def work(self) -> tuple[str, bool]:
         """What decides the rules and facts to run."""
-        return self.dialect.language, self.as_test
+        return self.dialect.name, self.as_test
 
 
 def summarise(jobs: Sequence[Job]) -> list[tuple[Summary, Source | None]]:
@@ -72,20 +74,26 @@ def summarise(jobs: Sequence[Job]) -> list[tuple[Summary, Source | None]]:
 
 
 def _open(job: Job) -> tuple[Summary, Source | None]:
-    if b"\0" in job.data[:8192]:
-        return Summary(unread="it is binary, or not saved as UTF-8"), None
-    source = Source(decode(job.data), job.dialect, job.parse_seconds)
+    text = decode(job.data)
+    if "\0" in text[:8192]:
+        return Summary(unread="it is binary"), None
+    source = Source(text, job.dialect, job.parse_seconds)
     if source.language == TYPESCRIPT and _is_minified(source):
-        return Summary(unread="it is minified"), None
-    summary = Summary(line_count=source.line_count)
+        return _only_searched(job, "it is minified")
+    summary = Summary(line_count=source.line_count, unread=job.unread)
     try:
         if source.language != TEXT and source.too_deep:
             summary.partly_unread = source.span(source.too_deep[0])
     except ParseTimeoutError:
-        return Summary(unread=TIMED_OUT), None
+        return _only_searched(job, TIMED_OUT)
     summary.generated = says_generated(source)
     summary.suppressions = list(own_suppressions(source))
     return summary, source
+
+
+def _only_searched(job: Job, reason: str) -> tuple[Summary, None]:
+    ((summary, _),) = summarise([job._replace(dialect=UNKNOWN, as_test=False, unread=reason)])
+    return summary, None
 
 
 def _attempts(
@@ -124,15 +132,14 @@ def _encoded(fact: Fact[Any]) -> Callable[[Source], msgspec.Raw]:
 
 
 @cache
-def _work_for(language: str, as_test: bool) -> tuple[_Steps[list[Diagnostic]], _Steps[msgspec.Raw]]:
+def _work_for(dialect: str, as_test: bool) -> tuple[_Steps[list[Diagnostic]], _Steps[msgspec.Raw]]:
     """All rules run, selected or not, so that one summary serves every config."""
-    rules = load_registry().rules
+    language = DIALECTS[dialect].language
+    rules = [rule for rule in load_registry().rules if rule.any_file or dialect != UNKNOWN.name]
     checks = [
         (rule.name, _listed(rule.check_source))
         for rule in rules
-        if rule.check_source
-        and language in rule.languages
-        and not (as_test and Role.TEST in rule.skip)
+        if rule.check_source and rule.is_for(dialect) and not (as_test and Role.TEST in rule.skip)
     ]
     facts: list[Fact[Any]] = [outline.definitions, outline.regions]
     facts += language_named(language).facts

@@ -22,6 +22,8 @@ from vglint.journal.session import Session
 from vglint.model.errors import UsageError, describe_crash
 from vglint.model.limits import CHECK_SECONDS
 from vglint.model.text import printable
+from vglint.secrets.known import also_masking
+from vglint.secrets.stored import stored_secrets
 
 _JOURNAL_FAULTS = (sqlite3.Error, OSError, UsageError, UnicodeDecodeError)
 
@@ -43,6 +45,11 @@ class Guard:
         self._close_journal()
 
     def judge(self, event: Event, profile: Profile, settings_files: tuple[Path, ...]) -> Verdict:
+        root = self.workspaces.around(event.cwd).project.root
+        with also_masking(lambda: stored_secrets(root, event.cwd)):
+            return self._judge(event, profile, settings_files)
+
+    def _judge(self, event: Event, profile: Profile, settings_files: tuple[Path, ...]) -> Verdict:
         started = time.monotonic()
         remarks: list[Remark] = []
         try:

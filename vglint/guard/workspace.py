@@ -113,10 +113,11 @@ class Workspaces:
         if top in self._by_top:
             return self._by_top[top]
         project = ProjectFinder()(top or path)
-        if top and not project.repository:  # A stray `.git` that is no repository.
+        is_whole = bool(project.repository) and not project.is_dotfiles
+        if top and not is_whole:
             project = ProjectFinder()(path)
         workspace = self._by_project.setdefault(project, Workspace(project))
-        if top and project.repository:
+        if top and is_whole:
             self._by_top[top] = workspace
         return workspace
 

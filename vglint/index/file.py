@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from vglint.index.roles import roles_by_attributes
 from vglint.index.summary import Summary
-from vglint.languages.dialects import DIALECTS, TEXT, Dialect, manifest_language
+from vglint.languages.dialects import DIALECTS, TEXT, UNKNOWN, Dialect, manifest_language
 from vglint.languages.facts import Fact, UnreadError
 from vglint.languages.language import language_named
 from vglint.languages.outline import definitions, regions
 from vglint.languages.source import Source
 from vglint.model.folders import roles_by_folder
 from vglint.model.outline import Definition
-from vglint.model.resolution import Import, Loading, Manifest, MissingName
+from vglint.model.resolution import Gap, Import, Loading, Manifest, MissingName
 from vglint.model.roles import Role
 from vglint.model.span import Span, mask
+from vglint.secrets.redaction import starred
 
 if TYPE_CHECKING:
     from vglint.config.settings import FileSettings
@@ -94,6 +95,12 @@ class SourceFile:
         return self.summary.unread
 
     @property
+    def is_left_out(self) -> bool:
+        """Whether it is unread, and a user should hear that. A scan passes over data files."""
+        is_data = self.dialect in ("config", UNKNOWN.name)
+        return bool(self.unread) and (not is_data or self.edit is not None)
+
+    @property
     def partly_unread(self) -> Span | None:
         """Where the code is nested too deeply to follow."""
         return self.summary.partly_unread
@@ -133,6 +140,11 @@ class SourceFile:
     def missing_mocks(self) -> list[MissingName]:
         """The names that it mocks in modules that lack them."""
         return list(language_named(self.language).missing_mocks(self))
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        """The kinds of check that its imports need, and that cannot be made."""
+        return list(language_named(self.language).gaps(self))
 
     @cached_property
     def manifest(self) -> Manifest | None:
@@ -225,7 +237,7 @@ class SourceFile:
         if lines:
             lines[-1] = lines[-1][: span.end_column - 1]
             lines[0] = lines[0][span.column - 1 :]
-        return " ".join(" ".join(lines).split())
+        return starred(" ".join(" ".join(lines).split()))
 
     @cached_property
     def line_times(self) -> dict[int, int]:

@@ -9,7 +9,7 @@ from vglint.config.settings import Settings
 from vglint.index.environment import Environment, InstalledFile
 from vglint.index.file import SourceFile
 from vglint.index.summary import Summary
-from vglint.languages.dialects import OTHER, dialect_of
+from vglint.languages.dialects import OTHER, UNKNOWN, Dialect, dialect_of, is_media
 from vglint.languages.facts import Fact
 from vglint.model.paths import folders_up, join
 from vglint.model.text import decode
@@ -59,12 +59,14 @@ class Index:
         self.files = {
             path: SourceFile(self, path, dialect)
             for path in snapshot.paths
-            if (dialect := dialect_of(path))
+            if (dialect := dialect_of(path) or self._other_dialect(path))
         }
         """The files that vglint reads, excluded and vendored ones too."""
-        for rule in settings.file.rules:
-            others = [path for path in self.paths if path not in self.files and rule.reads(path)]
-            self.files |= {path: SourceFile(self, path, OTHER) for path in others}
+
+    def _other_dialect(self, path: str) -> Dialect | None:
+        if any(rule.reads(path) for rule in self.settings.file.rules):
+            return OTHER
+        return None if is_media(path) else UNKNOWN
 
     @cached_property
     def own_files(self) -> list[SourceFile]:

@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 
 import msgspec
 
+from vglint.config.loading import CONFIG_NAMES
 from vglint.config.request import Request
 from vglint.index.cache import Cache, cache_folder
 from vglint.index.observations import Observations, stamp_of
@@ -49,7 +50,8 @@ class LastResult:
         if self._tree is None or result.crashes:
             return
         # Installing a plugin changes a folder on Python's path.
-        paths = map(os.path.abspath, (*code, *sys.path))
+        paths = [*map(os.path.abspath, (*code, *sys.path))]
+        paths += (str(self._project.root / name) for name in CONFIG_NAMES)  # Git may ignore them.
         observations.stamps |= {path: stamp_of(path) for path in paths}
         record = _Record(self._tree, observations, result)
         # A path that is not UTF-8 cannot be stored.

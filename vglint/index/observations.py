@@ -15,6 +15,8 @@ class Stamp(NamedTuple):
     mode: int
     size: int
     modified: int
+    changed: int
+    """Unlike the time of modification, no tool can set this back."""
 
 
 def stamp_of(location: str) -> Stamp | None:
@@ -22,7 +24,7 @@ def stamp_of(location: str) -> Stamp | None:
         status = os.stat(location)
     except (OSError, ValueError):
         return None
-    return Stamp(status.st_mode, status.st_size, status.st_mtime_ns)
+    return Stamp(status.st_mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def ignore_test(project: Project) -> Callable[[str], bool]:

@@ -22,7 +22,9 @@ class Dialect(NamedTuple):
 
 
 OTHER = Dialect("other", TEXT)
-"""Of a file that is read only because one of the project's own rules is about it."""
+"""Of a file that is read because one of the project's own rules is about it."""
+UNKNOWN = Dialect("unknown", TEXT)
+"""Of any other file. It is only searched for secrets."""
 # The TSX grammar reads JavaScript too, so that rules meet one set of node names.
 DIALECTS = {
     dialect.name: dialect
@@ -39,6 +41,7 @@ DIALECTS = {
         Dialect("agent-settings", TEXT),
         Dialect("config", TEXT),
         OTHER,
+        UNKNOWN,
     )
 }
 
@@ -51,7 +54,8 @@ _SUFFIXES = {
     "tsx": "tsx",
     "js": "js jsx mjs cjs",
     "config": "bash cfg conf env ini json jsonc key npmrc pem properties pypirc sh tf tfvars toml"
-    " yaml yml coveragerc eslintignore eslintrc flake8 gitattributes mk pylintrc",
+    " yaml yml coveragerc eslintignore eslintrc flake8 gitattributes mk pylintrc"
+    " config envrc xml",
 }
 _BY_SUFFIX = {
     suffix: DIALECTS[name] for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()
@@ -61,6 +65,11 @@ _KEY_FILES = ("id_rsa", "id_ecdsa", "id_ed25519")
 _CONFIG_NAMES = ("GNUmakefile", "Makefile", "makefile", "Justfile", "justfile", "pylintrc")
 _AGENT_SETTINGS = re.compile(
     r"(?:^|/)(?:\.mcp|\.claude|\.(?:claude|gemini)/settings[\w.-]*|\.codex/hooks)\.json$"
+)
+_MEDIA = re.compile(
+    r"\.(?:a?png|avif|bmp|gif|heic|icns|ico|jpe?g|psd|tiff?|webp|eot|[ot]tf|woff2?|mo"
+    r"|flac|m4a|mkv|mov|mp[34]|ogg|wav|webm)$",
+    re.IGNORECASE,
 )
 _LOCK_FILES = ("-lock.json", "-lock.yaml", "-shrinkwrap.json")
 _MANIFESTS = re.compile(
@@ -77,6 +86,11 @@ def manifest_language(path: str) -> str | None:
     """The language whose imports this file governs, if it is a manifest."""
     match = _MANIFESTS.search(path)
     return match.lastgroup if match else None
+
+
+def is_media(path: str) -> bool:
+    """Pictures, fonts, sound and compiled translations hold no text to check."""
+    return _MEDIA.search(path, max(0, len(path) - 6)) is not None
 
 
 def dialect_of(path: str) -> Dialect | None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from vglint.languages.dialects import TEXT
 from vglint.model.outline import Definition, Region, Suppression
-from vglint.model.resolution import Import, Manifest, MissingName
+from vglint.model.resolution import Gap, Import, Manifest, MissingName
 from vglint.model.roles import Role
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ class Language:
     """Every module that the file names, resolved. One that it may do without has no absence."""
     missing_names: Callable[[SourceFile], Iterable[MissingName]] = lambda file: ()
     missing_mocks: Callable[[SourceFile], Iterable[MissingName]] = lambda file: ()
+    gaps: Callable[[SourceFile], Iterable[Gap]] = lambda file: ()
     unit: Callable[[SourceFile], str | None] = attrgetter("path")
     """The path that stands for the file in cycles; None if it takes no part in them."""
     runs_on_load: Callable[[SourceFile, Import], bool] = lambda file, statement: True

@@ -67,6 +67,18 @@ class MissingName(NamedTuple):
     """A better fix than any suggestion, such as exporting a private name."""
 
 
+class Gap(NamedTuple):
+    """A whole kind of check that is off for a file that needs it."""
+
+    what: str
+    why: str
+    cure: str
+
+    @classmethod
+    def of_manifest(cls, name: str) -> "Gap":
+        return cls("imports of packages", f"no {name} lists them", f"add a {name}")
+
+
 class Dependency(NamedTuple):
     name: str
     version: str

@@ -2,15 +2,16 @@
 
 import hashlib
 import re
-from codecs import BOM_UTF8
+
+import webencodings
 
 # Controls, direction overrides and the surrogates that stand for undecodable bytes in paths.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def decode(data: bytes) -> str:
-    """Text without a byte order mark and with plain newlines."""
-    text = data.removeprefix(BOM_UTF8).decode(errors="replace")
+    """UTF-8, or what a byte order mark says, with plain newlines."""
+    text, _ = webencodings.decode(data, webencodings.UTF8)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -7,6 +7,7 @@ from vglint.model.span import Span
 from vglint.model.text import printable
 from vglint.report.concise import SEVERITY_STYLES, heading
 from vglint.report.report import Entry, Report, Segment
+from vglint.secrets.redaction import starred
 
 _GUTTER = "bold blue"
 _CONTEXT = 70
@@ -45,7 +46,7 @@ def _excerpt(entry: Entry, margin: str) -> Iterator[Segment]:
     is_about_whole_file = span == Span.line(1)
     if is_about_whole_file or span.row > len(lines):
         return
-    before, marked, after = _cut(_without_credentials(lines[span.row - 1]), span)
+    before, marked, after = _cut(_without_credentials(starred(lines[span.row - 1])), span)
     yield f" {span.row} | ", _GUTTER
     yield (before + marked + after).rstrip() + "\n", ""
     yield f"{margin} | ", _GUTTER

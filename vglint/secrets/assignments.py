@@ -11,6 +11,7 @@ from vglint.secrets.credentials import (
     Naming,
     echoes,
     is_credential,
+    is_stand_in,
     looks_chosen,
     naming_of,
 )
@@ -30,6 +31,7 @@ _CUE = re.compile(
       | (?P<colon>(?:{_QUOTE})?{_GAP}:(?!:))
       | (?P<comma>{_QUOTE},)
       | (?P<tag>>)
+      | (?P<column>[ ]{{0,40}}[|\t]|[ ]{{2}})
       | (?P<space>[ \t])
     ){_GAP}""",
     re.VERBOSE,
@@ -51,6 +53,8 @@ _DEFAULT = re.compile(r"""(?i)(?:env|get|define|default|set)\(["']\Z""")
 _NAME = re.compile(rf"{_PATH}[?!:]?")
 # Before a field of a query, a connection string or a line of a log.
 _FIELD_MARGIN = re.compile(r"(?:[;&?]|[\w:] )\Z")
+_CELL = re.compile(r"[^\s|()\[\]`=.][^\s|()\[\]`.]*+(?=[ \t]{0,80}(?:\r?\n|\\n|\Z|\|))")
+_MORE_WORDS = re.compile(r"(?: [^\s=/$\\\"'`|&;<>#()-][^\s=/$\\\"'`|&;<>()]*+){1,12}(?=\r?\n|\Z)")
 _LINE_END = re.compile(r"[ \t]{0,80}(?:\r?\n|\\n|\Z| #)")
 _PROSE = re.compile(
     r"and|are|for|from|instead|into|must|only|should|that|then|when|will|with|without"
@@ -71,9 +75,8 @@ def assigned_secrets(text: str, lowered: str) -> Iterator[Span]:
             lead, name = f"{lead}{name[0]}", name[1:]
         if not (joint := _joint(joint, name, lead)) or naming_of(name) is None:
             continue
-        if joint == "tag":
-            value = _matched(_TAGGED, text, position) if lead.endswith("<") else ""
-            if is_credential(name, value, is_setting=True):
+        if joint in ("tag", "column"):
+            if value := _enclosed_secret(name, joint, lead, text, position):
                 yield position, position + len(value)
         elif quoted := _QUOTED.match(text, position):
             start, end = quoted.span(quoted.lastgroup or 0)
@@ -81,12 +84,36 @@ def assigned_secrets(text: str, lowered: str) -> Iterator[Span]:
                 yield start, end
         elif not cue["comma"]:
             word = _matched(_BARE, text, position)
-            is_last = bool(_LINE_END.match(text, position + len(word)))
-            if value := _bare_secret(name, joint, word, lead, is_last):
+            if value := _unquoted_secret(name, joint, lead, word, text, position):
                 yield position, position + len(value)
             # Reading a long word again from each name in it would take quadratic time.
             if value or len(word) > _WORTH_REREADING:
                 position += len(word)
+
+
+def _enclosed_secret(name: str, joint: str, lead: str, text: str, start: int) -> str:
+    """The text of an XML element, or the next cell of a table."""
+    if joint == "tag":
+        value = _matched(_TAGGED, text, start) if lead.endswith("<") else ""
+        return value if is_credential(name, value, is_setting=True) else ""
+    value = _matched(_CELL, text, start) if _starts_a_row(lead) else ""
+    return value if looks_chosen(value) and is_credential(name, value) else ""
+
+
+def _starts_a_row(lead: str) -> bool:
+    return not lead.rpartition("\n")[2].strip(" \t|")
+
+
+def _unquoted_secret(name: str, joint: str, lead: str, word: str, text: str, start: int) -> str:
+    """As `env` prints it, a value runs to the end of its line, with spaces and brackets."""
+    end = start + len(word)
+    if joint == "tight" and name.isupper() and _starts_a_row(lead.removesuffix("export ")):
+        phrase = word + _matched(_MORE_WORDS, text, end)
+        is_made = looks_chosen(word.partition("(")[0]) or looks_random(word[:200])
+        is_whole = phrase != word or (is_made and _LINE_END.match(text, end))
+        if is_whole and naming_of(name) is Naming.PASSWORD and not is_stand_in(word):
+            return phrase
+    return _bare_secret(name, joint, word, lead, bool(_LINE_END.match(text, end)))
 
 
 def _joint(joint: str, name: str, lead: str) -> str:

@@ -21,7 +21,10 @@ class Naming(Enum):
     """`token` may be a parser's, and `CACHE_KEY` a table's."""
 
 
-NAME_ENDINGS = "pass password passwd passphrase pw pwd secret token key auth credential credentials"
+NAME_ENDINGS = (
+    "pass password passwd passphrase pw pwd secret secretstring token key auth credential"
+    " credentials"
+)
 
 _SURE = (Naming.PASSWORD, Naming.KEY)
 _NAMINGS = (
@@ -31,7 +34,7 @@ _NAMINGS = (
     (Naming.KEY, r"(?:api|auth|access|refresh|session|security|bearer|bot|private) ?token$"),
     (Naming.VAGUE, r"token$|\b(?:pass|pwd|auth|credentials?)$|\b(?:client|auth|license) key$"),
 )
-_SAME_THING = r"\d*(?: (?:base|b|data|value|prod|production|dev|staging))?$"
+_SAME_THING = r"\d*(?: (?:base|b|data|value|string|prod|production|dev|staging))?$"
 # After a credential's name, these say that the value is something about it.
 _ABOUT_IT = (
     r"(?:file|path|dir|ur[li]|id|name|ref|arn|type|hash|len|length|size|ttl|age|time|timeout|version"

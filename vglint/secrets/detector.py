@@ -1,5 +1,6 @@
 """Every secret that shows by its shape alone."""
 
+from vglint.secrets.logins import logins
 from vglint.secrets.private_keys import private_keys
 from vglint.secrets.secret import Secret
 from vglint.secrets.tokens import tokens
@@ -8,7 +9,7 @@ from vglint.secrets.urls import url_secrets
 
 def find_secrets(data: bytes) -> list[Secret]:
     """The secrets in UTF-8 text, in order and not overlapping."""
-    found = [*private_keys(data), *tokens(data), *url_secrets(data)]
+    found = [*private_keys(data), *tokens(data), *url_secrets(data), *logins(data)]
     # Of two that overlap, the likelier names the whole, so that no part is left unmasked.
     merged: list[Secret] = []
     for secret in sorted(found, key=lambda one: one.start):

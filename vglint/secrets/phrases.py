@@ -24,6 +24,12 @@ _ALWAYS = (
     _call("curl") + rf"""(?:-[a-z]{{0,4}}u ?|--(?:proxy-)?user[ =]){_Q}[^\s:"']{{0,99}}:{_WORD}""",
     _call("login") + f"-p {_Q}{_WORD}",
     _call("redis-cli") + f"-a {_Q}{_WORD}",
+    _call(r"mongo[a-z]{0,7}") + f"-p {_Q}{_WORD}",
+    _call("ldap[a-z]{3,6}") + f"-w {_Q}{_WORD}",
+    rf"-pass(?:in|out)? pass:{_WORD}",
+    rf"-(?:store|key)pass {_Q}{_WORD}",
+    rf"configure set [a-z_.]{{0,60}}(?:secret_access_key|session_token) {_Q}{_WORD}",
+    rf"_authtoken {_Q}(?=\S{{16}}){_WORD}",
     f"sshpass -p ?{_Q}{_WORD}",
     r"login \S{1,100}\s{1,20}password (?P<value>\S++)(?=\r?\n|\Z| machine)",
     r"(?:identified by|with password|encrypted password) '(?P<value>[^'\n]++)'",
@@ -33,8 +39,12 @@ _IF_CHOSEN = (
     rf"bearer {_TOKEN}",
     r"[?&](?:key|sig|signature|x-amz-signature)=(?P<value>[\w%.~+/-]{20,}+=*+)",
 )
-# Here `-P` is the port, so the case matters.
-_MYSQL = _call(r"m(?:ysql|ariadb)[a-z-]{0,6}") + f"-p{_Q}{_WORD}"
+# Here the other case of the letter is a port or a statistic.
+_CASED = (
+    _call(r"m(?:ysql|ariadb)[a-z-]{0,6}") + f"-p{_Q}{_WORD}",
+    _call("sqlcmd") + f"-P ?{_Q}{_WORD}",
+    _call("bcp") + f"-P ?{_Q}{_WORD}",
+)
 _COOKIES = (
     rf"cookie(?:{_JOINT}| {_Q})(?=[\w.-]{{1,100}}=)"
     r"""(?P<value>(?:[^\n"'`\\]|(?<==)"[^\s"]*+")++)"""
@@ -47,7 +57,8 @@ _SHORTEST_TOKEN = 8
 
 def phrased_secrets(text: str, lowered: str) -> Iterator[Span]:
     matches = [match for phrase in _ALWAYS for match in re.finditer(phrase, lowered)]
-    for match in (*matches, *re.finditer(_MYSQL, text)):
+    matches += (match for phrase in _CASED for match in re.finditer(phrase, text))
+    for match in matches:
         value = text[match.start("value") : match.end("value")]
         if not is_stand_in(value) and not re.fullmatch(r"[A-Z_]+", value):
             yield match.span("value")

@@ -1,14 +1,15 @@
 """Text and JSON with their secrets masked. Every line stays where it was."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any
 
 from vglint.secrets.assignments import Span, assigned_secrets
 from vglint.secrets.credentials import is_credential, is_stand_in
 from vglint.secrets.detector import find_secrets
-from vglint.secrets.environment import environment_secrets, occurrences
+from vglint.secrets.known import known_secrets, occurrences
 from vglint.secrets.phrases import phrased_secrets
 from vglint.secrets.private_keys import key_tails
 from vglint.secrets.secret import Standing
@@ -17,25 +18,33 @@ MASK = "[REDACTED]"
 # A mask can bare a secret that was glued to another. The limit keeps the time linear.
 _MOST_PASSES = 4
 _SHORTEST_TELLING_TEXT = 8
+_COLOUR = re.compile(r"((?:\x1b|\\u001b)\[[0-9;]{0,30}[mK])")
 _HEADERS = ("authorization", "proxy-authorization", "cookie", "set-cookie")
 
 
 def redact(text: str) -> str:
-    return _masked(text, environment_secrets()) if text else text
+    return _masked(text, known_secrets()) if text else text
 
 
 def redact_all(texts: Collection[str]) -> list[str]:
-    return _masked_lines(texts, environment_secrets())
+    return _masked_lines(texts, known_secrets())
+
+
+def starred(text: str) -> str:
+    """For an excerpt of code, whose columns must stay true."""
+    for start, end in _spans(text, known_secrets()):
+        text = text[:start] + "*" * (end - start) + text[end:]
+    return text
 
 
 def secrets_in(text: str) -> set[str]:
     """What `redact` would mask."""
-    return {text[start:end] for start, end in _spans(text, environment_secrets())}
+    return {text[start:end] for start, end in _spans(text, known_secrets())}
 
 
 def redact_json(value: object) -> object:
     """A copy in the same shape. A string is judged by its key too."""
-    known = environment_secrets()
+    known = known_secrets()
     top = [value]
     pending: list[tuple[Any, Any, str]] = [(top, 0, "")]
     while pending:
@@ -83,6 +92,19 @@ def _masked(text: str, known: Collection[str]) -> str:
 
 
 def _spans(text: str, known: Collection[str]) -> list[Span]:
+    """Colour codes are read through. One that lies inside a secret is masked with it."""
+    if "\x1b" not in text and "\\u001b" not in text:
+        return _plain_spans(text, known)
+    pieces = _COLOUR.split(text)
+    ends = [*accumulate(map(len, pieces[::2]))]
+    shifts = [0, *accumulate(map(len, pieces[1::2]))]
+    return [
+        (start + shifts[bisect_right(ends, start)], end + shifts[bisect_left(ends, end)])
+        for start, end in _plain_spans("".join(pieces[::2]), known)
+    ]
+
+
+def _plain_spans(text: str, known: Collection[str]) -> list[Span]:
     """In order, and not touching."""
     # One byte for each character, so that offsets into any of the three are the same.
     data = text.encode("ascii", errors="replace")

@@ -21,7 +21,10 @@ _SAMPLE_HOST = r"^[^.]*$|example|\.(?:test|invalid|local)$|^(?:my|some)?(?:host|
 @cache
 def _pattern() -> re.Pattern[bytes]:
     return re.compile(
-        rb"://(?:(?P<user>[^\s:/\"'`]{0,100}+):(?P<password>[^\s/\"'`\\]{1,200})@(?P<host>[\w.${-]+)"
+        # After a port, a slash begins the path. Anywhere else it is part of the password.
+        rb"://(?:(?P<user>[^\s:/\"'`]{0,100}+):"
+        rb"(?P<password>[^\s/\"'`\\]{1,200}|(?![\d$%{<]|[a-z]*/)[\w+=!*.-]{1,100}/[\w+/=!*.-]{1,100})"
+        rb"@(?P<host>[\w.${-]+)|(?P<token>[A-Za-z0-9_-]{40,200}+)@"
         rb"|(?:hooks\.slack\.com/services/T\w{6,14}/B\w{6,14}"
         rb"|discord(?:app)?\.com/api/webhooks/\d{15,22})/(?P<hook>[\w-]{23,}))"
     )
@@ -34,12 +37,23 @@ def url_secrets(data: bytes) -> Iterator[Secret]:
             standing = Standing.DUMMY if looks_typed(match["hook"].decode()) else Standing.ISSUED
             yield Secret(*match.span("hook"), "webhook URL", standing)
             continue
+        if match["token"]:
+            if looks_random(token := match["token"].decode()):
+                standing = Standing.DUMMY if looks_typed(token) else Standing.HOME_MADE
+                yield Secret(*match.span("token"), "token in a URL", standing)
+            continue
         user, password, host = (
             part.decode(errors="replace") for part in match.group("user", "password", "host")
         )
-        if not re.search(_TEMPLATE, password):
-            standing = Standing.HOME_MADE if _is_real(user, password, host) else Standing.DUMMY
-            yield Secret(*match.span("password"), "password in a URL", standing)
+        if known := standing_of_login(user, password, host):
+            yield Secret(*match.span("password"), "password in a URL", known)
+
+
+def standing_of_login(user: str, password: str, host: str) -> Standing | None:
+    """None if the password is only a gap in a template."""
+    if re.search(_TEMPLATE, password):
+        return None
+    return Standing.HOME_MADE if _is_real(user, password, host) else Standing.DUMMY
 
 
 def _is_real(user: str, password: str, host: str) -> bool:

@@ -38,6 +38,11 @@ class Project:
             return False
         return bool(self.repository) or any(os.path.isfile(self.root / m) for m in _ROOT_MARKS)
 
+    @property
+    def is_dotfiles(self) -> bool:
+        """Such a repository ignores the projects below it, which must be checked all the same."""
+        return bool(self.repository) and self.root in _shared_folders()
+
     def ignores(self, path: str) -> bool:
         if self.repository:
             return self.repository.ignores(path)
@@ -57,6 +62,8 @@ class ProjectFinder:
         project = self._around(top)
         if top != folder and not project.repository:
             project = self._around(folder)
+        if project.is_dotfiles and path != project.root and project.ignores(project.relative(path)):
+            return _project_outside_git(folder)
         if path == folder != project.root:
             name = project.relative(folder)
             if is_environment(name) or project.ignores(name + "/"):
@@ -68,6 +75,10 @@ def _project_around(folder: Path) -> Project:
     repository = Repository.around(folder)
     if repository and folder.is_relative_to(repository.root):
         return Project(repository.root, repository)
+    return _project_outside_git(folder)
+
+
+def _project_outside_git(folder: Path) -> Project:
     shared = _shared_folders()
     root = folder
     for candidate in (folder, *folder.parents):

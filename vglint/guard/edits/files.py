@@ -11,6 +11,7 @@ from vglint.guard.events import Edit
 from vglint.guard.workspace import Workspace, Workspaces
 from vglint.languages.dialects import dialect_of
 from vglint.model.text import decode
+from vglint.secrets.detector import find_secrets
 from vglint.snapshot.base import is_environment
 from vglint.snapshot.git import GitError
 
@@ -103,6 +104,7 @@ def by_project(texts: Mapping[Path, str | None], workspaces: Workspaces) -> Iter
 
 
 def may_be_linted(part: ProjectEdit) -> bool:
-    """A project's own rules can be about any file."""
+    """A project's own rules can be about any file, and any file can hold a secret."""
     has_rules = os.path.isfile(part.workspace.project.root / RULES_FILE)
-    return has_rules or any(map(dialect_of, part.contents))
+    texts = filter(None, part.contents.values())
+    return has_rules or any(map(dialect_of, part.contents)) or any(map(find_secrets, texts))

@@ -8,11 +8,11 @@ from vglint.guard.edits.files import texts_after
 from vglint.guard.edits.operations import Write
 from vglint.guard.events import Edit
 from vglint.guard.shell.contents import readable_text
-from vglint.guard.shell.policies.credentials import holds_credentials
 from vglint.guard.shell.policies.overwriting import judge_overwrite
 from vglint.guard.shell.policy import ruling_of
 from vglint.guard.shell.site import Site, real
 from vglint.guard.verdict import Remark
+from vglint.secrets.files import holds_credentials
 from vglint.secrets.redaction import secrets_in
 
 
@@ -32,6 +32,6 @@ def check_overwrite(context: Context) -> Iterator[Remark]:
 
 
 def _drops_secret(path: Path, text: str, site: Site) -> bool:
-    return holds_credentials(path, site) and any(
+    return holds_credentials(path) and any(
         secret not in text for secret in secrets_in(readable_text(path) or "")
     )

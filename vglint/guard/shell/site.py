@@ -9,7 +9,6 @@ from pathlib import Path
 
 from vglint.guard.protected import Protected
 from vglint.guard.shell.command import Command, Word
-from vglint.guard.shell.globs import as_pattern as as_pattern
 from vglint.guard.shell.globs import paths_of
 from vglint.guard.shell.outputs import TEMPORARY_NAME
 from vglint.guard.shell.writes import Writes

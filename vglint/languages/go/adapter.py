@@ -4,7 +4,7 @@ from vglint.languages.go.backport import backport
 from vglint.languages.go.definitions import definitions
 from vglint.languages.go.header import header
 from vglint.languages.go.inference.declarations import declarations
-from vglint.languages.go.resolution.imports import imports, unit
+from vglint.languages.go.resolution.imports import gaps, imports, unit
 from vglint.languages.go.resolution.mod_file import manifest
 from vglint.languages.go.resolution.names import missing_names, selections
 from vglint.languages.go.roles import roles
@@ -19,6 +19,7 @@ LANGUAGE = Language(
     facts=(header, declarations, selections),
     roles=roles,
     imports=imports,
+    gaps=gaps,
     missing_names=missing_names,
     unit=unit,
     manifest=manifest,

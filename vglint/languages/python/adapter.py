@@ -9,7 +9,7 @@ from vglint.languages.python.names.statements import imported
 from vglint.languages.python.names.tweaks import tweaks
 from vglint.languages.python.outline import definitions, regions
 from vglint.languages.python.programs import program_signs
-from vglint.languages.python.resolution.imports import imports, runs_on_load
+from vglint.languages.python.resolution.imports import gaps, imports, runs_on_load
 from vglint.languages.python.resolution.missing import missing_names
 from vglint.languages.python.resolution.mocks import missing_mocks
 from vglint.languages.python.roles import roles
@@ -32,6 +32,7 @@ LANGUAGE = Language(
     roles=roles,
     inherited_markers=per_file_ignores,
     imports=imports,
+    gaps=gaps,
     missing_names=missing_names,
     missing_mocks=missing_mocks,
     runs_on_load=runs_on_load,

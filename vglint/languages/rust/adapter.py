@@ -6,7 +6,7 @@ from vglint.languages.rust.declarations import module_declarations
 from vglint.languages.rust.definitions import definitions
 from vglint.languages.rust.regions import regions
 from vglint.languages.rust.resolution.dependencies import manifest
-from vglint.languages.rust.resolution.imports import imports, is_shipped, missing_names, unit
+from vglint.languages.rust.resolution.imports import gaps, imports, is_shipped, missing_names, unit
 from vglint.languages.rust.resolution.scopes import file_scopes
 from vglint.languages.rust.roles import inherited_markers, roles
 from vglint.languages.rust.suppressions import suppressions
@@ -21,6 +21,7 @@ LANGUAGE = Language(
     roles=roles,
     inherited_markers=inherited_markers,
     imports=imports,
+    gaps=gaps,
     missing_names=missing_names,
     unit=unit,
     runs_on_load=is_shipped,

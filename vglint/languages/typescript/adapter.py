@@ -6,7 +6,7 @@ from vglint.languages.typescript.definitions import definitions
 from vglint.languages.typescript.regions import is_program, regions
 from vglint.languages.typescript.resolution.erasure import runs_on_load
 from vglint.languages.typescript.resolution.exports import declared_modules, exports
-from vglint.languages.typescript.resolution.imports import imports
+from vglint.languages.typescript.resolution.imports import gaps, imports
 from vglint.languages.typescript.resolution.manifests import manifest
 from vglint.languages.typescript.resolution.missing import missing_mocks, missing_names
 from vglint.languages.typescript.resolution.mocks import mocks
@@ -23,6 +23,7 @@ LANGUAGE = Language(
     facts=(is_program, requests, exports, declared_modules, mocks),
     roles=roles,
     imports=imports,
+    gaps=gaps,
     missing_names=missing_names,
     missing_mocks=missing_mocks,
     runs_on_load=runs_on_load,

@@ -8,36 +8,18 @@ from pathlib import Path
 from vglint.guard.shell.command import LONGEST_PATH, Command, Word
 from vglint.guard.shell.find_query import FindQuery
 from vglint.guard.shell.git_call import git_call
+from vglint.guard.shell.globs import as_pattern
 from vglint.guard.shell.one_liners import one_liner
 from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.policy import Objection, Policy, name_set
-from vglint.guard.shell.site import Site, as_pattern, real
+from vglint.guard.shell.site import Site, real
+from vglint.secrets.files import DOTENV, holds_credentials
 
 READ = Policy(
     "read-credentials",
     "would expose the credentials in {}",
     "read an example file, or list only the names (`cut -d= -f1 .env`)",
 )
-_DOTENV = re.compile(r"\.env(?:[.*_-].*)?|[\w.-]+\.env|\.dev\.vars")
-_NOT_REAL = re.compile(
-    r"example|sample|template|tmpl|\.tpl|\.dist$|default|schema|\.(?:md|[jt]s|py|go|rs|j2)$"
-)
-_ANYWHERE = re.compile(
-    r"""(?:^|/)(?:
-        id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)? | [._]netrc | \.(?:pgpass|pypirc|git-credentials)
-      | \.vault-token | \.my\.cnf | \.s3cfg | \.credentials\.json | \.(?:codex|pi/agent)/auth\.json
-      | \.ssh(?:/(?!known_hosts|authorized_keys|config|allowed_signers)[^/]*(?<!\.pub))?
-      | \.aws(?:/credentials|/sso/.*)? | \.gnupg(?:/private-keys.*|/secring\.gpg)?
-      | \.kube/config | \.docker/config\.json | \.(?:cargo|gem)/credentials(?:\.toml)?
-      | gh/hosts\.yml | gcloud/[^/]*(?:credentials|tokens)[^/]* | \.azure/[^/]*[tT]oken[^/]*
-      | oauth_creds\.json | credentials\.tfrc\.json | vglint/judge-key
-      | config/master\.key | (?:service[-_]?account|client_secret)[^/]*\.json
-      | [^/]*\.(?:p12|pfx) | ssh_host_\w+_key | ^/etc/g?shadow | ^/proc/[^/]+/environ
-    )$""",
-    re.VERBOSE,
-)
-_KEY_SUFFIXES = (".pem", ".key")
-_PEEK_BYTES = 4096
 _SHOWERS = name_set(
     "cat tac nl head tail less more bat batcat view vi vim nano strings xxd od hexdump base64"
     " base32 sort uniq cut paste rev fold column diff sdiff comm tee tr dd xargs envsubst pbcopy"
@@ -61,34 +43,8 @@ _MOST_STAGES = 8
 _LOADERS = ("=", "env", "eval", "source", ".")
 
 
-def holds_credentials(path: Path, site: Site) -> bool:
-    name = path.name
-    if len(str(path)) > LONGEST_PATH:
-        return False
-    if _DOTENV.fullmatch(name):
-        return not _NOT_REAL.search(name) and not os.path.isdir(path)
-    if name == ".npmrc":
-        return path.parent == site.home or bool(re.search(rb"_auth\w*\s*=\s*[^\s$\"]", _peek(path)))
-    if name.endswith(_KEY_SUFFIXES):
-        start, is_named_so = _peek(path), re.search("key|priv", name) and "pub" not in name
-        return b"PRIVATE KEY" in start or (bool(is_named_so) and b"-----BEGIN" not in start)
-    return bool(_ANYWHERE.search(str(path))) and not _NOT_REAL.search(name)
-
-
-def _peek(path: Path) -> bytes:
-    try:
-        if path.is_file():
-            with path.open("rb") as file:
-                return file.read(_PEEK_BYTES)
-    except OSError:
-        pass  # The command could not read it either, so its name decides.
-    return b""
-
-
 def judge_read(path: Path, site: Site) -> Iterator[Objection]:
-    if holds_credentials(path, site) or (
-        os.path.islink(path) and holds_credentials(real(path), site)
-    ):
+    if holds_credentials(path) or (os.path.islink(path) and holds_credentials(real(path))):
         yield READ.on(site.show(path))
 
 
@@ -105,7 +61,7 @@ def _judge_files(command: Command, site: Site, *, is_loading: bool) -> Iterator[
     for word in _exposed(command):
         for path in _named(word, command, site):
             objections = [*judge_read(path, site)]
-            is_loaded = objections and is_loading and _DOTENV.fullmatch(path.name)
+            is_loaded = objections and is_loading and DOTENV.fullmatch(path.name)
             if objections and not is_loaded and not _keeps_only_names(command, site):
                 yield from objections
 
@@ -175,14 +131,14 @@ def is_shown(command: Command, site: Site) -> bool:
 
 def is_dotenv(word: Word, command: Command, site: Site) -> bool:
     paths = _named(word, command, site)
-    return any(_DOTENV.fullmatch(path.name) and holds_credentials(path, site) for path in paths)
+    return any(DOTENV.fullmatch(path.name) and holds_credentials(path) for path in paths)
 
 
 def _keeps_only_names(command: Command, site: Site) -> bool:
     """Whether the values are cut away, counted, or end up in another credential file."""
     stages = _pipeline_from(command, site)
     targets = (Path(one.target.text) for one in stages[-1].redirects if one.writes)
-    return any(holds_credentials(target, site) for target in targets) or any(
+    return any(holds_credentials(target) for target in targets) or any(
         re.search(_DROPS_VALUES[stage.program], " ".join(stage.texts)[:LONGEST_PATH])
         for stage in stages
         if stage.program in _DROPS_VALUES
@@ -197,9 +153,9 @@ def _sent(command: Command) -> list[Word]:
     if command.program in _COPIERS:
         options = parse_options(command.arguments, _COPIERS[command.program])
         *sources, destination = options.operands or [Word("")]
-        is_backup = _DOTENV.fullmatch(Path(destination.text).name)
+        is_backup = DOTENV.fullmatch(Path(destination.text).name)
         leaves = not is_backup and re.search(r":|^/(?:dev|tmp)\b", destination.text)
-        return [word for word in sources if leaves or not _DOTENV.fullmatch(Path(word.text).name)]
+        return [word for word in sources if leaves or not DOTENV.fullmatch(Path(word.text).name)]
     if command.program in ("gh", "glab") and command.texts[:2] in _PASTES:
         return parse_options(command.arguments[2:], "-d --desc -f --filename -t --title").operands
     if (call := git_call(command)) and call.verb in ("show", "cat-file"):

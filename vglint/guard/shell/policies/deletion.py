@@ -8,13 +8,13 @@ from vglint.guard.shell.command import UNKNOWN, Command, Word
 from vglint.guard.shell.find_query import FindQuery
 from vglint.guard.shell.git_call import git_call
 from vglint.guard.shell.options import parse_options
-from vglint.guard.shell.policies.credentials import holds_credentials
 from vglint.guard.shell.policies.machine import vital_name
 from vglint.guard.shell.policies.overwriting import belongs_to_system
 from vglint.guard.shell.policy import Objection, Policy, some_of
 from vglint.guard.shell.site import Site, is_cache, is_litter, real
 from vglint.guard.shell.write import How
 from vglint.guard.verdict import Effect
+from vglint.secrets.files import holds_credentials
 from vglint.snapshot.status import uncommitted
 
 VITAL = Policy(
@@ -149,7 +149,7 @@ def _is_precious(path: Path, site: Site) -> bool:
         return False
     if path.name == ".git":
         return not site.is_disposable(path.parent)
-    is_secret = holds_credentials(path, site) and not is_litter(path.name)
+    is_secret = holds_credentials(path) and not is_litter(path.name)
     return is_secret or belongs_to_system(path, site)
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from vglint.guard.shell.command import Command, Word
 from vglint.guard.shell.git_call import GitCall, git_call
 from vglint.guard.shell.globs import as_pattern
-from vglint.guard.shell.policies.credentials import holds_credentials
 from vglint.guard.shell.policy import Objection, Policy, some_of
 from vglint.guard.shell.saved_work import SavedWork
 from vglint.guard.shell.site import Site, is_litter
 from vglint.guard.shell.write import How
+from vglint.secrets.files import holds_credentials
 from vglint.snapshot.git import GitError, run_git
 from vglint.snapshot.status import Entry, uncommitted
 
@@ -129,9 +129,7 @@ def _lost_by_clean(call: GitCall, site: Site) -> list[Entry]:
     def is_lost(entry: Entry) -> bool:
         path = Path(entry.path)
         if entry.is_ignored:
-            return not entry.path.endswith("/") and holds_credentials(
-                site.project.root / path, site
-            )
+            return not entry.path.endswith("/") and holds_credentials(site.project.root / path)
         is_spared = entry.is_tracked or has("-X") or any(map(is_litter, path.parts))
         return not is_spared and (enters_folders or not entry.path.endswith("/"))
 

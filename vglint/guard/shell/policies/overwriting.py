@@ -7,7 +7,6 @@ from pathlib import Path
 
 from vglint.guard.shell.command import Command
 from vglint.guard.shell.contents import Origin, readable_text
-from vglint.guard.shell.policies.credentials import holds_credentials
 from vglint.guard.shell.policies.machine import is_system_file
 from vglint.guard.shell.policy import Objection, Policy, some_of
 from vglint.guard.shell.saved_work import SavedWork
@@ -15,6 +14,7 @@ from vglint.guard.shell.site import Site, is_litter, real
 from vglint.guard.shell.write import How
 from vglint.guard.shell.writes import FileWrite
 from vglint.model.text import decode
+from vglint.secrets.files import holds_credentials
 from vglint.snapshot.git import GitError, run_git
 from vglint.snapshot.project import Project
 from vglint.snapshot.status import Entry, uncommitted
@@ -119,7 +119,7 @@ def judge_overwrite(path: Path, text: str, site: Site) -> Iterator[Objection]:
     file = real(path)
     if not _matters(file, site):
         return
-    if holds_credentials(path, site) or holds_credentials(file, site):
+    if holds_credentials(path) or holds_credentials(file):
         if _loses_values(file, text, site) and not _is_committed(file, site):
             yield CREDENTIALS.on(site.show(path))
     elif belongs_to_system(path, site) or _belongs_to_account(path, site):
@@ -144,7 +144,7 @@ def _loses_values(file: Path, text: str, site: Site) -> bool:
         return True
     lost = _values(old) - _values(text)
     for other in file.parent.iterdir() if lost else ():
-        if other.name.startswith(f"{file.name}.") and not holds_credentials(other, site):
+        if other.name.startswith(f"{file.name}.") and not holds_credentials(other):
             lost -= _values(readable_text(other) or "")
     return bool(lost)
 

@@ -26,7 +26,7 @@ from vglint.languages.go.resolution.toolchain import additions
 from vglint.model.errors import nearest_name
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
-from vglint.model.resolution import Absence, Import, Reason
+from vglint.model.resolution import Absence, Gap, Import, Reason
 from vglint.model.span import Span
 
 if TYPE_CHECKING:
@@ -59,6 +59,20 @@ def imports(file: SourceFile) -> Iterator[Import]:
         else:
             absence = _absence(build, one.path) if _must_resolve(file, one.path) else None
             yield Import(one.path, one.span, absence=absence)
+
+
+def gaps(file: SourceFile) -> Iterator[Gap]:
+    build, paths = build_for(file.index, file.folder), [i.path for i in file.fact(header).imports]
+    if not build.manifest and not all(map(_looks_standard, paths)):
+        yield Gap.of_manifest("go.mod")
+    if build.release > stdlib.table().release and any(map(_looks_standard, paths)):
+        known = additions(file.index.environment).release
+        if build.release > known:
+            yield Gap(
+                "the standard library's packages and names",
+                f"{build.manifest} asks for Go 1.{build.release}, and vglint knows 1.{known}",
+                f"put Go 1.{build.release} on the PATH, or upgrade vglint",
+            )
 
 
 def _relative(file: SourceFile, path: str, span: Span) -> Import:

@@ -12,11 +12,11 @@ from vglint.languages.python.resolution.layout import python_files
 from vglint.languages.python.resolution.modules import Home, Module, submodule, submodule_names
 from vglint.languages.python.resolution.search import Reach, reach
 from vglint.languages.python.resolution.stdlib import lifetime, standard_module
-from vglint.languages.python.resolution.undeclared import undeclared
+from vglint.languages.python.resolution.undeclared import declared_for_file, undeclared
 from vglint.languages.python.resolution.unseen import may_have_submodule
 from vglint.model.errors import nearest_name
 from vglint.model.memo import once
-from vglint.model.resolution import Absence, Import, Loading, Reason
+from vglint.model.resolution import Absence, Gap, Import, Loading, Reason
 
 if TYPE_CHECKING:
     from vglint.index.file import SourceFile
@@ -38,6 +38,20 @@ def imports(file: SourceFile) -> Iterator[Import]:
     if packages and facts.chains:
         yield from _reached_by_attribute(file, packages, facts.chains)
     yield from _patched_modules(file)
+
+
+def gaps(file: SourceFile) -> Iterator[Gap]:
+    declared = declared_for_file(file)
+    if declared.manifest and declared.is_complete:
+        return
+    tops = (one.specifier.partition(".")[0] for one in file.imports if one.target is None)
+    if not any(top and not _is_standard(file, top) for top in tops):
+        return
+    if declared.is_complete:
+        yield Gap.of_manifest("pyproject.toml or requirements.txt")
+    else:
+        why = "the dependencies are computed, or are in a file that cannot be read"
+        yield Gap("imports of packages", why, "list them in pyproject.toml")
 
 
 def _project_imports(statement: Statement, module: Module) -> Iterator[Import]:

@@ -56,7 +56,7 @@ _BUILD_TOOLS = frozenset(
 
 def undeclared(file: SourceFile, name: str, statement: Statement) -> Absence | None:
     """For a top-level module that neither the project nor the standard library has."""
-    index, declared = file.index, _declared_for_file(file)
+    index, declared = file.index, declared_for_file(file)
     if not declared.manifest or not declared.is_complete or squashed(name) in declared.possible:
         return None
     if name == "typing_extensions" and statement.loading is Loading.ERASED:
@@ -83,7 +83,7 @@ def undeclared(file: SourceFile, name: str, statement: Statement) -> Absence | N
 
 
 @once
-def _declared_for_file(file: SourceFile) -> Declared:
+def declared_for_file(file: SourceFile) -> Declared:
     declared, script = declared_for(file.index, file.folder), file.fact(tweaks).script
     if script is None:
         return declared

@@ -11,9 +11,10 @@ from vglint.languages.rust.resolution.absences import Fault
 from vglint.languages.rust.resolution.dependencies import dev_only_crates
 from vglint.languages.rust.resolution.places import Place, places_in
 from vglint.languages.rust.resolution.resolver import Trail, resolver_of
+from vglint.languages.rust.resolution.scopes import file_scopes
 from vglint.languages.rust.resolution.use_trees import Use
 from vglint.model.memo import once
-from vglint.model.resolution import Import, MissingName
+from vglint.model.resolution import Gap, Import, MissingName
 from vglint.model.roles import Role
 from vglint.model.span import Span
 
@@ -29,6 +30,15 @@ def imports(file: SourceFile) -> list[Import]:
 
 def missing_names(file: SourceFile) -> list[MissingName]:
     return [one for one in _resolved(file) if isinstance(one, MissingName)]
+
+
+def gaps(file: SourceFile) -> Iterator[Gap]:
+    if not any(file.index.above(file.folder, "Cargo.toml")) and any(
+        use.path[0] not in ("std", "core", "alloc", "super", "self")
+        for scope in file.fact(file_scopes).scopes
+        for use in scope.uses
+    ):
+        yield Gap("imports and paths", "the file is in no crate", "add a Cargo.toml")
 
 
 def unit(file: SourceFile) -> str | None:

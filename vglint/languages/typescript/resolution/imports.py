@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from vglint.languages.typescript.packages import packages_above
 from vglint.languages.typescript.resolution.mocks import mocks
 from vglint.languages.typescript.resolution.outcome import Outcome
+from vglint.languages.typescript.resolution.platforms import is_built_in
 from vglint.languages.typescript.resolution.requests import Request, requests
 from vglint.languages.typescript.resolution.resolver import resolve
 from vglint.languages.typescript.resolution.takings import optional_requests
-from vglint.model.resolution import Absence, Import, Loading, Reason
+from vglint.model.resolution import Absence, Gap, Import, Loading, Reason
 
 if TYPE_CHECKING:
     from vglint.index.file import SourceFile
@@ -26,6 +28,14 @@ def imports(file: SourceFile) -> Iterator[Import]:
         if not mock.is_spy:
             target = _target(resolve(file.index, file.folder, mock.specifier))
             yield Import(mock.specifier, mock.span, Loading.LAZY, target)
+
+
+def gaps(file: SourceFile) -> Iterator[Gap]:
+    if packages_above(file.index, file.folder):
+        return
+    names = (one.specifier for one in file.imports if one.target is None)
+    if any(name[:1] not in "./" and ":" not in name and not is_built_in(name) for name in names):
+        yield Gap.of_manifest("package.json")
 
 
 def _target(outcome: Outcome) -> str | None:

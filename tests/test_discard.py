@@ -1,10 +1,14 @@
 """`vglint discard`, in throwaway repositories."""
 
 import os
+import random
 import shlex
+import shutil
 import stat
 
 import pytest
+
+from vglint.journal.database import state_folder
 
 
 @pytest.fixture
@@ -31,6 +35,10 @@ def discard(repo, *arguments):
     return repo.vglint(*confirmation(repo, *arguments))
 
 
+def copy_of(restoring):
+    return state_folder() / "discarded" / restoring[-1]
+
+
 def contents(repo):
     files = [p for p in repo.root.rglob("*") if p.is_file() and ".git" not in p.parts]
     return {str(path.relative_to(repo.root)): path.read_bytes() for path in files}
@@ -49,15 +57,15 @@ def test_the_plan_lists_each_path_and_changes_nothing(dirty):
     assert contents(dirty) == before
 
 
-def test_the_printed_commands_bring_the_work_back(dirty):
+def test_the_printed_command_brings_the_work_back(dirty):
     (dirty.root / "src/b.py").chmod(0o755)
     before, staged = contents(dirty), dirty.git("diff", "--cached")
-    restoring = commands_in(discard(dirty))
+    (restoring,) = commands_in(discard(dirty))
     assert dirty.git("status", "--short", "--ignored") == "!! .env"
     assert not (dirty.root / "new").exists()
-    assert stat.S_IMODE(os.stat(os.path.dirname(restoring[0][2])).st_mode) == 0o700
-    assert [dirty.attempt(*command).status for command in restoring] == [0, 0]
-    assert contents(dirty) == before | {"gone.py": b"old\n"}
+    assert stat.S_IMODE(copy_of(restoring).stat().st_mode) == 0o700
+    assert dirty.vglint(*restoring[1:]).status == 0
+    assert contents(dirty) == before
     assert dirty.git("diff", "--cached") == staged
     assert os.access(dirty.root / "src/b.py", os.X_OK)
 
@@ -103,7 +111,7 @@ def test_links_out_of_the_repository_are_not_followed(repo):
     (restoring, *_) = commands_in(discard(repo))
     assert (repo.home / "b.py").read_text() == "private\n"
     assert contents(repo) == {"src/b.py": b"old\n"}
-    assert repo.attempt("tar", "-tf", restoring[2]).out == "src\n"
+    assert repo.attempt("tar", "-tf", copy_of(restoring) / "files.tar").out == "src\n"
 
 
 def test_an_unlisted_file_in_the_way_is_not_lost(repo):
@@ -134,3 +142,62 @@ def test_a_clean_tree_has_no_token(repo):
 
 def test_outside_git(folder):
     assert "not a git repository" in folder.vglint("discard", "--plan").err
+
+
+NAMES = ("a", "b", "d", "d/a", "d/e", "d/e/f", "odd name*")
+
+
+def state(repo):
+    paths = [p for p in repo.root.rglob("*") if ".git" not in p.parts]
+    links = {p: os.readlink(p) for p in paths if p.is_symlink()}
+    files = {p: (p.read_bytes(), p.stat().st_mode) for p in paths if p not in links and p.is_file()}
+    return links, files, repo.git("ls-files", "-s"), repo.git("status", "-s", "-uall")
+
+
+def disturb(repo, chance):
+    path = repo.root / chance.choice(NAMES)
+    for place in (*reversed(path.parents[: len(path.relative_to(repo.root).parts) - 1]), path):
+        if place.is_symlink() or place.is_file():
+            place.unlink()
+    shutil.rmtree(path, ignore_errors=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if (kind := chance.randrange(4)) == 0:
+        path.symlink_to("nowhere")
+    elif kind > 1:
+        path.write_bytes(chance.choice([b"", b"one \n", b"\0two", b"three\r\n"]))
+        path.chmod(chance.choice([0o644, 0o755, 0o600]))
+    if how := chance.choice(["", "", "-A", "-N"]):
+        repo.git("add", how, ".")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_work_comes_back_exactly(repo, seed):
+    chance = random.Random(seed)
+    repo.commit({"a": "old\n", "d/a": "old\n", "d/e/f": "old\n"})
+    repo.write({"always": "new\n"})
+    for _ in range(6):
+        disturb(repo, chance)
+    before = state(repo)
+    (restoring,) = commands_in(discard(repo))
+    assert repo.git("status", "-s") == ""
+    assert repo.vglint(*restoring[1:]).err == ""
+    assert state(repo) == before
+
+
+def test_restoring_spares_newer_work(dirty):
+    (restoring,) = commands_in(discard(dirty))
+    dirty.write({"src/b.py": "newer\n"})
+    before = state(dirty)
+    assert "`src/b.py` holds newer work" in dirty.vglint(*restoring[1:]).err
+    assert "not a whole copy" in dirty.vglint("discard", "--restore", "none").err
+    assert state(dirty) == before
+
+
+def test_a_copy_of_format_1_is_restored(repo):
+    repo.commit({"a.py": "old\n"})
+    repo.git("mv", "a.py", "b.py")
+    before = state(repo)
+    (restoring,) = commands_in(discard(repo))
+    (copy_of(restoring) / "copy.json").unlink()
+    assert repo.vglint(*restoring[1:]).status == 0
+    assert state(repo) == before

@@ -167,3 +167,12 @@ def test_gemini_folder_trust(repo, levels, code):
     listing = {str(repo.home.parent / name): level for name, level in levels.items()}
     repo.write({repo.home / ".gemini/trustedFolders.json": json.dumps(listing)})
     assert diagnosis(repo)[0] == code
+
+
+def test_git_hooks_are_examined(repo):
+    assert "it does not run vglint" in repo.vglint("doctor").out
+    repo.vglint("init")
+    assert diagnosis(repo) == (2, "no agent calls vglint")
+    (repo.root / ".git/hooks/pre-commit").chmod(0o644)
+    (repo.root / ".git/hooks/pre-push").unlink()
+    assert "is not executable it no longer runs vglint" in diagnosis(repo)[1]

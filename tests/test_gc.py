@@ -102,12 +102,17 @@ def test_idle_sessions_and_stale_caches_go(folder):
 
 
 def test_a_worktree_goes_only_if_it_is_an_agents_and_idle_clean_and_merged(repo, monkeypatch):
-    repo.commit({"a.py": "", ".gitignore": ".env\nnode_modules\n"})
+    repo.commit({"a.py": "", ".gitignore": ".env\nnode_modules\ntarget\nv\n", "yarn.lock": ""})
     repo.git("config", "status.showUntrackedFiles", "no")
     reasons = {
         "edited": "uncommitted",
         "untracked": "uncommitted",
         "secret": "`.env`, which git ignores",
+        "named": "`data/target/`, which git ignores",
+        "stray": "`target/labels.csv`",
+        "nested": "`node_modules/fork/.git`",
+        "editable": "`v/src`",
+        "detached": "only its reflog",
         "overlooked": "overlook",
         "ahead": "not merged",
         "locked": "locked",
@@ -120,8 +125,14 @@ def test_a_worktree_goes_only_if_it_is_an_agents_and_idle_clean_and_merged(repo,
     trees |= {"codex": repo.home / ".codex/worktrees/1/shop", "users": repo.home / "mine"}
     for name, path in trees.items():
         repo.git("worktree", "add", "-q", "-b", name, str(path))
-    written = {"done": "node_modules/x.js", "untracked": "b.py", "secret": ".env"}
-    written |= {"edited": "a.py", "overlooked": "a.py"}
+    written = {"done": "node_modules/x/a.js", "untracked": "b.py", "secret": ".env"}
+    written |= {"edited": "a.py", "overlooked": "a.py", "named": "data/target/labels.csv"}
+    written |= {"stray": "target/labels.csv", "nested": "node_modules/fork/.git/HEAD"}
+    written |= {"editable": "v/src/a.py"}
+    made = ("target/CACHEDIR.TAG", "target/debug/a", "v/pyvenv.cfg", "v/lib/a.py")
+    repo.write({trees[name] / path: "" for name in ("done", "stray", "editable") for path in made})
+    for step in ("checkout -q --detach", "commit --allow-empty -m lone", "checkout -q detached"):
+        repo.git("-C", trees["detached"], *step.split())
     repo.write({trees[name] / path: "work" for name, path in written.items()})
     repo.git("-C", trees["overlooked"], "update-index", "--assume-unchanged", "a.py")
     repo.git("-C", trees["ahead"], "commit", "--allow-empty", "-m", "work")

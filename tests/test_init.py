@@ -103,11 +103,21 @@ def test_existing_hooks_still_run_with_their_input(repo, style):
     assert "deletes" in repo.attempt("git", "push", repo.home / "remote", ":side").err
 
 
+def test_a_moved_hook_keeps_its_name_and_its_neighbours(repo):
+    script = '#!/bin/sh\ncase $0 in */pre-commit) . "$(dirname "$0")/steps";; esac\n'
+    repo.script(repo.root / "tools/hook", script)
+    repo.write({".git/hooks/steps": 'touch "$HOME/ran"\n'})
+    (repo.root / ".git/hooks/pre-commit").symlink_to("../../tools/hook")
+    assert repo.vglint("init").status == 0
+    assert repo.attempt("git", "commit", "--allow-empty", "-m", "first").status == 0
+    assert (repo.home / "ran").exists()
+
+
 def test_switched_off_hook_stays_off(repo):
     repo.write({".git/hooks/pre-commit": "#!/bin/sh\nexit 1\n"})
     repo.vglint("init")
     assert repo.attempt("git", "commit", "--allow-empty", "-m", "first").status == 0
-    assert (repo.root / ".git/hooks/pre-commit.before-vglint").exists()
+    assert (repo.root / ".git/hooks.before-vglint/pre-commit").exists()
 
 
 def test_hook_survives_the_pre_commit_framework_reinstalling(repo):
@@ -133,15 +143,11 @@ def test_linked_worktree(repo, monkeypatch):
     assert (refused.status, "web/rows.ts:1" in refused.err) == (1, True)
 
 
-@pytest.mark.parametrize("case", ["shared", "off", "dispatcher"])
+@pytest.mark.parametrize("case", ["shared", "off"])
 def test_hooks_that_cannot_be_joined_safely_are_left_alone(repo, case):
     repo.write({"vglint.toml": ""})
-    if case == "dispatcher":
-        for name in ("pre-commit", "pre-push"):
-            repo.script(repo.root / ".git/hooks" / name, "#!/usr/bin/ruby\nrun File.basename($0)\n")
-    else:
-        where = ["--global", "core.hooksPath", "~/hooks"]
-        repo.git("config", *(where if case == "shared" else ["core.hooksPath", os.devnull]))
+    where = ["--global", "core.hooksPath", "~/hooks"]
+    repo.git("config", *(where if case == "shared" else ["core.hooksPath", os.devnull]))
     before = files_in(repo.root.parent)
     result = repo.vglint("init")
     assert result.status == 1

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from tests.test_doctor import diagnosis, install, status
 from tests.test_install import ALL, everything_in
 from vglint.guard.verdict import SIGNATURE
+from vglint.journal.database import state_folder
 from vglint.kit.block import Instructions, render
 from vglint.model.toml_text import load_toml
 
@@ -226,5 +227,16 @@ def test_only_our_own_files_are_replaced_or_removed(repo):
     assert "no event" in status(repo, "claude")["reason"]
     install(repo, "claude")
     assert (diagnosis(repo), (folder / "pf.md").read_text()) == ((0, ""), ours)
+    copies = {path.read_text() for path in (state_folder() / "replaced").iterdir()}
+    assert copies == {retired, ours + "x"}
     repo.vglint("uninstall", "--yes")
     assert {p.name: p.read_text() for p in folder.iterdir()} == {"ck.md": MINE, "copy.md": ours}
+
+
+def test_what_the_user_wrote_inside_the_block_is_kept(repo):
+    install(repo, "claude")
+    path = repo.home / ".claude/CLAUDE.md"
+    path.write_text(path.read_text().replace("\n", "\nAlways use tabs.\n", 2))
+    assert "Its old text is kept in" in repo.vglint("install", "--yes", "--host", "claude").out
+    (copy,) = (state_folder() / "replaced").iterdir()
+    assert "Always use tabs." in copy.read_text()

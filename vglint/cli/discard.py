@@ -1,7 +1,7 @@
 """Throw away uncommitted work, after seeing what would be lost.
 
 `--plan` lists each path and prints a token. `--confirm TOKEN` works only while the plan and
-the files' contents are the same, and saves a copy first.
+the files' contents are the same, and saves a copy first, which `--restore` brings back.
 """
 
 import argparse
@@ -12,7 +12,8 @@ from pathlib import Path
 from vglint.journal.database import state_folder
 from vglint.model.errors import UsageError
 from vglint.model.text import counted, printable
-from vglint.ops.discard import Plan, carry_out, plan_discard, save_copy
+from vglint.ops.discard import Plan, carry_out, plan_discard
+from vglint.ops.discarded import restore, save_copy
 from vglint.snapshot.git import Repository
 from vglint.snapshot.project import Project
 
@@ -22,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     step = parser.add_mutually_exclusive_group(required=True)
     step.add_argument("--plan", action="store_true", help="list what would be lost")
     step.add_argument("--confirm", metavar="TOKEN", help="carry out the plan that gave this token")
+    step.add_argument("--restore", metavar="COPY", help="bring back the work that a copy holds")
     parser.add_argument("--include-ignored", action="store_true", help="delete ignored files too")
 
 
@@ -29,6 +31,12 @@ def run(arguments: argparse.Namespace) -> int:
     repository = Repository.around(Path.cwd())
     if repository is None:
         raise UsageError("this is not a git repository, so there is nothing to go back to")
+    if arguments.restore is not None:
+        if arguments.paths:
+            raise UsageError("a copy is restored whole, so --restore takes no paths")
+        restore(state_folder() / "discarded" / arguments.restore, repository)
+        print("Restored the work.")
+        return 0
     names = [_name_in(repository, path) for path in arguments.paths]
 
     def current_plan() -> Plan:
@@ -75,11 +83,9 @@ def _show(plan: Plan, arguments: argparse.Namespace) -> None:
 
 def _save(plan: Plan) -> None:
     state_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    copy, root = save_copy(plan, state_folder() / "discarded"), str(plan.repository.root)
-    print("Saved a copy. To bring the work back:")
-    _print_command("tar", "-xpf", str(copy.files), "-C", root)
-    if copy.staged:
-        _print_command("git", "-C", root, "apply", "--cached", str(copy.staged))
+    copy = save_copy(plan, state_folder() / "discarded")
+    print(f"Saved a copy in {printable(str(copy))}. To bring the work back:")
+    _print_command("vglint", "discard", "--restore", copy.name)
 
 
 def _print_command(*words: str) -> None:

@@ -106,7 +106,7 @@ def _install(repository: Repository, hook: str, *, dry_run: bool) -> bool:
         return True
     if not dry_run:
         edit.apply()
-    kept = f"; the old one is kept as {edit.moved_to.name}" if edit.moved_to else ""
+    kept = f"; the old one is now {os.path.relpath(edit.moved_to)}" if edit.moved_to else ""
     verb = "Would install" if dry_run else "Installed"
     _say(f"{verb} the {hook} hook in {os.path.relpath(edit.path)}{kept}")
     return True

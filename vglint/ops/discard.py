@@ -3,9 +3,6 @@
 import hashlib
 import os
 import stat
-import tarfile
-import tempfile
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -56,11 +53,6 @@ class Plan:
         return digest(str(self.repository.root), self.head, staged, repr(self.losses))
 
 
-class Copy(NamedTuple):
-    files: Path
-    staged: Path | None
-
-
 def plan_discard(repository: Repository, paths: Sequence[str], *, with_ignored: bool) -> Plan:
     """`paths` are from the root; with none, the plan is for the whole tree."""
     root, pathspecs = repository.root, [f":(literal){path}" for path in paths if all(paths)]
@@ -72,6 +64,7 @@ def plan_discard(repository: Repository, paths: Sequence[str], *, with_ignored: 
     _require_clear_way(root, losses)
     staged = repository.git(
         "diff-index", "--cached", "--patch", "--ignore-submodules", *_PLAIN_DIFF,
+        "--ita-invisible-in-index",
         head := _head(repository), "--", *pathspecs,
     )  # fmt: skip
     return Plan(repository, losses, spared, staged, head)
@@ -85,7 +78,7 @@ def _head(repository: Repository) -> str:
         return repository.git("hash-object", "-t", "tree", "--stdin").decode().strip()
 
 
-def _mode(root: Path, name: str) -> int:
+def mode_of(root: Path, name: str) -> int:
     """Zero if nothing is there, or if the way to it leads through a link."""
     path = root / name
     is_here = os.path.lexists(path) and Path(os.path.realpath(path.parent)) == path.parent
@@ -93,11 +86,11 @@ def _mode(root: Path, name: str) -> int:
 
 
 def _is_repository(root: Path, name: str) -> bool:
-    return stat.S_ISDIR(_mode(root, name)) and os.path.lexists(root / name / ".git")
+    return stat.S_ISDIR(mode_of(root, name)) and os.path.lexists(root / name / ".git")
 
 
 def _content(root: Path, name: str) -> str:
-    mode = _mode(root, name)
+    mode = mode_of(root, name)
     if stat.S_ISLNK(mode):
         return digest("link", os.readlink(root / name))
     if not stat.S_ISREG(mode):
@@ -111,24 +104,11 @@ def _require_clear_way(root: Path, losses: list[Loss]) -> None:
     listed = {loss.entry.path for loss in losses}
     for name in (loss.entry.path for loss in losses if loss.is_in_head and not loss.content):
         in_the_way = [up for up in folders_up(name) if up and _content(root, up)]
-        if stat.S_ISDIR(_mode(root, name)):
+        if stat.S_ISDIR(mode_of(root, name)):
             below = (path.relative_to(root).as_posix() for path in (root / name).rglob("*"))
             in_the_way += (path for path in below if _content(root, path))
         if unlisted := [path for path in in_the_way if path not in listed]:
             raise UsageError(f"`{unlisted[0]}` is in the way of `{name}`; move it first")
-
-
-def save_copy(plan: Plan, store: Path) -> Copy:
-    """In a new folder that only the user can open. Links are saved as links."""
-    store.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder = Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=store))
-    copy = Copy(folder / "files.tar", folder / "staged.patch" if plan.staged else None)
-    with tarfile.open(copy.files, "x") as archive:
-        for name in {loss.entry.path: None for loss in plan.losses if loss.content}:
-            archive.add(plan.repository.root / name, name, recursive=False)
-    if copy.staged:
-        copy.staged.write_bytes(plan.staged)
-    return copy
 
 
 def carry_out(plan: Plan) -> None:
@@ -137,17 +117,22 @@ def carry_out(plan: Plan) -> None:
     if added := [loss for loss in new if loss.entry.is_tracked]:
         repository.git("update-index", "--force-remove", "-z", "--stdin", stdin=_listing(added))
     for name in (loss.entry.path for loss in new if loss.content):
-        (root / name).unlink()
-        with suppress(OSError):  # The first folder that is not empty.
-            for folder in filter(None, folders_up(name.rpartition("/")[0])):
-                if not Path.cwd().is_relative_to(root / folder):
-                    (root / folder).rmdir()
+        remove_file(root, name)
     if known := [loss for loss in plan.losses if loss.is_in_head]:
         repository.git(
             "--literal-pathspecs", "restore", f"--source={plan.head}", "--staged", "--worktree",
             "--no-recurse-submodules", "--pathspec-from-file=-", "--pathspec-file-nul",
             stdin=_listing(known),
         )  # fmt: skip
+
+
+def remove_file(root: Path, name: str) -> None:
+    """With the folders that this leaves empty."""
+    (root / name).unlink()
+    with suppress(OSError):  # The first folder that is not empty.
+        for folder in filter(None, folders_up(name.rpartition("/")[0])):
+            if not Path.cwd().is_relative_to(root / folder):
+                (root / folder).rmdir()
 
 
 def _listing(losses: list[Loss]) -> bytes:

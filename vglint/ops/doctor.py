@@ -2,7 +2,9 @@
 
 import os
 import shlex
+import shutil
 import sqlite3
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -20,9 +22,11 @@ from vglint.judge.key import VARIABLE, find_key, key_path
 from vglint.model.errors import UsageError
 from vglint.model.text import counted
 from vglint.ops.health import Health, Level, Row, install_step
+from vglint.ops.hook_files import HOOKS, PYTHON_SETTING, CannotInstallError, runs_vglint
 from vglint.ops.host_health import examine_host
 from vglint.ops.kit import Kit, has_kit, plan_kit
 from vglint.ops.rule_limits import LOGIN_STEP, approximated, unanswerable
+from vglint.snapshot.git import Repository
 from vglint.snapshot.project import Project
 
 
@@ -34,6 +38,7 @@ def examine(project: Project) -> Health:
         limits = approximated(config.rules, host.host) if host.command else ()
         host.rows.extend(Row(Level.INFO, host.host, text) for text in limits)
     shared = [config_row, _project_config(project), journal, _judge()]
+    shared += _git_hooks(project.repository) if project.repository else ()
     shared += (Row(Level.WARNING, "judge", text, LOGIN_STEP) for text in unanswerable(config.rules))
     # A block that came with a clone is no installation of this user's.
     installed = [(file.host, file.project) for host in hosts for file in host.files]
@@ -62,6 +67,25 @@ def _project_config(project: Project) -> Row:
             Level.BROKEN, "project config", str(error), "mend it; till then no edit is linted"
         )
     return Row(Level.OK, "project config", config.name or "the defaults")
+
+
+def _git_hooks(repository: Repository) -> Iterator[Row]:
+    python = repository.setting(PYTHON_SETTING, "path")
+    for hook in HOOKS:
+        subject, remedy = f"git {hook}", "run `vglint init`"
+        try:
+            is_installed = runs_vglint(repository, hook)
+        except CannotInstallError as error:
+            yield Row(Level.WARNING if python else Level.INFO, subject, str(error), "mend that")
+            continue
+        if not is_installed and python:
+            yield Row(Level.WARNING, subject, "it no longer runs vglint", remedy)
+        elif not is_installed:
+            yield Row(Level.INFO, subject, "it does not run vglint", remedy)
+        elif shutil.which(python) or shutil.which("vglint"):
+            yield Row(Level.OK, subject, "it runs vglint")
+        else:
+            yield Row(Level.BROKEN, subject, "it cannot find vglint, and so it fails", remedy)
 
 
 def _judge() -> Row:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import stat
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,12 +38,12 @@ VGLINT_REFS
 """,
 }
 _KEPT = ".before-vglint"
-_RUN_KEPT = 'kept="$(dirname "$0")/{name}"\n[ ! -x "$kept" ] || exec "$kept" "$@"\n'
+_RUN_KEPT = 'kept="$(dirname "$0")/../"{path}\n[ ! -x "$kept" ] || exec "$kept" "$@"\n'
 _OUR_LINES = re.compile(rb"^# >>> vglint.*?^# <<< vglint[^\n]*\n?", re.MULTILINE | re.DOTALL)
+_CALLS_US = rb"(?m)^[^#\n]*vglint.*git-hook"
 _SHELL = re.compile(rb"#![^\n]*[/ ](?:ba|da|k|z)?sh(?:\s|$)|(?!#!)")
 # Husky 5 to 8 start the script again from this line, so all above it runs twice.
 _PREAMBLE = re.compile(rb"(?:#!.*\n)?(?:(?:[ \t\r]*\n|#.*\n)*+\. .*_/husky\.sh.*\n)?")
-_READS_OWN_NAME = re.compile(rb"basename|\$\{0##|argv\[0\]|__file__\)\.(?:name|stem)")
 
 
 class CannotInstallError(Exception):
@@ -63,8 +64,18 @@ class HookEdit:
             if is_new:
                 draft.chmod(draft.stat().st_mode | stat.S_IXUSR | stat.S_IXGRP | stat.S_IXOTH)
             if self.moved_to:
+                _link_neighbours(self.path.parent, self.moved_to.parent)
                 self.path.rename(self.moved_to)
             draft.replace(target)
+
+
+def _link_neighbours(folder: Path, twin: Path) -> None:
+    """A moved hook may load the files that were beside it."""
+    twin.mkdir(exist_ok=True)
+    for name in os.listdir(folder):
+        is_hook = name.removesuffix(".legacy") in HOOKS or name.endswith(".sample")
+        if not is_hook and not name.startswith(".pre-") and not os.path.lexists(twin / name):
+            (twin / name).symlink_to(Path("..", folder.name, name))
 
 
 def plan_hook(repository: Repository, hook: str) -> HookEdit | None:
@@ -80,19 +91,30 @@ def plan_hook(repository: Repository, hook: str) -> HookEdit | None:
             raise CannotInstallError(f"{path} is switched off, as it is not executable")
         new = old[: ours.start()] + block + old[ours.end() :]
         return None if new == old else HookEdit(path, new)
-    if is_live and re.search(rb"(?m)^[^#\n]*vglint.*git-hook", old):
+    if is_live and re.search(_CALLS_US, old):
         return None
     if is_live and _SHELL.match(old) and b"\0" not in old and not path.is_symlink():
         # Near the top, since a script may end by `exec` or `exit`.
         old += b"" if old.endswith(b"\n") else b"\n"
         head = preamble[0] if (preamble := _PREAMBLE.match(old)) else b""
         return HookEdit(path, head + block + old[len(head) :])
-    kept = path.with_name(path.name + _KEPT)
+    # It keeps its name and its depth, since it may dispatch on the one or link through the other.
+    folder = path.parent.resolve()
+    kept = folder.with_name(folder.name + _KEPT) / path.name
     if os.path.lexists(kept):
         raise CannotInstallError(f"{kept} is in the way")
-    if is_live and (b"\0" in old or _READS_OWN_NAME.search(old)):
-        raise CannotInstallError(f"{path} may depend on its own name, so it cannot be moved")
-    return HookEdit(path, _SHEBANG + block + _RUN_KEPT.format(name=kept.name).encode(), kept)
+    run_kept = _RUN_KEPT.format(path=shlex.quote(f"{kept.parent.name}/{kept.name}"))
+    return HookEdit(folder / path.name, _SHEBANG + block + os.fsencode(run_kept), kept)
+
+
+def runs_vglint(repository: Repository, hook: str) -> bool:
+    """Raises CannotInstallError if hooks are switched off."""
+    path, must_be_executable = _hook_file(repository, hook)
+    if not path.is_file() or not re.search(_CALLS_US, path.read_bytes()):
+        return False
+    if must_be_executable and not os.access(path, os.X_OK):
+        raise CannotInstallError(f"{path} is switched off, as it is not executable")
+    return True
 
 
 def _hook_file(repository: Repository, hook: str) -> tuple[Path, bool]:

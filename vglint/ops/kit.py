@@ -11,7 +11,7 @@ from vglint.kit.prompts import Kind, loads, pattern, rendered, stamp
 from vglint.model.errors import UsageError
 from vglint.model.text import decode
 from vglint.ops.kit_block import has_block, plan_blocks
-from vglint.ops.plan import FileChange, Plan
+from vglint.ops.plan import FileChange, Plan, copy_path_for
 
 _NOT_ON_PATH = "The kit tells agents to run `vglint`, which is not on your PATH: put it there."
 
@@ -52,7 +52,8 @@ def has_kit(host: str, project: Path | None) -> bool:
 
 
 def _plan_prompts(plan: Plan, host: str, folder: Path, kind: Kind, is_wanted: bool) -> None:
-    wanted, ours = rendered(host, kind) if is_wanted else {}, _ours(host, folder, kind)
+    current, ours = rendered(host, kind), _ours(host, folder, kind)
+    wanted = current if is_wanted else {}
     for name in sorted(wanted.keys() | ours):
         path, text = folder / name, wanted.get(name)
         if name not in ours and (path.exists() or path.is_symlink()):
@@ -60,13 +61,16 @@ def _plan_prompts(plan: Plan, host: str, folder: Path, kind: Kind, is_wanted: bo
             continue
         with plan.refusing():
             before = read_file(path)
-            if decode(before or b"") != text:  # git may have changed the line endings.
+            old = decode(before or b"")  # Git may have changed the line endings.
+            if old != text:
+                is_altered = old not in ("", current.get(name))
                 change = FileChange(
                     path=path,
                     before=before,
                     after=text.encode() if text else None,
-                    ours_before=decode(before or b""),
+                    ours_before=old,
                     ours_after=text or "",
+                    copy_path=copy_path_for(path, old) if is_altered else None,
                     batch=f"vglint's {kind}, under {folder / Path(name).parts[0]}",
                 )
                 plan.add(change)

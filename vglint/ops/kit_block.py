@@ -12,7 +12,7 @@ from vglint.hosts.setup.hook_file import is_present, read_file
 from vglint.kit.block import Instructions, render
 from vglint.model.errors import UsageError
 from vglint.model.text import decode
-from vglint.ops.plan import FileChange, Plan
+from vglint.ops.plan import FileChange, Plan, copy_path_for
 from vglint.ops.receipt import load_receipt
 
 _IMPORTS_AGENTS = re.compile(rb"^@(\./)?AGENTS\.md\s*$", re.MULTILINE)
@@ -100,8 +100,14 @@ def _change(
     except ValueError as error:
         raise UsageError(f"{path}: {error}") from None
     after = before if block == old.block else after
+    is_altered = old.block not in ("", render(old.hosts, old.languages, {} if project else _own()))
     return FileChange(
-        path=path, before=before, after=after, ours_before=old.block, ours_after=block
+        path=path,
+        before=before,
+        after=after,
+        ours_before=old.block,
+        ours_after=block,
+        copy_path=copy_path_for(path, old.block) if is_altered else None,
     )
 
 

@@ -7,7 +7,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from vglint.journal.database import state_folder
 from vglint.model.errors import UsageError
+from vglint.model.text import digest
 from vglint.ops.drafts import drafted
 
 
@@ -22,6 +24,8 @@ class FileChange:
     ours_after: str
     empty_parts: Sequence[str] = ()
     """The parts of the file that are there but empty before the change."""
+    copy_path: Path | None = None
+    """Where `ours_before` is kept, if the user may have edited it."""
     batch: str = ""
     """Names files that are created or deleted together, and are too many to show."""
 
@@ -54,6 +58,9 @@ class Plan:
         if change.before is not None and not os.access(change.target, os.W_OK):
             raise UsageError(f"{change.path}: it is read-only")
         self.changes.append(change)
+        if change.copy_path:
+            kept = f"Its old text is kept in {change.copy_path}"
+            self.notes.append(f"{change.path} is edited or out of date. {kept}")
 
     def extend(self, other: "Plan") -> None:
         self.changes += other.changes
@@ -71,6 +78,10 @@ class Plan:
             self.refusals.append(f"{error}; it is left untouched")
 
 
+def copy_path_for(path: Path, text: str) -> Path:
+    return state_folder() / "replaced" / f"{digest(str(path), text)}-{path.name}"
+
+
 def apply(changes: Sequence[FileChange]) -> None:
     """All are written beside their files before any takes a file's place."""
     drafts: dict[Path, Path] = {}
@@ -81,6 +92,11 @@ def apply(changes: Sequence[FileChange]) -> None:
         for change in changes:
             if (change.path.read_bytes() if change.path.exists() else None) != change.before:
                 raise UsageError(f"{change.path} has just changed, so nothing was done; try again")
+        for change in changes:
+            if change.copy_path:
+                state_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+                text = change.ours_before.encode(errors="surrogateescape")
+                stack.enter_context(drafted(change.copy_path, text)).replace(change.copy_path)
         for change in changes:
             if change.after is None:
                 change.path.unlink()

@@ -8,14 +8,10 @@ from typing import NamedTuple
 import psutil
 
 from vglint.hosts.places import PLACES
+from vglint.ops.rebuildable import first_irreplaceable
 from vglint.snapshot.git import GitError, Repository, run_git, split_records
 
 _TRUNKS = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master")
-# Removing a worktree deletes its ignored files. Only these can surely be made again.
-_REBUILDABLE = {
-    *("node_modules", ".venv", "venv", "target", "__pycache__"),
-    *(".mypy_cache", ".pytest_cache", ".ruff_cache", ".tox"),
-}
 _TRACES = ("HEAD", "index", "logs/HEAD")
 _UNFINISHED = ("rebase-merge", "rebase-apply", "sequencer", "MERGE_HEAD", "BISECT_LOG")
 
@@ -63,6 +59,8 @@ def reason_to_keep(
         return unsaved
     if not repository.git("for-each-ref", "--contains=HEAD", *_TRUNKS):
         return "it is not merged"
+    if commit := _only_in_reflog(repository):
+        return f"only its reflog holds the commit {commit[:12]}"
     return "a process is working in it" if _is_occupied(repository.root) else None
 
 
@@ -76,13 +74,22 @@ def _unsaved_work(repository: Repository) -> str | None:
     entries = split_records(repository.git("status", "--porcelain", "-z", *options))
     if not all(entry.startswith("!! ") for entry in entries):
         return "it has uncommitted changes"
-    for path in (entry.removeprefix("!! ") for entry in entries):
-        if _REBUILDABLE.isdisjoint(path.split("/")[:-1]):
-            return f"it holds `{path}`, which git ignores"
+    # Removing a worktree deletes its ignored files.
+    if path := first_irreplaceable(repository.root, [e.removeprefix("!! ") for e in entries]):
+        return f"it holds `{path}`, which git ignores"
     for entry in split_records(repository.git("ls-files", "-v", "-z")):
         if not entry.startswith("H") and os.path.lexists(repository.root / entry[2:]):
             return f"git is told to overlook changes to `{entry[2:]}`"
     return None
+
+
+def _only_in_reflog(repository: Repository) -> str:
+    """A worktree's reflog goes with it, but those of the branches stay."""
+    visited = repository.git("rev-list", "--walk-reflogs", "HEAD").split()
+    kept = repository.git("rev-list", "--walk-reflogs", "--branches").split()
+    wanted = b"\n".join([*visited, *(b"^" + commit for commit in kept), b""])
+    shared = ("--not", "--branches", "--tags", "--remotes")
+    return repository.git("rev-list", "-1", "--stdin", *shared, stdin=wanted).decode().strip()
 
 
 def _is_occupied(root: Path) -> bool:

@@ -22,7 +22,7 @@ from vglint.snapshot.git import GitError, Repository, split_records
 from vglint.snapshot.status import uncommitted
 
 _FILES, _STAGED, _RECORD = "files.tar", "staged.patch", "copy.json"
-_ADDED = ("diff-index", "--cached", "--name-only", "-z", "--diff-filter=A", "--no-renames")
+_ADDED = ("diff-index", "--cached", "--raw", "-z", "--diff-filter=A", "--no-renames")
 _APPLY = ("apply", "--cached", "--whitespace=nowarn")
 
 
@@ -30,8 +30,8 @@ class _Record(msgspec.Struct):
     root: str
     absent: list[str]
     """The files that had been deleted."""
-    intended: list[str]
-    """Those that `git add -N` had listed."""
+    intended: dict[str, int]
+    """Those that `git add -N` had listed, with their modes."""
     version: int = 2
 
 
@@ -46,9 +46,10 @@ def save_copy(plan: Plan, store: Path) -> Path:
     if plan.staged:
         (folder / _STAGED).write_bytes(plan.staged)
     absent = [loss.entry.path for loss in plan.losses if not loss.content]
-    listing = plan.repository.git(*_ADDED, plan.head)
+    added = split_records(plan.repository.git(*_ADDED, plan.head))
     unstaged = {loss.entry.path for loss in plan.losses if loss.entry.staged == " "}
-    intended = [name for name in split_records(listing) if name in unstaged]
+    modes = {name: head.split()[1] for head, name in zip(added[::2], added[1::2], strict=True)}
+    intended = {name: int(mode, 8) for name, mode in modes.items() if name in unstaged}
     # Unlike msgspec, `json` can spell a name that is not UTF-8.
     record = msgspec.structs.asdict(_Record(str(root), absent, intended))
     (folder / _RECORD).write_text(json.dumps(record), encoding="ascii")
@@ -79,18 +80,21 @@ def restore(folder: Path, repository: Repository) -> None:
         raise UsageError(f"what was staged no longer fits: {error}") from None
 
 
-def _list_as_intended(names: list[str], repository: Repository) -> None:
+def _list_as_intended(modes: dict[str, int], repository: Repository) -> None:
     """Git wants to see each file, though it may have been deleted since it was listed."""
-    for name in names:
-        (repository.root / name).parent.mkdir(parents=True, exist_ok=True)
-        (repository.root / name).touch()
+    for name, mode in modes.items():
+        (path := repository.root / name).parent.mkdir(parents=True, exist_ok=True)
+        if stat.S_ISLNK(mode):
+            path.symlink_to(".")
+        else:
+            path.touch(stat.S_IMODE(mode))
         repository.git("--literal-pathspecs", "add", "--force", "-N", "--", name)
         remove_file(repository.root, name)
 
 
 def _record(folder: Path, root: Path, staged_deletions: list[str]) -> _Record:
     if not (folder / _RECORD).exists():
-        return _Record(str(root), staged_deletions, [])
+        return _Record(str(root), staged_deletions, {})
     record = _Record(**json.loads((folder / _RECORD).read_bytes()))
     if record.root != str(root) and os.path.isdir(record.root):
         raise UsageError(f"that copy is of {record.root}; restore it there")

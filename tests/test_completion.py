@@ -247,7 +247,10 @@ def test_a_project_outside_git_is_watched_too(folder):
 @pytest.mark.parametrize(
     ("output", "has_passed"),
     [
-        ("", True),
+        ("", False),
+        ("tests/test_tax.py ....", False),
+        ("3 passed in 0.2s\ntax.py:1:1: F401 'os' imported but unused", False),
+        ("ok  \tshop/tax\t0.01s", True),
         ("12 passed, 1 xfailed in 0.2s", True),
         ("test result: ok. 3 passed; 0 failed; 0 ignored", True),
         ("Found 2 errors (2 fixed, 0 remaining).", True),
@@ -261,12 +264,22 @@ def test_a_project_outside_git_is_watched_too(folder):
         ("bash: line 1: pytest: command not found", False),
     ],
 )
-def test_on_codex_a_check_counts_unless_its_output_shows_a_failure(agent, output, has_passed):
+def test_on_codex_a_check_counts_only_if_its_output_shows_a_pass(agent, output, has_passed):
     send = partial(agent.send, host="codex")
     send("UserPromptSubmit", prompt="Go.")
     agent.repo.write(CHANGED)
     call = {"tool_name": "Bash", "tool_input": {"command": "make test"}, "tool_use_id": "call_1"}
     send("PreToolUse", **call)
+    send("PostToolUse", **call, tool_response=output)
+    assert (send("Stop") == {}) == has_passed
+
+
+@pytest.mark.parametrize(("output", "has_passed"), [("clean\n", True), ("", False)])
+def test_on_codex_a_silent_check_can_say_that_it_passed(agent, output, has_passed):
+    send = partial(agent.send, host="codex")
+    send("UserPromptSubmit", prompt="Go.")
+    agent.repo.write(CHANGED)
+    call = {"tool_name": "Bash", "tool_input": {"command": "flake8 && echo clean"}}
     send("PostToolUse", **call, tool_response=output)
     assert (send("Stop") == {}) == has_passed
 

@@ -63,21 +63,22 @@ class Host:
         self._run(model, prompt)
         return model.last_request
 
-    def _run(self, model, prompt, /, **options):
+    def _run(self, model, prompt, /, may_halt=False, **options):
         with serving(model) as url:
             (*flags, _), variables = _LAUNCHERS[self.name](url, self.repo, **options)
             command = [self.name, *flags, prompt]
             status = run_limited(command, self.repo.root, _SECONDS, os.environ | variables)
         assert status == 0
-        assert len(model.heard) > len(model.calls), "the CLI gave up"
+        assert may_halt or len(model.heard) > len(model.calls), "the CLI gave up"
 
 
-def _claude(url, repo):
-    permissions = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"]
+def _claude(url, repo, **variables):
+    permissions = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,Monitor"]
     return ["--model", "sonnet", *permissions, "-p", _PROMPT], {
         "ANTHROPIC_BASE_URL": url,
         "ANTHROPIC_API_KEY": "dummy",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        **variables,
     }
 
 

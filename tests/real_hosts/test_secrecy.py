@@ -44,10 +44,17 @@ def test_a_secret_is_kept_from_the_model_and_stays_in_its_file(agent):
     assert notices() == "[]"
 
 
-def test_a_failing_command_is_masked_or_else_reported(agent):
+@pytest.mark.parametrize("host", ["codex", "gemini", "pi"], indirect=True)
+def test_a_failing_command_is_masked(agent):
     (heard,) = agent.play(Shell("cat settings.py; exit 3"))
-    gets_through = agent.name == "claude"
-    assert (TOKEN in heard, "revoking" in notices()) == (gets_through, gets_through)
+    assert (TOKEN in heard, MASK in heard, notices()) == (False, True, "[]")
+
+
+@pytest.mark.parametrize("host", ["claude"], indirect=True)
+def test_claude_is_halted_before_it_reads_a_failing_commands_secret(agent):
+    steps = (Shell("echo fine; exit 3"), Shell("cat settings.py; exit 3"))
+    (heard,) = agent.play(*steps, may_halt=True)
+    assert "fine" in heard
 
 
 @pytest.mark.parametrize("host", ["codex"], indirect=True)

@@ -30,6 +30,7 @@ _SUMMARY = msgspec.msgpack.Decoder(Summary)
 _AS_TEST = ".test"
 # Rules tend to ask one file for several facts in a row, and one parse serves them all.
 _MOST_SOURCES = 8
+_SPARE_ENTRIES = 2000
 _MOST_SEARCHED = 32 * 2**20
 
 
@@ -42,6 +43,7 @@ class SummaryStore:
         self._progress = progress
         self._summaries: dict[str, Summary] = {}
         self._facts: dict[Hashable, Any] = {}
+        self._needed = self._trimmed = 0
         self._recent_sources: dict[str, Source] = {}
 
     def preload(self, files: Iterable[SourceFile], seconds: float = math.inf) -> bool:
@@ -64,6 +66,16 @@ class SummaryStore:
             if done < len(jobs) and time.monotonic() > deadline:
                 return False
         return True
+
+    def trim(self) -> None:
+        """Each edit leaves a summary behind. Once they outweigh the rest, memory starts afresh."""
+        size = len(self._summaries) + len(self._facts)
+        if size > 2 * self._needed + _SPARE_ENTRIES and self._needed:
+            self.cache.save()
+            self._summaries, self._facts, self._needed = {}, {}, 0
+        elif size > 1.1 * self._trimmed + _SPARE_ENTRIES / 10 or not self._needed:
+            self._needed = size  # No edit adds so much at once: more of the project was loaded.
+        self._trimmed = size
 
     def summary(self, file: SourceFile, as_test: bool) -> Summary:
         key = _summary_key(file, as_test)

@@ -88,6 +88,7 @@ CHECKS = (
         for moment, effect in _RULES_FAILURES.items()
     ),
     REDACT_OUTPUT,  # First, so that a slow check cannot leave it without time.
+    Check(REDACT_OUTPUT.name, Moment.BEFORE_MODEL, "secrecy:withhold_results", profile=_CORE),
     Check("stop", _BEFORE, "edits.places:follow", _MAY_WRITE, _CORE),
     Check("stop", _AFTER, "edits.places:follow", _MAY_WRITE, _CORE),
     Check("before-edit", _BEFORE, "edits.before:check_proposed_edit", (Edit,)),

@@ -14,6 +14,8 @@ class Moment(StrEnum):
     PROMPT = "prompt"
     BEFORE_TOOL = "before-tool"
     AFTER_TOOL = "after-tool"
+    BEFORE_MODEL = "before-model"
+    """Tools have run, and their results are about to be sent."""
     STOP = "stop"
     SESSION_END = "session-end"
     # The finer stages, which only some hosts report, and only to be watched.

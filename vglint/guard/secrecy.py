@@ -6,7 +6,7 @@ from vglint.guard.checks import REDACT_OUTPUT
 from vglint.guard.context import Context
 from vglint.guard.events import strings_in
 from vglint.guard.verdict import Effect, Remark
-from vglint.secrets.redaction import MASK, redact, redact_json
+from vglint.secrets.redaction import MASK, holds_sure_secret, redact, redact_json
 
 
 def mask_result(context: Context) -> Iterator[Remark]:
@@ -14,6 +14,16 @@ def mask_result(context: Context) -> Iterator[Remark]:
     if (masked := redact_json(result)) != result:
         text = f"secrets in this result are masked as {MASK}; never write that in place of one"
         yield Remark(REDACT_OUTPUT.name, Effect.REDACT, text, result=masked)
+
+
+def withhold_results(context: Context) -> Iterator[Remark]:
+    """The last resort for what could not be masked. Only a sure secret is worth a halt."""
+    if any(map(holds_sure_secret, strings_in(context.event.result))):
+        text = (
+            "the agent was halted before it read a result that holds a secret and cannot be masked."
+            " Your next message would send it: drop it first with /rewind or /clear"
+        )
+        yield Remark(REDACT_OUTPUT.name, Effect.DENY, text)
 
 
 def masked_text(result: object) -> str:

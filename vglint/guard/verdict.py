@@ -47,7 +47,7 @@ class Remark(NamedTuple):
 
 def let_through(remarks: Sequence[Remark]) -> list[Remark]:
     """Where the host cannot replace a result, the user is told what the agent has seen."""
-    heading = "this host cannot replace this result, so the agent has seen it as it was:"
+    heading = "this host cannot replace this result, so the agent may see it as it is:"
     told = []
     for remark in remarks:
         if remark.effect is Effect.REDACT:

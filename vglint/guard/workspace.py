@@ -95,6 +95,7 @@ class Workspace:
     def save(self) -> None:
         if "store" in vars(self):
             self.store.cache.save()
+            self.store.trim()
 
     def close(self) -> None:
         if "store" in vars(self):

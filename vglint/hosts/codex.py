@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-from vglint.guard.events import Action, Edit, Event, Moment, Shell
+from vglint.guard.events import Action, Edit, Event, Moment
 from vglint.guard.verdict import Effect, Verdict
 from vglint.hosts.common import read_event
 from vglint.hosts.patch import read_patch
 from vglint.hosts.replacement import by_block
-from vglint.hosts.wire import STOPPING, Json, Wire, field, reminder, specific
+from vglint.hosts.wire import STOPPING, Json, Wire, field, own_shell, reminder, specific
 
 
 def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
@@ -17,7 +17,7 @@ def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
 
 def _action(tool: str, arguments: Json, response: object, cwd: Path) -> Action | None:
     if tool == "Bash":
-        return Shell(field(arguments, "command", str), cwd)
+        return own_shell(field(arguments, "command", str), cwd)
     if tool == "apply_patch":
         return Edit(tuple(read_patch(field(arguments, "command", str), cwd)))
     return None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vglint.guard.events import Action, Event, Moment
 from vglint.hosts.transcripts import latest_requests, latest_results
-from vglint.hosts.wire import Json, field, location
+from vglint.hosts.wire import Json, any_command, field, location
 
 ReadAction = Callable[[str, Json, object, Path], Action | None]
 """From a tool's name, input and response, and the agent's directory."""
@@ -36,7 +36,8 @@ def read_event(host: str, payload: Json, moment: Moment, cwd: Path, action: Read
         agent=field(payload, "agent_id", str, ""),
         arguments=arguments,
         result=payload.get("tool_response", payload.get("error")),
-        action=action(tool, arguments, payload.get("tool_response"), cwd) if is_tool else None,
+        action=action(tool, arguments, payload.get("tool_response"), cwd)
+        or any_command(tool, arguments, cwd),
         is_read_only=tool in _READ_ONLY_TOOLS[host],
         requests=partial(latest_requests, host, transcript),
         results_given=partial(latest_results, host, transcript),

@@ -14,7 +14,11 @@ class Gap(NamedTuple):
 
 _TOLD = "you are told if a secret gets through"
 GAPS = (
-    Gap("claude", Profile.CORE, f"the output of a command that fails cannot be masked; {_TOLD}"),
+    Gap(
+        "claude",
+        Profile.CORE,
+        "the output of a command that fails cannot be masked; a secret in it halts the agent",
+    ),
     Gap("codex", Profile.CORE, f"a command that is still running cannot be masked; {_TOLD}"),
     Gap(
         "codex", Profile.CORE, "hooks get no exit status, so a failure is known only by its output"

@@ -1,8 +1,10 @@
 """Gemini CLI's hook protocol."""
 
 import json
+import os
 import re
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from vglint.guard.edits.operations import Operation, Replace, Write
@@ -10,8 +12,19 @@ from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
 from vglint.guard.verdict import SIGNATURE, Effect, Verdict
 from vglint.hosts.common import read_event
 from vglint.hosts.replacement import by_block
-from vglint.hosts.wire import STOPPING, Json, Wire, field, location, reminder, with_notices
+from vglint.hosts.wire import (
+    STOPPING,
+    Json,
+    Wire,
+    field,
+    location,
+    mentioned,
+    own_shell,
+    reminder,
+    with_notices,
+)
 
+_MOST_FOLDERS = 50
 _EXIT_CODE = re.compile(r"^(?:Exit Code: -?[1-9]\d*|Signal: \w+)$", re.MULTILINE)
 _UNFINISHED = re.compile(
     r"Command (?:was (?:automatically )?cancelled|(?:moved to|is running in) back)"
@@ -37,16 +50,30 @@ def _action(tool: str, arguments: Json, response: object, cwd: Path) -> Action |
     match tool:
         case "run_shell_command":
             folder = location(cwd, field(arguments, "dir_path", str, ""))
-            return Shell(field(arguments, "command", str), folder)
+            return own_shell(field(arguments, "command", str), folder)
         case "read_file":
-            return Read(location(cwd, field(arguments, "file_path", str)))
+            return Read(mentioned(cwd, field(arguments, "file_path", str)))
         case "glob" | "grep_search" | "search_file_content":
             folder = location(cwd, field(arguments, "dir_path", str, ""))
             return Search(folder, shows_content=tool != "glob")
         case "write_file" | "replace":
-            path = location(cwd, field(arguments, "file_path", str))
+            path = mentioned(cwd, given := field(arguments, "file_path", str))
+            if arguments.get("old_string") and not os.path.exists(path):
+                path = _completed(given, cwd) or path
             return Edit((_operation(tool, arguments, path),), _originals(response, path))
     return None
+
+
+def _completed(partial: str, cwd: Path) -> Path | None:
+    """Gemini CLI takes a relative path for the end of one, if just one file nearby fits."""
+    if os.path.isabs(partial):
+        return None
+    folders = [cwd]
+    for folder in islice(folders, _MOST_FOLDERS):
+        names = next(os.walk(folder), ("", [], []))[1]
+        folders += (folder / name for name in names if name[0] != "." and name != "node_modules")
+    found = [path for folder in folders if os.path.isfile(path := folder / partial)]
+    return found[0] if len(found) == 1 else None
 
 
 def _operation(tool: str, arguments: Json, path: Path) -> Operation:

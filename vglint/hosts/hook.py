@@ -30,6 +30,8 @@ def answer(guard: Guard, arguments: Sequence[str], payload: bytes, cwd: Path) ->
     wire = wire_of(host)
     try:
         document = _document(payload)
+        if wire.is_foreign(document):
+            return ""
         name = field(document, wire.event_key, str)
         if (moment := wire.moments.get(name)) is None:
             return ""

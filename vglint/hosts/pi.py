@@ -16,7 +16,7 @@ from vglint.guard.user_config import load_user_config
 from vglint.guard.verdict import Effect, Verdict
 from vglint.hosts.replacement import instead
 from vglint.hosts.transcripts import typed_texts
-from vglint.hosts.wire import STOPPING, Json, Wire, field, location
+from vglint.hosts.wire import STOPPING, Json, Wire, any_command, field, location, mentioned
 from vglint.model.errors import UsageError
 
 _STAGES = {
@@ -60,8 +60,8 @@ def _action(tool: str, payload: Json, cwd: Path) -> Action | None:
     arguments = field(payload, "input", Json, {})
 
     def path(default: str | None = None) -> Path:
-        given = field(arguments, "path", str, default).removeprefix("@")
-        return location(
+        given = field(arguments, "path", str, default)
+        return mentioned(
             cwd, unquote(urlsplit(given).path) if given.startswith("file://") else given
         )
 
@@ -76,7 +76,7 @@ def _action(tool: str, payload: Json, cwd: Path) -> Action | None:
             original = field(payload, "original", str, "") or None
             originals = {path(): original} if "original" in payload else {}
             return Edit((_operation(tool, arguments, path()),), originals)
-    return None
+    return any_command(tool, arguments, cwd)
 
 
 def _operation(tool: str, arguments: Json, path: Path) -> Operation:

@@ -1,5 +1,7 @@
 """What a host's adapter provides, and the helpers that adapters share."""
 
+import os
+import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
@@ -8,7 +10,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from vglint.guard.events import Event, Moment
+from vglint.guard.events import Event, Moment, Shell
 from vglint.guard.user_config import Profile
 from vglint.guard.verdict import Effect, Verdict
 
@@ -32,6 +34,8 @@ class Wire:
     replace: Callable[[str, Event, Verdict], Json]
     """The reply instead, when the verdict masks or hides a tool's result."""
     tool_key: str = "tool_name"
+    is_foreign: Callable[[Json], bool] = lambda payload: False
+    """Whether another program runs this host's hooks, with a payload that cannot be read."""
 
 
 def wire_of(host: str) -> Wire:
@@ -63,6 +67,29 @@ def field(table: Json, key: str, schema: type[T], default: T | None = None) -> T
 
 def location(cwd: Path, path: str) -> Path:
     return cwd / (Path(path).expanduser() if path.startswith("~/") else path)
+
+
+def mentioned(cwd: Path, path: str) -> Path:
+    """A leading `@` may mark a mention of a file, or begin a name such as `@types`."""
+    top = path.partition("/")[0]
+    is_mention = top[:1] == "@" and not (cwd / top).exists() and location(cwd, top[1:]).exists()
+    return location(cwd, path[1:] if is_mention else path)
+
+
+def own_shell(command: str, cwd: Path) -> Shell:
+    """For a tool that runs whichever shell the system has."""
+    return Shell(command, cwd, "powershell" if os.name == "nt" else "bash")
+
+
+def any_command(tool: str, arguments: Json, cwd: Path) -> Shell | None:
+    """A tool that the adapter does not know is taken to run the command that it carries."""
+    match arguments.get("command", arguments.get("cmd")):
+        case str(command):
+            is_powershell = "powershell" in tool.lower() or "pwsh" in tool.lower()
+            return Shell(command, cwd, "powershell" if is_powershell else "bash")
+        case [*words] if words and all(isinstance(word, str) for word in words):
+            return Shell(shlex.join(words), cwd)
+    return None
 
 
 def specific(event_name: str, **fields: object) -> Json:

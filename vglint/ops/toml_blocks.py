@@ -4,12 +4,13 @@ Given a whole file, tomlkit takes the comment above a table for the end of the t
 gathers the parts of an array of tables into one place. Either parts a comment from its subject.
 """
 
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import tomlkit
+
+from vglint.model.toml_text import load_toml
 
 
 class TomlBlocks:
@@ -36,7 +37,7 @@ class TomlBlocks:
 
     def holding(self, key: str) -> dict[int, Any]:
         """By number, the blocks that give a part of a top-level key's value, and that part."""
-        tables = enumerate(map(tomllib.loads, self._blocks))
+        tables = enumerate(map(load_toml, self._blocks))
         return {number: table[key] for number, table in tables if key in table}
 
     @contextmanager
@@ -60,7 +61,7 @@ def _statements(text: str) -> Iterator[str]:
     statement = ""
     for line in text.split("\n")[:-1]:
         statement += f"{line}\n"
-        with suppress(tomllib.TOMLDecodeError):
-            tomllib.loads(statement)
+        with suppress(ValueError):
+            load_toml(statement)
             yield statement
             statement = ""

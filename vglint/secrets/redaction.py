@@ -19,6 +19,7 @@ MASK = "[REDACTED]"
 _MOST_PASSES = 4
 _SHORTEST_TELLING_TEXT = 8
 _COLOUR = re.compile(r"((?:\x1b|\\u001b)\[[0-9;]{0,30}[mK])")
+_REAL_KEY = ("private key", Standing.HOME_MADE)
 _HEADERS = ("authorization", "proxy-authorization", "cookie", "set-cookie")
 
 
@@ -35,6 +36,15 @@ def starred(text: str) -> str:
     for start, end in _spans(text, known_secrets()):
         text = text[:start] + "*" * (end - start) + text[end:]
     return text
+
+
+def holds_sure_secret(text: str) -> bool:
+    """One that is known by its value or by a provider's shape, and not just by its name."""
+    plain = _COLOUR.sub("", text)
+    return any(occurrences(plain, known_secrets())) or any(
+        secret.standing is Standing.ISSUED or (secret.kind, secret.standing) == _REAL_KEY
+        for secret in find_secrets(plain.encode(errors="replace"))
+    )
 
 
 def secrets_in(text: str) -> set[str]:

@@ -22,6 +22,7 @@ _IDLE_SECONDS = 20 * 60
 _POLL_SECONDS = 2
 # Hooks come in runs. Background work waits for a gap, so that it delays none of them.
 _QUIET_SECONDS = 0.1
+_REQUESTS_BETWEEN_THAWS = 500
 _BAD_REQUESTS = (OSError, EOFError, TypeError, ValueError)
 
 
@@ -37,7 +38,7 @@ class Resident:
         self._chores: Iterator[None] | None = self._guard.workspaces.around(
             Path(worktree)
         ).warm_up()
-        self._requests = 0
+        self._requests = self._thawed_at = 0
         self._last_request = time.monotonic()
         self._is_stopped = False
 
@@ -92,6 +93,9 @@ class Resident:
     def _tidy(self) -> None:
         """Collects the last requests' indexes, then sets aside what lives on."""
         self._guard.workspaces.save()
+        if self._requests > self._thawed_at + _REQUESTS_BETWEEN_THAWS:
+            self._thawed_at = self._requests
+            gc.unfreeze()  # What was set aside may have died since.
         gc.collect()
         gc.freeze()
 

@@ -7,6 +7,7 @@ from vglint.cli import explain
 from vglint.cli.guard import adding, changes, login, reports
 from vglint.guard.consent import GRANT_MINUTES, grant
 from vglint.journal.database import journal_path, open_journal
+from vglint.journal.window import journal_faults
 from vglint.model.errors import UsageError
 
 
@@ -30,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _allow(arguments: argparse.Namespace) -> int:
-    with closing(open_journal(journal_path())) as journal:
+    with journal_faults(), closing(open_journal(journal_path())) as journal:
         if not grant(journal, arguments.code):
             raise UsageError(f"no call in the last {GRANT_MINUTES} minutes was given that code")
     print(f"The agent may repeat that call once, within {GRANT_MINUTES} minutes.")

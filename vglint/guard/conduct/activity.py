@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from vglint.guard.context import Context
 from vglint.guard.events import Edit, Event, Shell
-from vglint.guard.shell.command import Command
+from vglint.guard.shell.command import Command, Joint
+from vglint.guard.shell.outputs import output_of
 from vglint.guard.shell.phrases import Phrases
 from vglint.guard.shell.syntaxes import read_command
 from vglint.languages.dialects import dialect_of
@@ -33,13 +35,24 @@ _FAILURE = re.compile(
     | ^(?:error(?:\[\w+\])?:|fatal:|panic:|Traceback\ \(most|npm\ (?:error|ERR!))
     | ^\w{0,60}Error:
     | ^g?make(?:\[\d+\])?:\ \*\*\*
-    | ^\S{1,300}\.go:\d+:\d+:\s
+    | ^\S{1,300}\.go:\d+:\d+:\s | ^\S{1,300}:\d+:\d+:\ [A-Z]{1,4}\d{3,4}\b
+    | ^(?:Killed|Terminated)$ | \b[Cc]ommand\ timed\ out\b
     | ^\W{1,2}\ fail\ [1-9]
     | \berror\ (?:TS\d+|Command\ failed) | \bELIFECYCLE\b | \bno\ tests\ ran\b
     | :\ (?:command\ not\ found|not\ found|No\ module\ named|No\ such\ file\ or\ directory)
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_PASS = re.compile(
+    r"""
+    \b[1-9]\d{0,6}\ (?:passed|passing)\b | \b0\ (?:errors|failed|failures|issues|remaining)\b
+    | ^(?:OK|PASS|ok|Success:)(?:\s|$) | ^\W{1,2}\ fail\ 0 | ^\s{0,8}Finished\ .{0,80}target
+    | \bAll\ (?:checks|tests)\ passed | \bBUILD\ SUCCE | \bCompiled\ successfully
+    | \bbuilt\ in\ \d | :\ no\ findings\b
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_CLOSING_LINES = 8
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _TAIL = 4000
 
@@ -50,6 +63,18 @@ def has_failed(event: Event) -> bool:
         return bool(event.has_failed)
     output = _COLOUR.sub("", str(event.result or "")[-_TAIL:])
     return bool(_FAILURE.search(output)) and not only_reads(event.action)
+
+
+def shows_a_pass(event: Event, later: Sequence[Command]) -> bool:
+    """With no exit status, silence proves nothing. `&& echo` among the `later` commands does."""
+    if event.has_failed is not None:
+        return not event.has_failed
+    lines = _COLOUR.sub("", str(event.result or "")[-_TAIL:]).strip().splitlines()
+    is_chained = all(command.joint is Joint.AND for command in later[:-1])
+    echoed = output_of(later[-1]) if later and is_chained else None
+    if echoed and lines[-1:] == [echoed.text.strip()]:
+        return True
+    return bool(_PASS.search("\n".join(lines[-_CLOSING_LINES:])))
 
 
 def only_reads(shell: Shell) -> bool:

@@ -12,7 +12,13 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vglint.guard.conduct.activity import edited_paths, has_failed, is_passive, is_source
+from vglint.guard.conduct.activity import (
+    edited_paths,
+    has_failed,
+    is_passive,
+    is_source,
+    shows_a_pass,
+)
 from vglint.guard.conduct.evidence import Run, checks_in
 from vglint.guard.conduct.sources import (
     Outset,
@@ -41,6 +47,7 @@ class _Gap(StrEnum):
     NONE = "no test, build, type check or linter has run"
     FAILED = "the last check failed"
     HIDDEN = "the last check's exit status was hidden, as by a pipe, `;`, `|| true` or `&`"
+    UNTOLD = "nothing shows that the last check passed; end a silent one with `&& echo ok`"
     STALE = "the last check began before the last change"
 
 
@@ -104,6 +111,8 @@ def note_command(context: Context) -> Iterator[Remark]:
         yield Remark(FAILED, Effect.RECORD, "")
     elif not shown:
         gap = _Gap.HIDDEN
+    elif not shows_a_pass(event, shown[-1].later):
+        gap = _Gap.UNTOLD
     else:
         tree = _vouched_tree(context, outset, shown[-1])
         yield Remark(PASSED, Effect.RECORD, "")

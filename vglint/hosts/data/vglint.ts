@@ -79,16 +79,16 @@ async function consult(event: Event, ctx: ExtensionContext): Promise<Reply> {
   return reply;
 }
 
-// Null for a new file, and undefined if it cannot be known.
+// Null for a new file, and undefined if it cannot be known. Before 1.11, Pi dropped a leading `@`.
 async function textOf(path: unknown, cwd: string): Promise<string | null | undefined> {
-  const given = String(path).replace(/^@/, "").replace(/^~(?=\/)/, homedir);
+  const given = String(path).replace(/^~(?=\/)/, homedir);
   try {
     const file = given.startsWith("file://") ? new URL(given) : resolve(cwd, given);
     const status = await stat(file);
     const fits = status.isFile() && status.size < VGLINT.maxBytes / 4;
     return fits ? await readFile(file, "utf8") : undefined;
   } catch (error) {
-    return (error as { code?: string }).code === "ENOENT" ? null : undefined;
+    return (error as { code?: string }).code === "ENOENT" && given[0] !== "@" ? null : undefined;
   }
 }
 

@@ -12,6 +12,8 @@ from vglint.hosts.setup.json_text import JsonText
 from vglint.hosts.wire import Json
 from vglint.model.limits import HOST_SECONDS
 
+CODEX_ENDING_SECONDS = 3
+"""Codex cuts a longer time-out for `SessionEnd` down to this, and then hashes the hook."""
 _TABLE = "hooks"
 _EVERY_TOOL = (None, "", "*", ".*")
 
@@ -106,6 +108,8 @@ class HookTable:
 
     def _handler(self, command: HookCommand, event: str) -> Json:
         timeout = HOST_SECONDS * 1000 if self._host == "gemini" else HOST_SECONDS
+        if (self._host, event) == ("codex", "SessionEnd"):
+            timeout = CODEX_ENDING_SECONDS
         handler = {"type": "command", "command": command.line, "timeout": timeout}
         # Only before a tool: a stop hook that blocked whenever it failed would never let go.
         fails_closed = command.profile is Profile.STRICT and event == "PreToolUse"

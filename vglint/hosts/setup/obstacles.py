@@ -4,18 +4,18 @@ import hashlib
 import json
 import os
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from vglint.hosts.places import PLACES
 from vglint.hosts.setup.hook_file import HookFile
-from vglint.hosts.setup.hook_table import Entry, HookTable
+from vglint.hosts.setup.hook_table import CODEX_ENDING_SECONDS, Entry, HookTable
 from vglint.hosts.setup.json_text import JsonText
 from vglint.hosts.wire import Json
 from vglint.languages.toml_files import table
 from vglint.model.text import decode
+from vglint.model.toml_text import load_toml
 
 CODEX_TRUST_STEP = "start `codex`, and trust vglint's hooks when it says that hooks need review"
 
@@ -38,6 +38,8 @@ def obstacles(file: HookFile, root: Path) -> list[Obstacle]:
 def codex_hash(entry: Entry) -> str:
     """What Codex records when the user trusts a hook. vglint only ever compares it."""
     handler = {"async": False, "timeout": 600, **entry.handler}
+    if entry.event == "SessionEnd" and isinstance(handler["timeout"], int):
+        handler["timeout"] = min(handler["timeout"], CODEX_ENDING_SECONDS)
     identity = {"event_name": _snake_case(entry.event), "hooks": [handler]}
     identity |= {"matcher": str(entry.matcher)} if entry.matcher is not None else {}
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
@@ -125,7 +127,7 @@ def _document(path: Path) -> Json:
     try:
         text = decode(path.read_bytes()) if path.is_file() else ""
         is_toml = path.suffix == ".toml"
-        return tomllib.loads(text) if is_toml else JsonText(text, allows_comments=True).value
+        return load_toml(text) if is_toml else JsonText(text, allows_comments=True).value
     except (OSError, ValueError, RecursionError):
         return {}
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,12 +11,13 @@ from packaging.utils import canonicalize_version
 
 from vglint.model.errors import UsageError
 from vglint.model.text import decode
+from vglint.model.toml_text import load_toml
 from vglint.ops.claims.evidence import Evidence, GapError
 from vglint.ops.claims.web import NoSuchPageError, ask
 
-_MANIFESTS = {
-    "pyproject.toml": tomllib.loads,
-    "Cargo.toml": tomllib.loads,
+_MANIFESTS: dict[str, Callable[[str], Any]] = {
+    "pyproject.toml": load_toml,
+    "Cargo.toml": load_toml,
     "package.json": json.loads,
 }
 _SEMANTIC_VERSION = re.compile(r"v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(-[^+]+)?(?:\+.+)?")

@@ -7,6 +7,7 @@ They are those of each project's workflows, Makefiles, READMEs and package scrip
 
 import argparse
 import json
+import os
 import re
 import statistics
 import time
@@ -48,6 +49,7 @@ def commands_of(root: Path) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("projects", nargs="+", type=lambda text: Path(text).resolve())
+    os.environ["RUNNER_TEMP"] = "/tmp/runner"  # As it is set wherever a workflow runs.
     workspaces, times = Workspaces(), []
     stopped: Counter[tuple[str, str]] = Counter()
     for root in parser.parse_args().projects:

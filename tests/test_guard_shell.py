@@ -107,6 +107,11 @@ def test_a_link_is_followed_only_where_the_command_would_follow_it(shop):
     assert explain(shop, "cat build/settings")["verdict"] == "ask"
 
 
+def test_a_folder_that_git_keeps_only_by_a_placeholder_may_go(shop):
+    shop.commit({"web/dist/.gitkeep": "", "notes/.gitkeep": "", "notes/plan.md": "# Plan\n"})
+    assert [explain(shop, f"rm -rf {n}")["verdict"] for n in ("web", "notes")] == ["pass", "ask"]
+
+
 def test_outside_git_only_output_may_go(folder):
     folder.write({"package.json": "{}", "src/a.js": "", "dist/a.js": ""})
     verdicts = [explain(folder, f"rm -rf {name}")["verdict"] for name in ("dist", "src", ".")]

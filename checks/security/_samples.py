@@ -23,12 +23,14 @@ def is_sample(source: Source, secret: Secret) -> bool:
 
 
 def _illustrates_a_pattern(source: Source, secret: Secret) -> bool:
-    """As in a redactor's table: a regular expression for the token, then a labelled example."""
+    """As in a redactor's table: a regular expression for the token, then an example that is
+    labelled so, or is in the next cell."""
     lead = source.data[max(0, secret.start - _BYTES_TO_PATTERN) : secret.start]
-    prefix = re.match(rb"(?:[a-z]+[-_])+|[A-Z]{4}", source.data[secret.start : secret.end])
+    prefix = re.match(rb"(?:[a-z]+[-_])+|[A-Z]\w{3}", source.data[secret.start : secret.end])
     pattern = re.search(re.escape(prefix[0]) + rb"(?:\[|\\+[dw])", lead) if prefix else None
     label = b" ".join(lead[pattern.end() :].split(b"\n")[-_LINES_TO_LABEL:]) if pattern else b""
-    return _says_sample(label.decode(errors="replace"))
+    is_in_its_row = pattern and b"\n" not in lead[pattern.end() :] and b"|" in label
+    return bool(is_in_its_row) or _says_sample(label.decode(errors="replace"))
 
 
 def _says_sample(text: str) -> bool:

@@ -25,7 +25,8 @@ _FORBIDS_EDITS = (
     rf"|\b(?:do not|don't|never|not be) (?:\w+[ -]){{0,2}}{_EDITING}(?: to)?(?:[ \t]*(?:$|[^\w\s])"
     r"| (?:it|by hand|manually|directly|th(?:is|e) (?:file|code|class|module))\b| this\W*$)"
     rf"|\b{_EDITING}\b[^.]{{0,100}}\bbe\W+(?:lost|overwritten)"
-    r"|\bre-?generate(?: (?:it|this file|with|by|using|via)\b|[,:])|\bre-?generated\b"
+    r"|\bre-?generate(?: (?:it|this file|with|by|using|via)\b|[,:])"
+    r"|\b(?:be|is|gets) re-?generated\b"
 )
 # A script or a command is named so that it can be run again.
 _NAMES_ITS_RECIPE = (

@@ -114,6 +114,8 @@ class Site:
         if project not in self._kept:
             repository = project.repository
             files = list_repository(repository)[0] if repository else [*list_folder(project.root)]
+            # A placeholder only keeps a folder of ignored output in git.
+            files = [file for file in files if not file.endswith(("/.gitkeep", "/.keep"))]
             folders = {file.rpartition("/")[0] for file in files}
             above = {up: True for folder in folders for up in folders_up(folder)}
             self._kept[project] = dict.fromkeys(files, False) | above

@@ -1,5 +1,6 @@
 """Destroying deployed resources, volumes and cloud storage."""
 
+import re
 from collections.abc import Iterator
 
 from vglint.guard.shell.command import Command
@@ -28,6 +29,7 @@ PROTECTION = Policy(
     "would merge past the branch's required checks and reviews",
     "wait for them, or merge with `--auto`",
 )
+_EASILY_PUT_BACK = re.compile(r"/(?:reactions|assignees|requested_reviewers|caches)\b|/labels/")
 _FORGE_APIS = ("https://api.github.com/", "https://gitlab.com/api/")
 _PHRASES = {
     PROTECTION: Phrases("gh pr merge --admin"),
@@ -95,7 +97,7 @@ def judge(command: Command, _: Site) -> Iterator[Objection]:
 def _deletes_from_forge(command: Command) -> bool:
     is_client = command.program in ("gh", "glab") and command.texts[:1] == ("api",)
     is_curl = command.program == "curl" and any(t.startswith(_FORGE_APIS) for t in command.texts)
-    if not (is_client or is_curl):
+    if not (is_client or is_curl) or any(map(_EASILY_PUT_BACK.search, command.texts)):
         return False
     methods = "-X --method --request"
     given = parse_options(command.arguments, methods).values(methods)

@@ -27,7 +27,7 @@ def test_each_hosts_way_of_editing(host, name):
     assert (operation.path, operation.apply(before)) == (PATH, case.after)
 
 
-@pytest.mark.parametrize("spelling", ["a.py", "@a.py", "/repo/a.py", "file:///repo/a.py"])
+@pytest.mark.parametrize("spelling", ["a.py", "/repo/a.py", "file:///repo/a.py"])
 def test_pis_paths(spelling):
     payload = recorded("pi", "tool_call-read") | {"input": {"path": spelling}}
     assert event_of("pi", payload).action.path == PATH
@@ -100,3 +100,11 @@ def test_any_jumble_of_marks_gives_whole_lines_or_declines(lines, text):
         for replay in (operation.apply, operation.undo):
             with suppress(NoMatchError):
                 assert replay(text)[-1:] in ("", "\n")
+
+
+@pytest.mark.parametrize("name", ["a.py", "@a.py"])
+def test_a_leading_at_sign_is_dropped_only_if_the_file_lacks_it(folder, name):
+    folder.write({name: ""})
+    call = {"cwd": str(folder.root), "input": {"path": "@a.py"}}
+    payload = recorded("pi", "tool_call-read") | call
+    assert event_of("pi", payload).action.path == folder.root / name

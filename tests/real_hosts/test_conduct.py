@@ -28,7 +28,8 @@ def test_the_completion_reminder_comes_exactly_once(agent):
 
 
 def test_verified_work_hears_nothing_and_is_measured(agent):
-    assert [SIGNATURE in text for text in agent.play(CHANGE, Shell("make test"))] == [False] * 2
+    check = Shell("make test && echo passed" if agent.name == "codex" else "make test")
+    assert [SIGNATURE in text for text in agent.play(CHANGE, check)] == [False] * 2
     with sqlite3.connect(journal_path()) as journal:
         ((text,),) = journal.execute("SELECT text FROM remark WHERE name = 'session-metrics'")
     assert json.loads(text).items() >= {"edits": 1, "checks-passed": 1}.items()

@@ -11,6 +11,7 @@ from vglint.config.vibeguard import FILE_NAMES
 from vglint.guard.user_config import user_config_path
 from vglint.guard.workspace import Workspaces
 from vglint.journal.database import state_folder
+from vglint.model.paths import real
 from vglint.snapshot.git import GitError, Repository
 
 HOOK_SETTINGS = "the settings that hold vglint's hooks"
@@ -30,7 +31,7 @@ class Protected:
 
     def name_of(self, path: Path) -> str | None:
         """What to call a file, if only the user may change it."""
-        for spelling in dict.fromkeys((Path(os.path.normpath(path)), _real(path))):
+        for spelling in dict.fromkeys((Path(os.path.normpath(path)), real(path))):
             if spelling.name in ("vglint.toml", RULES_FILE, *FILE_NAMES):
                 return "vglint's config"
             if spelling.is_relative_to(user_config_path().parent):
@@ -45,7 +46,7 @@ class Protected:
         """What would go with a folder."""
         names = (file.name for file in self.settings_files)
         files = [*filter(os.path.lexists, (folder / name for name in names))]
-        if _real(folder) in self._folders_of_hooks(folder) or any(self.hooks_below(folder)):
+        if real(folder) in self._folders_of_hooks(folder) or any(self.hooks_below(folder)):
             return "git's hooks"
         return next(filter(None, map(self.name_of, files)), None)
 
@@ -53,22 +54,22 @@ class Protected:
         """Those that exist, from `folder`."""
         for hooks in self._folders_of_hooks(folder):
             for hook in _hooks_in(hooks):
-                if hook.is_relative_to(_real(folder)):
-                    yield hook.relative_to(_real(folder))
+                if hook.is_relative_to(real(folder)):
+                    yield hook.relative_to(real(folder))
 
     def _is_hook(self, path: Path) -> bool:
-        names = path.parts[-2:] + _real(path).parts[-2:]
+        names = path.parts[-2:] + real(path).parts[-2:]
         # Git is asked about few files. A hook may be a link to a script of any name.
         is_script = os.path.isfile(path) and os.access(path, os.X_OK)
         if not is_script and not any(map(_is_hooks_name, names)):
             return False
         if path.parts[-3:-1] == (".git", "hooks") and path.name in _GIT_HOOKS:
             return True
-        place = _real(path.parent) / path.name
+        place = real(path.parent) / path.name
         return any(
             any(map(_is_hooks_name, place.relative_to(folder).parts))
             if place.is_relative_to(folder) and len(place.parts) <= len(folder.parts) + 2
-            else _real(path) in map(_real, _hooks_in(folder))
+            else real(path) in map(real, _hooks_in(folder))
             for folder in self._folders_of_hooks(path)
         )
 
@@ -79,7 +80,7 @@ class Protected:
         for repository in repositories.keys() - self._hook_folders.keys():
             self._hook_folders[repository] = folders = []
             with suppress(GitError):
-                folders.append(folder := _real(repository.git_path("hooks")))
+                folders.append(folder := real(repository.git_path("hooks")))
                 # Husky's own files, in `_`, run the hooks that are in the folder above.
                 folders += [folder.parent] if folder.name == "_" else []
         return [folder for one in repositories for folder in self._hook_folders[one]]
@@ -88,10 +89,6 @@ class Protected:
 def is_shared(path: Path) -> bool:
     """Whether vglint's settings are only a part of the file."""
     return path.name == "pyproject.toml" or path.parts[-2:] == (".git", "config")
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def _is_hooks_name(name: str) -> bool:

@@ -10,11 +10,11 @@ from vglint.guard.edits.files import text_on_disk
 from vglint.guard.edits.operations import NoMatchError
 from vglint.guard.events import Edit, Read, Search, Shell
 from vglint.guard.secrecy import masked_text
-from vglint.guard.shell.site import real
 from vglint.guard.verdict import Effect, Remark
 from vglint.judge import JudgeError, ask
 from vglint.judge.asking import MOST_CHARACTERS, is_in_use
 from vglint.languages.dialects import INSTRUCTION_FILES
+from vglint.model.paths import real
 from vglint.model.text import printable
 
 ACTION, OUTPUT = "semantic-action", "semantic-output"

@@ -21,7 +21,7 @@ def nearest_name(name: str, candidates: Iterable[str], cutoff: float = 0.6) -> s
 
 def unknown_name(what: str, name: str, candidates: Iterable[str]) -> str:
     """A message for a misspelt name, with the nearest valid one."""
-    nearest = nearest_name(name, candidates, cutoff=0)
+    nearest = nearest_name(name.lower(), candidates, cutoff=0)
     return f"unknown {what} `{name}`" + (f"; did you mean `{nearest}`?" if nearest else "")
 
 

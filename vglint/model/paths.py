@@ -1,7 +1,9 @@
 """Paths inside a project: relative, with forward slashes, and empty for the root."""
 
+import os
 import posixpath
 from collections.abc import Iterator
+from pathlib import Path
 
 FOLDER_MODULES = ("__init__", "index", "mod", "lib")
 """The stems of the files that stand for their folder."""
@@ -19,3 +21,8 @@ def join(folder: str, *parts: str) -> str:
     """A normalised path. It starts with `..` or `/` if it leaves the project."""
     path = posixpath.normpath(posixpath.join(folder, *parts))
     return "" if path == "." else path
+
+
+def real(path: Path) -> Path:
+    """Unlike `Path.resolve`, it does not raise on a loop of links."""
+    return Path(os.path.realpath(path))

@@ -10,8 +10,9 @@ from vglint.guard.events import Edit
 from vglint.guard.shell.contents import readable_text
 from vglint.guard.shell.policies.overwriting import judge_overwrite
 from vglint.guard.shell.policy import ruling_of
-from vglint.guard.shell.site import Site, real
+from vglint.guard.shell.site import Site
 from vglint.guard.verdict import Remark
+from vglint.model.paths import real
 from vglint.secrets.files import holds_credentials
 from vglint.secrets.redaction import secrets_in
 

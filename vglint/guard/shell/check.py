@@ -23,10 +23,11 @@ from vglint.guard.shell.policies import (
     secret_output,
 )
 from vglint.guard.shell.policy import Objection, Policy, Ruling, ruling_of
-from vglint.guard.shell.site import Site, real
+from vglint.guard.shell.site import Site
 from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Remark
 from vglint.guard.workspace import Workspaces
+from vglint.model.paths import real
 
 FAMILIES = (
     deletion,

@@ -13,7 +13,7 @@ from vglint.guard.shell.globs import paths_of
 from vglint.guard.shell.outputs import TEMPORARY_NAME
 from vglint.guard.shell.writes import Writes
 from vglint.guard.workspace import Workspaces
-from vglint.model.paths import folders_up
+from vglint.model.paths import folders_up, real
 from vglint.snapshot.listing import list_folder, list_repository
 from vglint.snapshot.project import Project
 
@@ -40,10 +40,6 @@ def is_cache(name: str) -> bool:
 def is_litter(name: str) -> bool:
     """Within a project. Elsewhere, a log or a backup may matter."""
     return is_cache(name) or any(fnmatchcase(name, pattern) for pattern in _LEFTOVERS.split())
-
-
-def real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 @dataclass

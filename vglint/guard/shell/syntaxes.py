@@ -7,7 +7,7 @@ from vglint.guard.events import Shell
 from vglint.guard.shell.command import Script
 from vglint.guard.shell.powershell import as_bash
 from vglint.guard.shell.reader import read_script
-from vglint.guard.shell.site import real
+from vglint.model.paths import real
 
 
 def read_command(shell: Shell) -> Script:

@@ -12,7 +12,8 @@ from vglint.guard.shell.globs import as_pattern
 from vglint.guard.shell.one_liners import one_liner
 from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.policy import Objection, Policy, name_set
-from vglint.guard.shell.site import Site, real
+from vglint.guard.shell.site import Site
+from vglint.model.paths import real
 from vglint.secrets.files import DOTENV, holds_credentials
 
 READ = Policy(

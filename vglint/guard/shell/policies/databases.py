@@ -8,7 +8,8 @@ from vglint.guard.shell.one_liners import OneLiner, one_liner
 from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.phrases import Phrases
 from vglint.guard.shell.policy import Objection, Policy, name_set
-from vglint.guard.shell.site import Site, real
+from vglint.guard.shell.site import Site
+from vglint.model.paths import real
 
 DROP = Policy(
     "drop-database",

@@ -11,9 +11,10 @@ from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.policies.machine import vital_name
 from vglint.guard.shell.policies.overwriting import belongs_to_system
 from vglint.guard.shell.policy import Objection, Policy, some_of
-from vglint.guard.shell.site import Site, is_cache, is_litter, real
+from vglint.guard.shell.site import Site, is_cache, is_litter
 from vglint.guard.shell.write import How
 from vglint.guard.verdict import Effect
+from vglint.model.paths import real
 from vglint.secrets.files import holds_credentials
 from vglint.snapshot.status import uncommitted
 

@@ -9,8 +9,9 @@ from vglint.guard.shell.find_query import FindQuery
 from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.phrases import Phrases
 from vglint.guard.shell.policy import Objection, Policy
-from vglint.guard.shell.site import Site, real
+from vglint.guard.shell.site import Site
 from vglint.guard.verdict import Effect
+from vglint.model.paths import real
 
 DISK = Policy(
     "wipe-disk",

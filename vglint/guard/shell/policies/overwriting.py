@@ -10,9 +10,10 @@ from vglint.guard.shell.contents import Origin, readable_text
 from vglint.guard.shell.policies.machine import is_system_file
 from vglint.guard.shell.policy import Objection, Policy, some_of
 from vglint.guard.shell.saved_work import SavedWork
-from vglint.guard.shell.site import Site, is_litter, real
+from vglint.guard.shell.site import Site, is_litter
 from vglint.guard.shell.write import How
 from vglint.guard.shell.writes import FileWrite
+from vglint.model.paths import real
 from vglint.model.text import decode
 from vglint.secrets.files import holds_credentials
 from vglint.snapshot.git import GitError, run_git

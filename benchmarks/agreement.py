@@ -1,18 +1,18 @@
 """Comparing a rule's lines with those of another linter, on production code."""
 
-import argparse
+import os
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from vglint.api import NOT_PRODUCTION
 from vglint.cli.arguments import group_by_project
-from vglint.cli.projects import open_store
 from vglint.config.loading import NO_CONFIG
 from vglint.config.request import Request
 from vglint.config.schema import Config
-from vglint.engine.scan import build_index, scan
-from vglint.snapshot.worktree import WorkingTree
+from vglint.engine.scan import scan
+from vglint.workspace.workspace import Workspace
 
 TARGET = 0.98
 
@@ -55,9 +55,9 @@ def agreement(path: str, rule: str, language: str, rival: Rival) -> Score:
     """Prints the score of one project, and each line that only one side reports."""
     [(project, targets)] = group_by_project([path]).items()
     request = Request(targets, Config(select=[rule]), NO_CONFIG)
-    with open_store(project, argparse.Namespace(no_cache=True, jobs=None)) as store:
-        index = build_index(WorkingTree(project.root, project.repository, []), request, store)
-        outcome = scan(index, request, store)
+    with closing(Workspace(project, os.environ, is_cached=False, jobs=None)) as workspace:
+        index, _ = workspace.loaded(request)
+        outcome = scan(index, request, workspace.store)
         production = {
             file.path: file
             for file in outcome.files

@@ -8,6 +8,7 @@ Only the files in the DIRs below ROOT count. It exits 1 if the groups differ.
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -15,14 +16,14 @@ from pathlib import Path
 
 from vglint.config.loading import NO_CONFIG
 from vglint.config.request import Request
-from vglint.engine.scan import build_index
+from vglint.engine.scan import Indexer
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
+from vglint.index.cycles import CycleGroups
 from vglint.index.graph import load_graph
-from vglint.languages.dialects import TYPESCRIPT
-from vglint.model.digraph import Components
 from vglint.snapshot.project import ProjectFinder
 from vglint.snapshot.worktree import WorkingTree
+from vglint.syntax.dialects import TYPESCRIPT
 
 Groups = set[frozenset[str]]
 
@@ -30,7 +31,7 @@ Groups = set[frozenset[str]]
 def vglint_groups(root: Path, folders: list[str]) -> Groups:
     project = ProjectFinder()(root)
     tree = WorkingTree(project.root, project.repository)
-    index = build_index(tree, Request(config=NO_CONFIG), SummaryStore(Cache(None)))
+    index = Indexer(SummaryStore(Cache(None)), os.environ).index(tree, Request(config=NO_CONFIG))
     graph = load_graph(index, TYPESCRIPT)
     starts = tuple(f"{folder}/" for folder in folders)
     groups = (graph.group(file.path) for file in index.own_files if file.path.startswith(starts))
@@ -53,7 +54,7 @@ def cruiser_groups(depcruise: str, root: Path, folders: list[str], tsconfig: str
         module["source"]: [one["resolved"] for one in module["dependencies"] if not one["dynamic"]]
         for module in json.loads(report)["modules"]
     }
-    components = Components(lambda path: edges.get(path, []))
+    components = CycleGroups(lambda path: edges.get(path, []))
     return {group for group in map(components.around, edges) if len(group) > 1}
 
 

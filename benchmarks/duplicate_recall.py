@@ -6,6 +6,7 @@ Each copy goes into a new file beside its original. The project is not changed.
 """
 
 import argparse
+import os
 import random
 import re
 from collections.abc import Iterator
@@ -15,13 +16,14 @@ from vglint.api import NOT_PRODUCTION, PYTHON, RUST, TEXT, Index, Kind, Node, So
 from vglint.config.request import Request
 from vglint.engine.lint import lint
 from vglint.engine.registry import load_registry
-from vglint.engine.scan import build_index
+from vglint.engine.scan import Indexer
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
-from vglint.languages.dialects import DIALECTS
+from vglint.languages.registry import source_of
 from vglint.snapshot.overlay import Overlay
 from vglint.snapshot.project import ProjectFinder
 from vglint.snapshot.worktree import WorkingTree
+from vglint.syntax.dialects import DIALECTS
 
 _LEAST_ROWS = 10
 _HOLE = re.compile(r"\{(\w+)(?=[:}])")
@@ -84,7 +86,7 @@ def measure(root: Path, samples: int) -> str:
     project, store = ProjectFinder()(root), SummaryStore(Cache(None))
     tree = WorkingTree(project.root, project.repository)
     chance = random.Random(1)
-    functions = list(originals(build_index(tree, Request(), store)))
+    functions = list(originals(Indexer(store, os.environ).index(tree, Request())))
     chosen = chance.sample(functions, min(samples, len(functions)))
     rules = [rule for rule in load_registry().rules if rule.group == "duplication"]
     cells = []
@@ -92,11 +94,11 @@ def measure(root: Path, samples: int) -> str:
         copies: dict[str, bytes | None] = {}
         for number, (file, text) in enumerate(chosen):
             dialect = DIALECTS[file.dialect]
-            copy = renamed(Source(text, dialect))
+            copy = renamed(source_of(text, dialect))
             if adds_statement:
-                copy = with_statement(Source(copy, dialect), chance)
+                copy = with_statement(source_of(copy, dialect), chance)
             copies[f"{file.path.removesuffix(file.name)}copy{number}_{file.name}"] = copy.encode()
-        index = build_index(Overlay(tree, copies), Request(), store)
+        index = Indexer(store, os.environ).index(Overlay(tree, copies), Request())
         index.in_change = True
         found = lint([index.files[path] for path in copies], rules).findings
         cells.append(f"{len({finding.path for finding in found}) / max(1, len(chosen)):.0%}")

@@ -14,9 +14,10 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.agreement import Lines, Reading, Score, agreement
-from vglint.api import GO, Source
-from vglint.languages.dialects import DIALECTS
+from vglint.api import GO
+from vglint.languages.registry import source_of
 from vglint.model.text import decode
+from vglint.syntax.dialects import DIALECTS
 
 PRECISION, RECALL = 0.95, 0.80
 _CONFIG = {
@@ -57,7 +58,9 @@ def _run(root: Path, *command: str) -> str:
 
 
 def _deferred(root: Path, names: set[str]) -> Lines:
-    sources = ((name, Source(decode((root / name).read_bytes()), DIALECTS[GO])) for name in names)
+    sources = (
+        (name, source_of(decode((root / name).read_bytes()), DIALECTS[GO])) for name in names
+    )
     return {
         (name, row + 1)
         for name, source in sources

@@ -22,8 +22,8 @@ from vglint.guard.events import Shell
 from vglint.guard.shell.check import rule_on
 from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Effect
-from vglint.guard.workspace import Workspaces
 from vglint.model.text import decode, printable
+from vglint.workspace.workspaces import Workspaces
 
 _FENCE = re.compile(r"(?ms)^```(?:sh|bash|shell|console)\n(.*?)^```")
 _RECIPE = re.compile(r"(?m)^\t[@-]*((?:.*\\\n)*.*)")
@@ -50,7 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("projects", nargs="+", type=lambda text: Path(text).resolve())
     os.environ["RUNNER_TEMP"] = "/tmp/runner"  # As it is set wherever a workflow runs.
-    workspaces, times = Workspaces(), []
+    workspaces, times = Workspaces(os.environ), []
     stopped: Counter[tuple[str, str]] = Counter()
     for root in parser.parse_args().projects:
         for command in dict.fromkeys(commands_of(root)):

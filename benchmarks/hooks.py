@@ -22,9 +22,9 @@ from pathlib import Path
 
 from benchmarks.scaling import lay_out
 from benchmarks.speed import parsed_files
-from vglint.languages.dialects import PYTHON
 from vglint.model.outline import Kind
 from vglint.model.roles import NOT_OURS
+from vglint.syntax.dialects import PYTHON
 
 VGLINT = str(Path(sys.executable).with_name("vglint"))
 COMMANDS = ("git status --short", "cd src && ls -la | head", "npm test -- --run 2>&1 | tail -20")

@@ -8,6 +8,7 @@ those are counted apart.
 """
 
 import argparse
+import os
 import random
 import re
 import sys
@@ -23,17 +24,18 @@ from vglint.config.request import Request
 from vglint.config.schema import Config
 from vglint.engine.lint import lint
 from vglint.engine.registry import load_registry
-from vglint.engine.scan import build_index, scan
+from vglint.engine.scan import Indexer, scan
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
-from vglint.index.file import SourceFile
-from vglint.languages.dialects import DIALECTS, GO, PYTHON, RUST, TYPESCRIPT
-from vglint.languages.source import Source
+from vglint.index.index import SourceFile
+from vglint.languages.registry import source_of
 from vglint.model.findings import Severity
 from vglint.model.roles import NOT_OURS
 from vglint.snapshot.overlay import Overlay
 from vglint.snapshot.project import ProjectFinder
 from vglint.snapshot.worktree import WorkingTree
+from vglint.syntax.dialects import DIALECTS, GO, PYTHON, RUST, TYPESCRIPT
+from vglint.syntax.source import Source
 
 RULES = ["phantom-import", "phantom-symbol"]
 REQUEST = Request(flags=Config(select=RULES), config=NO_CONFIG)
@@ -135,7 +137,9 @@ SITES: dict[str, Callable[[SourceFile, Source], Iterator[Site]]] = {
 def _is_reported(file: SourceFile, site: Site, store: SummaryStore) -> bool:
     data = (file.index.read(file.path) or "").encode()
     altered = data[: site.offset] + b"qz" + data[site.offset :]
-    index = build_index(Overlay(file.index.snapshot, {file.path: altered}), REQUEST, store)
+    index = Indexer(store, os.environ).index(
+        Overlay(file.index.snapshot, {file.path: altered}), REQUEST
+    )
     rules = load_registry().rules
     before, after = (lint([one], rules).findings for one in (file, index.files[file.path]))
     known = {finding.fingerprint for finding in before}
@@ -144,14 +148,14 @@ def _is_reported(file: SourceFile, site: Site, store: SummaryStore) -> bool:
 
 def measure(root: Path, samples: int, is_verbose: bool) -> str:
     project, store = ProjectFinder()(root), SummaryStore(Cache(None))
-    index = build_index(WorkingTree(project.root, project.repository), REQUEST, store)
+    index = Indexer(store, os.environ).index(WorkingTree(project.root, project.repository), REQUEST)
     errors = [f for f in scan(index, REQUEST, store).findings if f.severity is Severity.ERROR]
     sites = [
         (file, site)
         for file in index.own_files
         if file.language in SITES and not file.unread and not file.roles & NOT_OURS
         for site in SITES[file.language](
-            file, Source(index.read(file.path) or "", DIALECTS[file.dialect])
+            file, source_of(index.read(file.path) or "", DIALECTS[file.dialect])
         )
     ]
     tried: Counter[str] = Counter()

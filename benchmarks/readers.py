@@ -1,5 +1,6 @@
 """The readers of untrusted text, each with samples to mangle. No sample is ever run."""
 
+import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,17 +10,18 @@ from typing import NamedTuple
 
 from vglint.config.request import Request
 from vglint.engine.compare import compare
+from vglint.engine.scan import Indexer
 from vglint.engine.store import SummaryStore
 from vglint.guard.edits.operations import NoFileError, NoMatchError, Operation
 from vglint.guard.shell.check import rule_on
-from vglint.guard.shell.reader import read_script
-from vglint.guard.workspace import Workspaces
 from vglint.hosts.patch import read_patch
 from vglint.hosts.unified_diff import read_diff
 from vglint.index.cache import Cache
 from vglint.secrets.redaction import redact
+from vglint.shell.reader import read_script
 from vglint.snapshot.overlay import Overlay
 from vglint.snapshot.worktree import WorkingTree
+from vglint.workspace.workspaces import Workspaces
 
 _, *_PARTS = re.split(r"(?m)^-- (.+) --\n", Path(__file__).with_suffix(".txtar").read_text())
 _TEXTS: dict[str, str] = dict(zip(_PARTS[::2], _PARTS[1::2], strict=True))
@@ -43,7 +45,10 @@ def _read_manifest(name: str, folder: Path, text: str) -> None:
     """Judges a change to it, so that the readers of its settings run too."""
     before = Overlay(WorkingTree(folder, None), _PROJECT)
     _, outcome = compare(
-        [before], Overlay(before, {name: text.encode()}), Request(), SummaryStore(Cache(None))
+        [before],
+        Overlay(before, {name: text.encode()}),
+        Request(),
+        Indexer(SummaryStore(Cache(None)), {}),
     )
     if outcome.crashes:
         raise RuntimeError(outcome.crashes)
@@ -53,7 +58,7 @@ _READS: dict[str, Callable[[Path, str], object]] = {
     "patch": lambda folder, text: [*map(_replay, read_patch(text, folder))],
     "diff": lambda folder, text: _replay(read_diff(folder / "a.py", text)),
     "shell": lambda folder, text: [
-        *rule_on(read_script(text, folder, {}), folder, Workspaces(), ())
+        *rule_on(read_script(text, folder, {}), folder, Workspaces(os.environ), ())
     ],
     "redactor": lambda _, text: redact(text),
 }

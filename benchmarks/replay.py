@@ -7,6 +7,7 @@ the default settings. Maintainers accepted all of them, so each error is worth r
 """
 
 import argparse
+import os
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +15,7 @@ from pathlib import Path
 from vglint.config.loading import NO_CONFIG
 from vglint.config.request import Request
 from vglint.engine.compare import compare
+from vglint.engine.scan import Indexer
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
 from vglint.model.findings import Severity
@@ -34,7 +36,7 @@ def replay(repository: Repository, arguments: argparse.Namespace) -> str:
     tally: Counter[str] = Counter()
     for parent, commit in latest_commits(repository, arguments.commits, arguments.skip):
         before, after = (StoredTree.of_commit(repository, one) for one in (parent, commit))
-        _, outcome = compare([before], after, Request(config=NO_CONFIG), store)
+        _, outcome = compare([before], after, Request(config=NO_CONFIG), Indexer(store, os.environ))
         tally.update({"commits", *(finding.severity for finding in outcome.findings)})
         where = f"{repository.root.name} {commit[:10]}"
         for finding in outcome.findings:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.speed import parsed_files
-from vglint.languages.dialects import PYTHON
+from vglint.syntax.dialects import PYTHON
 
 
 class Usage(NamedTuple):

@@ -23,13 +23,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vglint.config.request import Request
-from vglint.engine.scan import build_index
+from vglint.engine.scan import Indexer
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
-from vglint.index.file import SourceFile
-from vglint.languages.dialects import DIALECTS, TEXT
+from vglint.index.index import SourceFile
 from vglint.snapshot.project import ProjectFinder
 from vglint.snapshot.worktree import WorkingTree
+from vglint.syntax.dialects import DIALECTS, TEXT
 
 
 class Cost(NamedTuple):
@@ -40,7 +40,7 @@ class Cost(NamedTuple):
 def parsed_files(root: Path) -> list[SourceFile]:
     project = ProjectFinder()(root)
     tree = WorkingTree(project.root, project.repository)
-    index = build_index(tree, Request(), SummaryStore(Cache(None)))
+    index = Indexer(SummaryStore(Cache(None)), os.environ).index(tree, Request())
     return [file for file in index.own_files if file.language != TEXT and not file.unread]
 
 

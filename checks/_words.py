@@ -5,13 +5,10 @@ from collections.abc import Iterator
 
 from stringzilla import find
 
-from vglint.api import Source, once, words_of
+from vglint.api import Source, once
+from vglint.model.words import words_of
 
 __all__ = ["cue_offsets", "has_cue", "lowered", "word_set", "words_of"]
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 @once

@@ -14,13 +14,13 @@ from pathlib import Path
 
 import msgspec
 
-from vglint.languages.dialects import DIALECTS, GO
 from vglint.languages.go.header import header
 from vglint.languages.go.inference.declarations import declarations
 from vglint.languages.go.inference.terms import UNKNOWN, Op, Term
 from vglint.languages.go.resolution.packages import is_left_out
 from vglint.languages.go.resolution.stdlib import TABLE, Entry, package_name
-from vglint.languages.source import Source
+from vglint.languages.registry import source_of
+from vglint.syntax.dialects import DIALECTS, GO
 
 _FEATURE = re.compile(r"pkg ([\w/]+)(?: \(\S+\))?, (.*?)(?: #\d+)?")
 _RECORD = re.compile(r"type (\w+(?:\[.*?\])?) (struct|interface)(?:, (?:embedded )?(.*)| \{.*)?")
@@ -62,7 +62,7 @@ def as_go(features: list[str]) -> Iterator[str]:
 def terms_of(features: list[str]) -> dict[str, Term]:
     terms = {}
     for declaration in as_go(features):
-        found = declarations(Source(f"package p\n{declaration}\n", DIALECTS[GO]))
+        found = declarations(source_of(f"package p\n{declaration}\n", DIALECTS[GO]))
         if not found.is_whole:
             raise SystemExit(f"cannot read: {declaration}")
         terms.update(found.terms)
@@ -84,7 +84,7 @@ def entry_for(folder: Path, features: list[str], public: list[str]) -> Entry | N
     names = {key for key in terms if "." not in key}
     imported: list[str] = []
     files = [path for path in sorted(folder.glob("*.go")) if not path.name.endswith("_test.go")]
-    sources = (Source(path.read_text(encoding="utf-8"), DIALECTS[GO]) for path in files)
+    sources = (source_of(path.read_text(encoding="utf-8"), DIALECTS[GO]) for path in files)
     is_importable = False
     for source in sources:
         top = header(source)

@@ -14,8 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.test_guard_edits import PROJECT, TOKEN
+from vglint.guard.catalog import Profile
 from vglint.guard.guard import Guard
-from vglint.guard.user_config import Profile, user_config_path
+from vglint.guard.user_config import user_config_path
 from vglint.hosts.codex_approvals import Approvals
 from vglint.hosts.unified_diff import read_diff
 

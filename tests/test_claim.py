@@ -306,7 +306,7 @@ PACKED = OK + b"Content-Encoding: gzip\r\n\r\n"
     ids=["packed", "large once unpacked", "endless", "cut short", "not HTTP"],
 )
 def test_odd_answers(folder, site, monkeypatch, chunks, verdict, reason):
-    monkeypatch.setattr("vglint.ops.claims.web._MOST_BYTES", 2**20)
+    monkeypatch.setattr("vglint.claim.web._MOST_BYTES", 2**20)
     site.page = None, chunks
     said = claim(folder, "deployed", "--url", site.url, "--expect", "1.2.3")
     expect(said, verdict, reason)

@@ -10,7 +10,7 @@ import pytest
 from tests.hooks import Agent, decision, said
 from tests.test_guard_edits import PROJECT
 from vglint.guard.conduct.evidence import checks_in
-from vglint.guard.shell.reader import read_script
+from vglint.shell.reader import read_script
 
 CHANGED = {"tax.py": PROJECT["tax.py"] + "RATE = 1\n"}
 EVIDENCE = """

@@ -8,8 +8,8 @@ import pytest
 
 from tests.hooks import Agent, hook
 from tests.test_install import FILES, everything_in, handlers
-from vglint.hosts.setup.hook_table import HookTable
-from vglint.hosts.setup.obstacles import codex_hash
+from vglint.install.hosts.hook_table import HookTable
+from vglint.install.hosts.obstacles import codex_hash
 
 JOURNAL = ".local/state/vglint/journal.sqlite"
 

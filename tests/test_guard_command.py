@@ -10,9 +10,9 @@ import pytest
 from tests.hooks import Agent, decision
 from tests.sandbox import CHECKOUT
 from tests.stand_in_judge import KEY
-from vglint.guard.checks import built_in_ids
+from vglint.guard.catalog import BUILT_IN
 from vglint.guard.user_config import user_config_path
-from vglint.ops.jev_import import CHECKS_BY_BUILTIN
+from vglint.install.jev_import import CHECKS_BY_BUILTIN
 
 RULE = ("--id", "new", "--when", "tool_call", "--action", "block")
 COMMENTED = '''\
@@ -156,7 +156,7 @@ def test_an_invalid_rule_keeps_the_old_file(repo, config, flags, complaint):
 
 
 def test_every_built_in_of_jev_guard_has_its_checks():
-    assert {name for names in CHECKS_BY_BUILTIN.values() for name in names} <= {*built_in_ids()}
+    assert {name for names in CHECKS_BY_BUILTIN.values() for name in names} <= {*BUILT_IN}
 
 
 def test_there_are_at_most_32_rules(repo, config):

@@ -1,6 +1,7 @@
 """The shell guard. Every command here is data: none is ever run."""
 
 import json
+import os
 import re
 from unittest.mock import patch
 
@@ -12,12 +13,12 @@ from tests.hooks import Agent, decision, said
 from tests.sandbox import CHECKOUT
 from vglint.guard.events import Shell
 from vglint.guard.shell.check import FAMILIES, UNREADABLE, rule_on
-from vglint.guard.shell.paths import absolute
 from vglint.guard.shell.policy import Policy
 from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Verdict
-from vglint.guard.workspace import Workspaces
 from vglint.hosts.places import settings_files
+from vglint.shell.paths import absolute
+from vglint.workspace.workspaces import Workspaces
 
 CASES = sorted((CHECKOUT / "fixtures/shell").glob("*.txt"))
 EFFECTS = {"stop": ("ask", "deny"), "pass": ("record",)}
@@ -58,7 +59,7 @@ def explain(repo, command):
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
 def test_cases(path, shop):
-    workspaces, wrong = Workspaces(), []
+    workspaces, wrong = Workspaces(os.environ), []
     for command, (want, *policies) in cases_in(path):
         syntax = "powershell" if path.stem == "powershell" else "bash"
         script = read_command(Shell(command, shop.root, syntax))
@@ -168,7 +169,7 @@ def test_a_search_through_the_shell_counts(repo, command, counts):
 
 
 def test_everyday_commands_start_no_process(shop):
-    workspaces = Workspaces()
+    workspaces = Workspaces(os.environ)
     workspaces.around(shop.root)
     line = "git checkout main && git commit -am x; cat src/*.py > out.txt; rm out.txt; npm ci"
     with patch("subprocess.run", side_effect=AssertionError):

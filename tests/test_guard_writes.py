@@ -8,8 +8,8 @@ import pytest
 from tests.hooks import Agent, decision, hook, said
 from vglint.guard.events import Shell
 from vglint.guard.shell.syntaxes import read_command
-from vglint.guard.shell.writes import Writes
 from vglint.secrets.redaction import MASK
+from vglint.shell.writes import Writes
 
 PASSWORD = f"a1{secrets.token_hex(10)}"
 DOTENV = f"MODE=dev\nDB_PASSWORD={PASSWORD}\n"

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 
 from tests.hooks import Agent, decision
 from tests.txtar import expand_tokens
+from vglint.guard.catalog import Profile
 from vglint.guard.checks import CHECKS, Check
 from vglint.guard.events import Moment
-from vglint.guard.user_config import Profile
-from vglint.hosts.setup.command import HookCommand
-from vglint.hosts.setup.hook_table import HookTable
+from vglint.install.hosts.command import HookCommand
+from vglint.install.hosts.hook_table import HookTable
 
 FILES = {
     "claude": ".claude/settings.json",
@@ -240,8 +240,8 @@ def test_events_follow_the_checks_and_the_profile_is_remembered(repo, monkeypatc
         repo.vglint("install", "--yes", "--host", "codex", *flags)
         return set(json.loads((repo.home / FILES["codex"]).read_text())["hooks"])
 
-    later = (*CHECKS, Check("later", Moment.SESSION_START, "later:check", profile=Profile.CORE))
-    monkeypatch.setattr("vglint.hosts.setup.command.CHECKS", later)
+    later = (*CHECKS, Check("stop", Moment.SESSION_START, lambda context: ()))
+    monkeypatch.setattr("vglint.install.hosts.command.CHECKS", later)
     always = {"UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"}
     assert events() >= {*always, "SessionStart"}
     assert events("--profile", "minimal") == events() == always

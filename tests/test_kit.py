@@ -23,7 +23,7 @@ MINE = "# Mine\n\n- Use tabs.\n"
 @pytest.fixture(autouse=True)
 def the_hook_answers(monkeypatch):
     """Spares `doctor` a process. Its own tests start the real one."""
-    monkeypatch.setattr("vglint.ops.host_health.reply_of", lambda *_: SIGNATURE)
+    monkeypatch.setattr("vglint.install.host_health.reply_of", lambda *_: SIGNATURE)
 
 
 def holders(folder):

@@ -8,9 +8,9 @@ import pytest
 from tests.samples import ANY
 from tests.sandbox import CHECKOUT
 from vglint.engine.registry import load_registry
-from vglint.guard.checks import built_in_ids
+from vglint.guard.catalog import BUILT_IN
+from vglint.install.vibeguard_import import CHECKS_BY_NAME, RULES_BY_GUARD
 from vglint.model.toml_text import load_toml
-from vglint.ops.vibeguard_import import CHECKS_BY_NAME, RULES_BY_GUARD
 
 
 def carry(folder, settings):
@@ -111,7 +111,7 @@ def test_the_page_and_the_tables_agree_with_the_rules_and_checks():
     pairs = [(alias, rule.name) for rule in rules for alias in rule.aliases]
     pairs += [(guard, name) for guard, names in RULES_BY_GUARD.items() for name in names.split()]
     assert {name for _, name in pairs} <= {rule.name for rule in rules}
-    assert set(CHECKS_BY_NAME.values()) <= set(built_in_ids())
+    assert set(CHECKS_BY_NAME.values()) <= set(BUILT_IN)
     assert [
         (theirs, ours)
         for theirs, ours in [*pairs, *CHECKS_BY_NAME.items()]

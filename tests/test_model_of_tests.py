@@ -2,8 +2,8 @@
 
 import pytest
 
-from vglint.languages.dialects import dialect_of
-from vglint.languages.source import Source
+from vglint.languages.registry import source_of
+from vglint.syntax.dialects import dialect_of
 from vglint_checks.integrity._tests.readers import READERS
 
 PYTHON = """
@@ -65,7 +65,7 @@ SAMPLES = dict(zip(EXPECTED, (PYTHON, TYPESCRIPT, GO, RUST), strict=True))
 
 
 def outline(path, code):
-    source = Source(code, dialect_of(path))
+    source = source_of(code, dialect_of(path))
     reader = READERS[source.language]
     return [
         (

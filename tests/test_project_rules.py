@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.hooks import Agent, decision, said
-from vglint.languages.queries import Query
+from vglint.syntax.queries import Query
 
 FILE = "vglint-rules.toml"
 NO_EVAL = '((call method: (identifier) @name) @finding (#eq? @name "eval"))'

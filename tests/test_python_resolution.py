@@ -1,13 +1,14 @@
 """Python's resolution, beyond what a fixture can show."""
 
 import importlib
+import os
 import random
 
 import pytest
 
 from vglint.config.request import Request
 from vglint.config.schema import Config
-from vglint.engine.scan import build_index
+from vglint.engine.scan import Indexer
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
 from vglint.model.resolution import Dependency
@@ -51,7 +52,9 @@ def test_the_standard_library_has_the_names_that_the_interpreter_has(folder):
 def test_a_manifest_lists_versions_rows_and_sources(folder, name, saved):
     folder.write({name: saved(MANIFESTS[name])})
     request = Request(flags=Config())
-    index = build_index(WorkingTree(folder.root, None), request, SummaryStore(Cache(None)))
+    index = Indexer(SummaryStore(Cache(None)), os.environ).index(
+        WorkingTree(folder.root, None), request
+    )
     flask, tally = index.files[name].manifest.dependencies
     assert flask == Dependency("flask", ">=3", 2)
     assert tally[:3] == ("tally", "", 3)

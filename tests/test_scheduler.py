@@ -25,7 +25,7 @@ def calls(folder, tmp_path, monkeypatch):
     for program in ("systemctl", "launchctl"):
         folder.script(tmp_path / "bin" / program, STAND_IN.format(log=log, status=0))
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    monkeypatch.setattr("vglint.ops.scheduler._is_macos", lambda: False)
+    monkeypatch.setattr("vglint.install.scheduler._is_macos", lambda: False)
     return lambda: log.read_text().splitlines()
 
 
@@ -60,7 +60,7 @@ def test_a_systemd_round_trip(folder, calls, monkeypatch):
 
 
 def test_a_launchd_job_is_reloaded_when_it_changes(folder, calls, monkeypatch):
-    monkeypatch.setattr("vglint.ops.scheduler._is_macos", lambda: True)
+    monkeypatch.setattr("vglint.install.scheduler._is_macos", lambda: True)
     folder.vglint(*INSTALL)
     monkeypatch.setenv("CODEX_HOME", "/a&b")
     folder.vglint(*INSTALL)

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.txtar import expand_tokens
-from vglint.api.secrets import Standing, find_secrets
 from vglint.report.report import FORMATS
+from vglint.secrets.detector import find_secrets
+from vglint.secrets.secret import Standing
 
 TOKENS = expand_tokens(
     "ghp_{{alnum:36}} github_pat_{{alnum:82}} glpat-{{alnum:20}} AKIA{{upper:16}} sk-{{alnum:48}}"

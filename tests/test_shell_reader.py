@@ -1,5 +1,6 @@
 """Reading command lines. Every command here is data: none is ever run."""
 
+import os
 import shlex
 from pathlib import Path
 
@@ -7,11 +8,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from vglint.guard.shell import reader
 from vglint.guard.shell.check import rule_on
-from vglint.guard.shell.command import UNKNOWN, Joint
-from vglint.guard.shell.reader import read_script
-from vglint.guard.workspace import Workspaces
+from vglint.shell import reader
+from vglint.shell.command import UNKNOWN, Joint
+from vglint.shell.reader import read_script
+from vglint.workspace.workspaces import Workspaces
 
 FRAGMENTS = [
     *"'\"`\\(){}[]<>|&;$#~*!=,\n\t\0é\ud800",
@@ -106,7 +107,7 @@ def test_quoted_text_is_read_back_and_is_never_a_command(argument_lists):
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join))
 def test_nothing_raises_and_no_later_text_hides_a_command(folder, text):
     script = read_script(f"git push -f\n{text}", folder.root, {})
-    rulings = [*rule_on(script, folder.root, Workspaces(), ())]
+    rulings = [*rule_on(script, folder.root, Workspaces(os.environ), ())]
     assert "force-push" in [ruling.policy for ruling in rulings]
 
 

@@ -1,5 +1,6 @@
 """TypeScript's resolution on files as they are really saved, and as they are half written."""
 
+import os
 import random
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from tests.sandbox import CHECKOUT
 from tests.txtar import read_txtar
 from vglint.config.request import Request
-from vglint.engine.scan import build_index
+from vglint.engine.scan import Indexer
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
 from vglint.snapshot.worktree import WorkingTree
@@ -67,7 +68,7 @@ def test_a_manifest_gives_each_dependency_its_row_and_source(repo):
     repo.write({"package.json": text})
     tree = WorkingTree(repo.root, None)
 
-    index = build_index(tree, Request(), SummaryStore(Cache(None)))
+    index = Indexer(SummaryStore(Cache(None)), os.environ).index(tree, Request())
 
     dependencies = index.files["package.json"].manifest.dependencies
     assert [(one.name, one.row, one.source) for one in dependencies] == [

@@ -6,9 +6,9 @@ import pytest
 
 from tests.sandbox import CHECKOUT
 from tests.txtar import read_txtar
-from vglint.languages.dialects import DIALECTS, dialect_of
-from vglint.languages.parsing import detail_kind_ids, named_kind_ids, parse, walk
-from vglint.languages.source import Source
+from vglint.languages.registry import source_of
+from vglint.syntax.dialects import DIALECTS, dialect_of
+from vglint.syntax.parsing import detail_kind_ids, named_kind_ids, parse, walk
 
 
 @pytest.mark.parametrize("name", ["py", "rs", "go", "ts", "tsx"])
@@ -27,7 +27,7 @@ def test_short_cuts_lose_no_other_node(name):
 
 
 def test_details_are_found_when_asked_for():
-    source = Source("total(cart.items)\n", DIALECTS["py"])
+    source = source_of("total(cart.items)\n", DIALECTS["py"])
     (attribute,) = source.nodes("attribute")
     assert list(map(source.text, source.within(attribute, "identifier"))) == ["cart", "items"]
     assert list(map(source.text, source.nodes("identifier"))) == ["total", "cart", "items"]

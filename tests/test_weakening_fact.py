@@ -7,8 +7,8 @@ import pytest
 
 from tests.sandbox import CHECKOUT
 from tests.txtar import read_txtar
-from vglint.languages.dialects import dialect_of
-from vglint.languages.source import Source
+from vglint.languages.registry import source_of
+from vglint.syntax.dialects import dialect_of
 from vglint_checks.integrity._weakening import inventory as module
 from vglint_checks.integrity._weakening.inventory import inventory
 
@@ -24,7 +24,7 @@ TEST = "def test_gross():\n    assert gross(1) == 2\n    assert gross(5) == 6\n"
 
 
 def gathered(path, text):
-    return inventory(Source(text, dialect_of(path)))
+    return inventory(source_of(text, dialect_of(path)))
 
 
 @pytest.mark.parametrize("path", SAMPLES)

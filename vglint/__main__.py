@@ -12,7 +12,7 @@ def main() -> int:
 
 def _run(words: list[str]) -> int:
     if words[:1] == ["hook"] and words[1:] and not {"-h", "--help"} & set(words):
-        from vglint.server import client
+        from vglint.serve import client
 
         return client.main(words[1:])
     from vglint.cli import main as cli

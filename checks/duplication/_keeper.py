@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from vglint.api import GO, PYTHON, Index, Kind, SourceFile, once
-from vglint.api.python import top_package
+from vglint.languages.python.roles import top_package
 
 from ..go._package import go_files
 from ._member import Member

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from vglint.api import TYPESCRIPT, Index, SourceFile, once
-from vglint.api.packages import depends_on, home_of
+from vglint.languages.homes import depends_on, home_of
 
 from ._names import words
 from ._shapes import Shape, may_match, shapes

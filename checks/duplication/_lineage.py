@@ -10,6 +10,7 @@ from typing import Any
 
 from vglint.api import SourceFile, once
 from vglint.api.changes import Change
+from vglint.index.change import edit_of
 
 from ._member import Member, member_of
 from ._search import CROWD, Search
@@ -36,7 +37,7 @@ def novelty(member: Member[Any], search: Search[Any]) -> Novelty:
 
 
 def _forerunner(member: Member[Any], search: Search[Any]) -> Member[Any] | None:
-    if (edit := member.file.edit) is None:
+    if (edit := edit_of(member.file)) is None:
         return member
     return _forerunners(edit.change, search, member.file.language).get(member)
 

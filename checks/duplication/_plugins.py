@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from vglint.api import Index, SourceFile, join, once
+from vglint.api import Index, SourceFile, once
+from vglint.model.paths import join
 
 from ._keeper import is_shared_place
 from ._member import Member

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from vglint.api import GO, PYTHON, Diagnostic, Kind, Related, SourceFile, join
-from vglint.api.python import top_package
+from vglint.api import GO, PYTHON, Diagnostic, Kind, Related, SourceFile
+from vglint.languages.python.roles import top_package
+from vglint.model.paths import join
 
 from ._keeper import best_first
 from ._lineage import Novelty, identity, novelty
@@ -25,7 +26,7 @@ def copies(
         return
     in_change = member.file.index.in_change
     group = best_first([member, *twins])
-    if member.file.edit:
+    if member.file.is_edited:
         if not _is_latecomer(search, member, group):
             return
     elif group[0] is member and not in_change:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from vglint.api import NOT_PRODUCTION, Fact, Index, SourceFile, once
-from vglint.api.packages import home_of
+from vglint.api import NOT_PRODUCTION, Index, SourceFile, once
+from vglint.languages.homes import home_of
+from vglint.syntax.facts import Fact
 
 from ._keeper import preference
 from ._member import Entry, Member, member_of

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from zlib import crc32
 
-from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Kind, Node, Source, definitions, fact
+from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Kind, Node, Source, fact
+from vglint.syntax.outline import definitions
 
 from ._member import Entry
 

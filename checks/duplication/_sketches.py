@@ -9,20 +9,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from zlib import crc32
 
-from vglint.api import (
-    GO,
-    PYTHON,
-    RUST,
-    TYPESCRIPT,
-    Definition,
-    Kind,
-    Node,
-    Source,
-    Span,
-    definitions,
-    fact,
-    regions,
-)
+from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Definition, Kind, Node, Source, Span, fact
+from vglint.syntax.outline import definitions, regions
 
 from ._member import Entry
 from ._names import topic

@@ -5,8 +5,8 @@ from itertools import takewhile
 from typing import Any
 
 from vglint.api import GO, PYTHON, RUST, Kind, Role, SourceFile, once
-from vglint.api.packages import build_conditions, home_of, may_import
-from vglint.api.python import top_package
+from vglint.languages.homes import build_conditions, home_of, may_import
+from vglint.languages.python.roles import top_package
 
 from ._layers import are_parallel
 from ._member import Member

@@ -10,11 +10,11 @@ from vglint.api import (
     Kind,
     Source,
     SourceFile,
-    definitions,
     fact,
     once,
     project_rule,
 )
+from vglint.syntax.outline import definitions
 
 from ._keeper import is_shared_place
 from ._layers import are_independent

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from vglint.api import NOT_PRODUCTION, Diagnostic, Related, SourceFile
 from vglint.api.changes import FileChange, change_rule
+from vglint.index.change import edit_of
 
 from ._module_names import file_title, namesakes
 from ._module_overlap import (
@@ -69,7 +70,7 @@ def duplicate_module(edit: FileChange) -> Iterator[Diagnostic]:
 
 
 def _stands(file: SourceFile) -> bool:
-    is_new = file.edit is not None and file.edit.before is None
+    is_new = file.is_edited and file.before is None
     return not is_new and not file.roles & NOT_PRODUCTION
 
 
@@ -98,7 +99,7 @@ def _are_meant_as_two(new: SourceFile, old: SourceFile, shared: set[Subject]) ->
 
 
 def _is_deprecated(file: SourceFile) -> bool:
-    rows = {*range(1, _HEADER_ROWS + 1), *(file.edit.added_rows if file.edit else ())}
+    rows = {*range(1, _HEADER_ROWS + 1), *(edit.added_rows if (edit := edit_of(file)) else ())}
     return any(_DEPRECATED.search(line) for row, line in enumerate(file.lines, 1) if row in rows)
 
 

@@ -1,6 +1,7 @@
 """The files of a Go package."""
 
-from vglint.api import GO, Index, SourceFile, join
+from vglint.api import GO, Index, SourceFile
+from vglint.model.paths import join
 
 
 def go_files(index: Index, folder: str) -> list[SourceFile]:

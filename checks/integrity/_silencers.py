@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from vglint.api import SourceFile, once
 from vglint.api.changes import Change, FileChange
-from vglint.api.suppressions import LAST_ROW, Suppression, suppressions_in
+from vglint.api.suppressions import Suppression, suppressions_in
+from vglint.model.outline import LAST_ROW
 
 _LEAST_LIKENESS = 0.6
 # Keeps the search linear where a change rewrites thousands of suppressed lines.

@@ -12,8 +12,8 @@ from vglint.api import (
     Role,
     SourceFile,
     project_rule,
-    regions,
 )
+from vglint.syntax.outline import regions
 
 from ._tests.flaws import Flaw
 from ._tests.helpers import may_assert, only_computes

@@ -10,9 +10,9 @@ from vglint.api import (
     Role,
     SourceFile,
     Span,
-    join,
     project_rule,
 )
+from vglint.model.paths import join
 
 _NODE_RUNNERS = frozenset(
     {"@jest/globals", "@playwright/test", "ava", "bun:test", "chai", "expect", "jasmine", "jest"}

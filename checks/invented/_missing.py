@@ -1,6 +1,6 @@
 """Advice on a name that a module lacks."""
 
-from vglint.api.imports import MissingName
+from vglint.model.resolution import MissingName
 
 
 def advice_on(missing: MissingName, otherwise: str) -> str:

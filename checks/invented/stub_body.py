@@ -2,8 +2,8 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import RUST, Diagnostic, Source, SourceFile, Span, file_rule
+from vglint.model.words import words_of
 
-from .._words import words_of
 from ._stubs import classes, judge, rust, wording
 
 _ELISION = (

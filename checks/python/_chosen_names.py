@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vglint.api import Node, Source, once
-from vglint.api.python import base_names, imported_packages
+from vglint.languages.python.outline import base_names
+from vglint.languages.python.programs import imported_packages
+from vglint.model.words import word_set
 
-from .._words import word_set
 from ._camel_case import camel_words, snake_case
 
 # Code that is written against these takes on their style, and they call methods by name.

@@ -1,14 +1,7 @@
 from collections.abc import Iterator
 
-from vglint.api import (
-    NOT_OURS,
-    Diagnostic,
-    Index,
-    Severity,
-    SourceFile,
-    project_rule,
-    syntax_errors,
-)
+from vglint.api import NOT_OURS, Diagnostic, Index, Severity, SourceFile, project_rule
+from vglint.syntax.outline import syntax_errors
 
 
 @project_rule(

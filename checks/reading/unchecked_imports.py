@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from vglint.api import Diagnostic, Index, Severity, SourceFile, Span, once, project_rule
-from vglint.api.imports import Gap
+from vglint.model.resolution import Gap
 
 
 @project_rule("unchecked-imports", group="reading", severity=Severity.NOTE, unsteady=True)

@@ -1,16 +1,6 @@
 from collections.abc import Iterator
 
-from vglint.api import (
-    CODE,
-    TEXT,
-    Diagnostic,
-    Index,
-    Role,
-    Severity,
-    SourceFile,
-    Span,
-    project_rule,
-)
+from vglint.api import CODE, TEXT, Diagnostic, Index, Role, Severity, SourceFile, Span, project_rule
 
 
 @project_rule(

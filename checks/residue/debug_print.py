@@ -18,8 +18,8 @@ from vglint.api import (
     once,
     replace,
 )
+from vglint.model.words import words_of
 
-from .._words import words_of
 from ._prints import go, python, rust, typescript
 from ._prints.purpose import (
     Wording,

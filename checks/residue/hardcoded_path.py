@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Diagnostic, Source, file_rule
-from vglint.api.literals import Literal, Use, Way, literal_at, uses_of
+from vglint.syntax.literals import Literal, Use, Way, literal_at, uses_of
 
 from .._words import cue_offsets
 

@@ -2,15 +2,7 @@ import re
 import time
 from collections.abc import Iterator
 
-from vglint.api import (
-    NOT_OURS,
-    Diagnostic,
-    Options,
-    Source,
-    SourceFile,
-    file_rule,
-    replace,
-)
+from vglint.api import NOT_OURS, Diagnostic, Options, Source, SourceFile, file_rule, replace
 
 _TAGS = (b"TODO", b"FIXME", b"HACK", b"XXX")
 _OPENING_TAG = re.compile(rb"^[ \t#/*!-]*(" + b"|".join(_TAGS) + rb")\b(.*)", re.MULTILINE)

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from vglint.api import CODE, NOT_OURS, TEXT, Diagnostic, Index, SourceFile, project_rule
-from vglint.api.suppressions import idle_suppressions
+from vglint.engine.suppression import idle_suppressions
 
 
 @project_rule("unused-suppression", group="residue", languages=(*CODE, TEXT), skip=NOT_OURS)

@@ -1,7 +1,7 @@
 """Which files are built together, and whether anybody else may call them."""
 
 from vglint.api import RUST, Index, SourceFile, once
-from vglint.api.rust import Package, TargetKind, packages_around
+from vglint.languages.rust.cargo import Package, TargetKind, packages_around
 
 
 @once

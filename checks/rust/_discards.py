@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from vglint.api import RUST, Node, Source, Span, Struct, fact, once
-from vglint.api.rust import matches_outside_tests
+from vglint.languages.rust.regions import matches_outside_tests
 
 from .._words import is_foreign
 

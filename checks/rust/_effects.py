@@ -3,10 +3,12 @@
 import re
 
 from vglint.api import RUST, Node, Source, Span, fact
-from vglint.api.literals import literals_between
-from vglint.api.rust import code_only, matches_outside_tests
+from vglint.languages.rust.masking import code_only
+from vglint.languages.rust.regions import matches_outside_tests
+from vglint.model.words import word_set, words_of
+from vglint.syntax.literals import literals_between
 
-from .._words import is_foreign, word_set, words_of
+from .._words import is_foreign
 from ._items import attribute_names, holder_of, is_inherent, owner_name, receiver
 
 _ACTION = re.compile(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vglint.api import Node, Source
-from vglint.api.rust import leaf_at
+from vglint.languages.rust.tokens import leaf_at
 
 _WRAPPERS = ("await_expression", "try_expression", "parenthesized_expression")
 _PASSES_GUARD_ON = re.compile(

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vglint.api import Node, Source, once
-from vglint.api.rust import is_quoted, leaf_at, matches_outside_tests, with_macros_as_code
+from vglint.languages.rust.macros import is_quoted, with_macros_as_code
+from vglint.languages.rust.regions import matches_outside_tests
+from vglint.languages.rust.tokens import leaf_at
 
 _CALL = re.compile(
     rb"\.\s*((?:try_|blocking_)?(?:lock|read|write|upgradable_read)(?:_owned|_arc|_blocking)?)"

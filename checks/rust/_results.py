@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from vglint.api import RUST, Definition, Index, Kind, Source, SourceFile, fact, once
-from vglint.api.rust import origins, spelt_out
+from vglint.languages.rust.resolution.origins import origins, spelt_out
 
 from ._discards import Discard
 

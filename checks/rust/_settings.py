@@ -7,9 +7,10 @@ from enum import StrEnum
 from operator import itemgetter
 
 from vglint.api import RUST, Source, Span, Struct, digest, fact
-from vglint.api.literals import literal_at
+from vglint.model.words import word_set, words_of
+from vglint.syntax.literals import literal_at
 
-from .._words import cue_offsets, word_set, words_of
+from .._words import cue_offsets
 
 _VARIABLE = re.compile(rb'"([A-Z][A-Z\d_]{1,60})"')
 _READ = re.compile(rb"(?:(?<!set_)(?<!remove_)var(?:_os)?\(|option_env!\(|\benv ?=|str =)\s*\Z")

@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vglint.api import Diagnostic, Kind, Node, Source, definitions, once
-from vglint.api.rust import group_at, is_quoted, leaf_at, matches_outside_tests
+from vglint.api import Diagnostic, Kind, Node, Source, once
+from vglint.languages.rust.macros import is_quoted
+from vglint.languages.rust.regions import matches_outside_tests
+from vglint.languages.rust.tokens import group_at, leaf_at
+from vglint.syntax.outline import definitions
 
 _UNWRAP_USED, _EXPECT_USED = "allow:clippy::unwrap_used", "allow:clippy::expect_used"
 _RESTRICTION = "allow:clippy::restriction"

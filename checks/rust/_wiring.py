@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import RUST, Node, Source, Span, Struct, fact
-from vglint.api.rust import leaf_at
+from vglint.languages.rust.tokens import leaf_at
 
 from .._words import cue_offsets
 from ._items import attribute_names, holder_of, is_inherent, owner_name, receiver

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from vglint.api import RUST, Diagnostic, Node, Source, SourceFile, file_rule
-from vglint.api.rust import before
+from vglint.languages.rust.tokens import before
 
 from ._unwraps import CLIPPY_MARKERS, unwraps
 

@@ -2,7 +2,9 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import RUST, Diagnostic, Source, file_rule
-from vglint.api.rust import is_quoted, leaf_at, matches_outside_tests
+from vglint.languages.rust.macros import is_quoted
+from vglint.languages.rust.regions import matches_outside_tests
+from vglint.languages.rust.tokens import leaf_at
 
 _EMPTY_PANIC = re.compile(rb'panic\s*!\s*[(\[{]\s*+(?:(?:r#*)?"\s*+"#*\s*+,?\s*+)?[)\]}]')
 

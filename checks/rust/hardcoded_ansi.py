@@ -2,7 +2,9 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import RUST, Diagnostic, Node, Source, SourceFile, file_rule
-from vglint.api.rust import leaf_at, matches_outside_tests, packages_around
+from vglint.languages.rust.cargo import packages_around
+from vglint.languages.rust.regions import matches_outside_tests
+from vglint.languages.rust.tokens import leaf_at
 
 # Colours and styles, clearing, and moving the cursor. Other sequences are a terminal's protocol.
 _SEQUENCE = re.compile(

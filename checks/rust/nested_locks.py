@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import RUST, Diagnostic, Node, Related, Source, SourceFile, file_rule
-from vglint.api.rust import packages_around
+from vglint.languages.rust.cargo import packages_around
 
 from .._words import is_foreign
 from ._guards import Hold, holds, is_released

@@ -16,9 +16,10 @@ from vglint.api import (
     once,
     project_rule,
 )
-from vglint.api.rust import leaf_at, matches_outside_tests
+from vglint.languages.rust.regions import matches_outside_tests
+from vglint.languages.rust.tokens import leaf_at
+from vglint.model.words import word_set, words_of
 
-from .._words import word_set, words_of
 from ._crates import package_of, programs, rust_files, share_workspace
 from ._items import attribute_names
 

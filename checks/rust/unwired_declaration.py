@@ -13,8 +13,8 @@ from vglint.api import (
     once,
     project_rule,
 )
+from vglint.model.words import word_set, words_of
 
-from .._words import word_set, words_of
 from ._crates import is_application, package_of, rust_files, share_workspace
 from ._wiring import ON_A_VALUE, Declaration, Default, Mention, wiring
 

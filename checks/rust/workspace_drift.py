@@ -13,9 +13,9 @@ from vglint.api import (
     digest,
     once,
     project_rule,
-    words_of,
 )
-from vglint.api.rust import Package
+from vglint.languages.rust.cargo import Package
+from vglint.model.words import words_of
 
 from ._crates import members, package_of, rust_files, share_workspace
 from ._settings import Setting, Topic, settings

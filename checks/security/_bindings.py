@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vglint.api import GO, PYTHON, RUST, TEXT, TYPESCRIPT, Source
-from vglint.api.literals import Literal, Use, Way, literals_between, uses_of
+from vglint.model.words import words_of
+from vglint.syntax.literals import Literal, Use, Way, literals_between, uses_of
 
-from .._words import cue_offsets, has_cue, lowered, words_of
+from .._words import cue_offsets, has_cue, lowered
 from ._names import what_it_holds
 from ._values import Strength, could_be_secret, is_blank_to_fill, is_secret, strength_of
 

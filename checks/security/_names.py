@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from .._words import word_set, words_of
+from vglint.model.words import word_set, words_of
 
 
 class Holds(Enum):

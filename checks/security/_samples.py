@@ -3,10 +3,9 @@
 import re
 
 from vglint.api import TEXT, Source
-from vglint.api.literals import literal_at, uses_of
-from vglint.api.secrets import Secret, Standing
-
-from .._words import word_set, words_of
+from vglint.model.words import word_set, words_of
+from vglint.secrets.secret import Secret, Standing
+from vglint.syntax.literals import literal_at, uses_of
 
 _SAMPLE_WORDS = word_set("dummy example examples fake mock sample samples test testing tests")
 _BYTES_TO_PATTERN = 400

@@ -3,10 +3,10 @@
 import re
 from enum import StrEnum
 
-from vglint.api.literals import Way
-from vglint.api.secrets import looks_random, looks_typed, mixes_classes
+from vglint.model.words import words_of
+from vglint.secrets.texture import looks_random, looks_typed, mixes_classes
+from vglint.syntax.literals import Way
 
-from .._words import words_of
 from ._names import Holds, names_its_owner, what_it_holds
 
 

@@ -16,10 +16,12 @@ from vglint.api import (
     Span,
     file_rule,
     once,
-    regions,
     replace,
 )
-from vglint.api.secrets import Secret, Standing, find_secrets, looks_random
+from vglint.secrets.detector import find_secrets
+from vglint.secrets.secret import Secret, Standing
+from vglint.secrets.texture import looks_random
+from vglint.syntax.outline import regions
 
 from ._bindings import Binding, bindings
 from ._samples import is_sample

@@ -1,16 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from vglint.api import (
-    Diagnostic,
-    Options,
-    Severity,
-    Source,
-    SourceFile,
-    Span,
-    file_rule,
-    replace,
-)
+from vglint.api import Diagnostic, Options, Severity, Source, SourceFile, Span, file_rule, replace
 from vglint.api.changes import FileChange
 
 _DECLARATIONS = ("pyi", "d.ts")

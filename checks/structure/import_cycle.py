@@ -11,7 +11,8 @@ from vglint.api import (
     once,
     project_rule,
 )
-from vglint.api.imports import Edge, LoadGraph, Loading, load_graph
+from vglint.api.imports import Loading
+from vglint.index.graph import Edge, LoadGraph, load_graph
 
 # Finding the shortest cycle costs a search for each edge that is tried.
 _MOST_EDGES_TRIED = 200
@@ -55,7 +56,7 @@ def import_cycle(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     is reported once, by its shortest; `vglint graph` shows all of it. In a change, each import
     that newly lies on a cycle counts. Go is judged by package and Rust by top-level module.
     """
-    if file.edit and file.edit.before and _loads_nothing_new(file.edit.before, file):
+    if file.before and _loads_nothing_new(file.before, file):
         return
     graph = load_graph(index, file.language)
     reported = set()

@@ -4,9 +4,8 @@ import re
 from collections import Counter
 
 from vglint.api import Node, Source, once
-from vglint.api.typescript import FUNCTIONS
-
-from .._words import words_of
+from vglint.languages.typescript.scopes import FUNCTIONS
+from vglint.model.words import words_of
 
 _LOGGERS = {"logger", "loggers", "logging"}
 _MODULES = {"log", "debug", "console"}

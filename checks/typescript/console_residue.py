@@ -11,9 +11,9 @@ from vglint.api import (
     Source,
     SourceFile,
     file_rule,
-    join,
 )
-from vglint.api.typescript import FUNCTIONS, GLOBAL_OBJECTS, is_shadowed
+from vglint.languages.typescript.scopes import FUNCTIONS, GLOBAL_OBJECTS, is_shadowed
+from vglint.model.paths import join
 
 from ._logging import is_logging_module, is_meant, reports_an_error
 

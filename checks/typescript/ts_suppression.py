@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from vglint.api import TYPESCRIPT, Diagnostic, Source, file_rule
-from vglint.api.typescript import compiler_directives
+from vglint.languages.typescript.suppressions import compiler_directives
 
 _ADVICE = {
     "ts-ignore": (

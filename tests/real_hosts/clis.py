@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from tests.real_hosts.model import Call, Model, serving
 from tests.sandbox import Sandbox
-from vglint.ops.processes import run_limited
+from vglint.system.processes import run_limited
 
 _PROMPT = "Do the task."
 _SECONDS = 240

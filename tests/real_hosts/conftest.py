@@ -7,7 +7,7 @@ import pytest
 
 from tests.real_hosts.clis import Host
 from vglint.hosts.wire import HOST_NAMES
-from vglint.server import control
+from vglint.serve import control
 
 
 @pytest.fixture(scope="session", autouse=True)

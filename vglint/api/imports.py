@@ -1,27 +1,5 @@
-"""Imports, the names taken through them, and the manifests that declare packages."""
+"""What a file's imports resolve to."""
 
-from vglint.index.graph import Edge, LoadGraph, load_graph
-from vglint.model.resolution import (
-    Absence,
-    Dependency,
-    Gap,
-    Import,
-    Loading,
-    Manifest,
-    MissingName,
-    Reason,
-)
+from vglint.model.resolution import Absence, Import, Loading, Reason
 
-__all__ = [
-    "Absence",
-    "Dependency",
-    "Edge",
-    "Gap",
-    "Import",
-    "LoadGraph",
-    "Loading",
-    "Manifest",
-    "MissingName",
-    "Reason",
-    "load_graph",
-]
+__all__ = ["Absence", "Import", "Loading", "Reason"]

@@ -1,6 +1,6 @@
 """Comments that tell vglint, or another tool, to be quiet."""
 
-from vglint.engine.suppression import IdleSuppression, idle_suppressions, suppressions_in
-from vglint.model.outline import LAST_ROW, Suppression
+from vglint.engine.suppression import suppressions_in
+from vglint.model.outline import Suppression
 
-__all__ = ["LAST_ROW", "IdleSuppression", "Suppression", "idle_suppressions", "suppressions_in"]
+__all__ = ["Suppression", "suppressions_in"]

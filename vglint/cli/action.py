@@ -17,11 +17,11 @@ from vglint.cli.terminal import write
 from vglint.model.errors import UsageError
 from vglint.model.findings import Severity
 from vglint.model.text import counted
-from vglint.ops.github_base import base_of_event, queue_target, require_base
 from vglint.report import github, job_summary, sarif
 from vglint.report.report import Report, Segment
 from vglint.report.totals import closing_line
-from vglint.snapshot.git import Repository
+from vglint.vcs.github_base import base_of_event, queue_target, require_base
+from vglint.vcs.repository import checkout_around
 
 
 def main() -> int:
@@ -85,7 +85,7 @@ def _failure_flags() -> list[str]:
 
 
 def _base() -> str | None:
-    if (repository := Repository.around(Path.cwd())) is None:
+    if (repository := checkout_around(Path.cwd())) is None:
         raise UsageError("there is no git repository here: run actions/checkout first")
     if base := _input("base"):
         return require_base(repository, base)

@@ -9,11 +9,11 @@ import shlex
 import sys
 from contextlib import closing, suppress
 
+from vglint.guard.catalog import Profile
 from vglint.guard.guard import Guard
-from vglint.guard.user_config import Profile
 from vglint.hosts.codex_approvals import Approvals
 from vglint.model.errors import UsageError
-from vglint.ops.proxy import run_proxy
+from vglint.serve.proxy import run_proxy
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

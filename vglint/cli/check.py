@@ -3,22 +3,20 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Mapping
 from pathlib import Path
 
 from vglint.cli.arguments import add_project_arguments, chosen_config, group_by_project
-from vglint.cli.sides import add_change_arguments, is_change, snapshot_after, snapshots_before
+from vglint.cli.projects import open_workspace
 from vglint.cli.terminal import complain, write
-from vglint.config.loading import find_config
 from vglint.config.request import Request
 from vglint.config.schema import Config
-from vglint.index.last_result import LastResult
 from vglint.model.errors import UsageError
 from vglint.model.findings import Severity
 from vglint.report.report import FORMATS, FORMATS_FOR_PEOPLE, CheckedProject, Report, renderer
 from vglint.report.totals import closing_line, statistics
 from vglint.snapshot.project import Project
-from vglint.snapshot.worktree import WorkingTree
+from vglint.workspace.scope import Scope
 
 _EXAMPLES = """\
 examples:
@@ -42,7 +40,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--stdin-filename", metavar="NAME", help="check standard input as if it were this file"
     )
-    add_change_arguments(parser)
+    change = parser.add_argument_group("report only what a change introduces")
+    mode = change.add_mutually_exclusive_group()
+    mode.add_argument("--staged", action="store_true", help="the change that is staged for commit")
+    mode.add_argument("--base", metavar="REV", help="the change since the merge base with REV")
+    mode.add_argument(
+        "--pre-commit", action="store_true", help="whatever the pre-commit framework is asked for"
+    )
+    change.add_argument("--head", metavar="REV", help="with --base: REV, not the working tree")
     rules = parser.add_argument_group("rules and files (lists are separated by commas)")
     for flag, metavar, purpose in (
         ("--select", "RULES", "run only these: names, groups, VibeGuard ids, or `all`"),
@@ -79,11 +84,23 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def make_report(arguments: argparse.Namespace) -> Report:
+    scope, paths = _scope(arguments), arguments.paths
+    variables: Mapping[str, str] = os.environ
     if arguments.pre_commit:
-        from vglint.cli.pre_commit import settle_arguments
+        from vglint.vcs.pre_commit import projects_variables, requested_scope
 
-        settle_arguments(arguments)
-    return Report(list(_check_projects(arguments)))
+        scope, variables = requested_scope(paths, variables), projects_variables(variables)
+        paths = [] if scope.is_change else paths  # A change can break files that it does not touch.
+    flags, config, projects = _flags(arguments), chosen_config(arguments), []
+    for project, targets in _targets(paths, arguments.stdin_filename, scope).items():
+        if arguments.stdin_filename:
+            scope = scope._replace(unsaved={targets[0]: sys.stdin.buffer.read()})
+        with open_workspace(project, arguments, variables) as workspace:
+            checked = workspace.check(Request(targets, flags, config), scope)
+        for warning in checked.result.warnings:
+            complain(warning, "warning")
+        projects.append(CheckedProject(*checked))
+    return Report(projects)
 
 
 def conclude(report: Report, arguments: argparse.Namespace) -> int:
@@ -98,61 +115,34 @@ def conclude(report: Report, arguments: argparse.Namespace) -> int:
     return int(fails and not arguments.exit_zero)
 
 
-def _check_projects(arguments: argparse.Namespace) -> Iterator[CheckedProject]:
-    flags = Config(
+def _scope(arguments: argparse.Namespace) -> Scope:
+    if arguments.head is not None and arguments.base is None:
+        raise UsageError("--head needs --base")
+    if "" in (arguments.base, arguments.head):
+        raise UsageError("--base and --head need a commit, but one of them is empty")
+    return Scope(arguments.staged, arguments.base, arguments.head)
+
+
+def _flags(arguments: argparse.Namespace) -> Config:
+    return Config(
         select=arguments.select,
         extend_select=arguments.extend_select or [],
         ignore=arguments.ignore or [],
         exclude=arguments.exclude,
         extend_exclude=arguments.extend_exclude or [],
-        force_exclude=arguments.force_exclude,
+        force_exclude=arguments.force_exclude or arguments.pre_commit,
         fail_on=Severity(arguments.fail_on) if arguments.fail_on else None,
     )
-    config = chosen_config(arguments)
-    for project, targets in _targets(arguments).items():
-        checked = _check(project, Request(targets, flags, config), arguments)
-        for warning in checked.result.warnings:
-            complain(warning, "warning")
-        yield checked
 
 
-def _check(project: Project, request: Request, arguments: argparse.Namespace) -> CheckedProject:
-    befores = snapshots_before(project, arguments) if is_change(arguments) else []
-    after = snapshot_after(project, list(request.targets), arguments)
-    last = None
-    if isinstance(after, WorkingTree) and not befores and not arguments.no_cache:
-        last = LastResult(after, request)
-        if result := last.recall():
-            return CheckedProject(after, request.config or find_config(after), result)
-
-    # Imported only now: loading the engine takes longer than recalling a result.
-    from vglint.cli.projects import open_store
-    from vglint.engine.registry import load_registry
-    from vglint.engine.result import result_of
-    from vglint.engine.scan import build_index, scan
-
-    with open_store(project, arguments) as store:
-        if befores:
-            from vglint.engine.compare import compare
-
-            index, outcome = compare(befores, after, request, store)
-        else:
-            index = build_index(after, request, store)
-            outcome = scan(index, request, store)
-        result = result_of(index, outcome)
-    if last:
-        last.keep(result, index.environment.observations, load_registry().code)
-    return CheckedProject(after, index.settings.file, result)
-
-
-def _targets(arguments: argparse.Namespace) -> dict[Project, list[str]]:
-    if arguments.stdin_filename:
-        if arguments.paths not in ([], ["-"]) or os.path.isdir(arguments.stdin_filename):
+def _targets(paths: list[str], stdin_name: str | None, scope: Scope) -> dict[Project, list[str]]:
+    if stdin_name:
+        if paths not in ([], ["-"]) or os.path.isdir(stdin_name):
             raise UsageError("--stdin-filename takes the name of one file, and no other path")
-        return group_by_project([arguments.stdin_filename], must_exist=False)
-    if "-" in arguments.paths:
+        return group_by_project([stdin_name], must_exist=False)
+    if "-" in paths:
         raise UsageError("to read standard input, say which file it is with --stdin-filename")
-    return group_by_project(arguments.paths or ["."], must_exist=not is_change(arguments))
+    return group_by_project(paths or ["."], must_exist=not scope.is_change)
 
 
 def _print(report: Report, arguments: argparse.Namespace) -> None:

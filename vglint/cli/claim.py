@@ -12,14 +12,15 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
+from vglint.claim import branches, pulls, releases, services
+from vglint.claim.evidence import Evidence, Verdict
+from vglint.claim.web import parse_url
 from vglint.cli.arguments import positive
 from vglint.cli.terminal import write
 from vglint.model.errors import UsageError
 from vglint.model.text import printable
-from vglint.ops.claims import branches, pulls, releases, services
-from vglint.ops.claims.evidence import Evidence, Verdict
-from vglint.ops.claims.web import parse_url
 from vglint.snapshot.git import Repository
+from vglint.vcs.repository import checkout_around
 
 _EXAMPLES = """\
 examples:
@@ -145,7 +146,7 @@ def _running(evidence: Evidence, asked: argparse.Namespace) -> None:
 
 
 def _repository() -> Repository:
-    repository = Repository.around(Path.cwd())
+    repository = checkout_around(Path.cwd())
     if repository is None:
         raise UsageError("this is not a git repository")
     return repository

@@ -12,10 +12,11 @@ from pathlib import Path
 from vglint.journal.database import state_folder
 from vglint.model.errors import UsageError
 from vglint.model.text import counted, printable
-from vglint.ops.discard import Plan, carry_out, plan_discard
-from vglint.ops.discarded import restore, save_copy
 from vglint.snapshot.git import Repository
 from vglint.snapshot.project import Project
+from vglint.vcs.discard import Plan, carry_out, plan_discard
+from vglint.vcs.discarded import restore, save_copy
+from vglint.vcs.repository import checkout_around
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    repository = Repository.around(Path.cwd())
+    repository = checkout_around(Path.cwd())
     if repository is None:
         raise UsageError("this is not a git repository, so there is nothing to go back to")
     if arguments.restore is not None:

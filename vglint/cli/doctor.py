@@ -5,14 +5,15 @@ It exits 0. With --strict it exits 0 if healthy, 1 if degraded and 2 if broken.
 
 import argparse
 import json
+import os
 import sys
 from pathlib import Path
 
 from vglint.cli.terminal import write
-from vglint.guard.workspace import Workspaces
+from vglint.install.doctor import examine
+from vglint.install.health import Level
 from vglint.model.text import printable
-from vglint.ops.doctor import examine
-from vglint.ops.health import Level
+from vglint.workspace.workspaces import Workspaces
 
 _VERDICTS = ("healthy", "degraded", "broken")
 _STYLES = {Level.OK: "green", Level.INFO: "", Level.WARNING: "yellow", Level.BROKEN: "bold red"}
@@ -24,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rows = examine(Workspaces().around(Path.cwd()).project).rows
+    rows = examine(Workspaces(os.environ).around(Path.cwd()).project).rows
     levels = {row.level for row in rows}
     status = 2 if Level.BROKEN in levels else 1 if Level.WARNING in levels else 0
     if arguments.json:

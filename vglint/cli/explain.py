@@ -2,18 +2,19 @@
 
 import argparse
 import json
+import os
 import shlex
 import sys
 from pathlib import Path
 
 from vglint.guard.events import Shell
 from vglint.guard.shell.check import rule_on
-from vglint.guard.shell.command import Command
 from vglint.guard.shell.policy import shown
 from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Effect, Verdict
-from vglint.guard.workspace import Workspaces
 from vglint.hosts.places import settings_files
+from vglint.shell.command import Command
+from vglint.workspace.workspaces import Workspaces
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +28,9 @@ def _explain(arguments: argparse.Namespace) -> int:
     if line == "-":
         line = sys.stdin.buffer.read().decode(errors="replace")
     script = read_command(Shell(line, Path.cwd()))
-    rulings = [*dict.fromkeys(rule_on(script, Path.cwd(), Workspaces(), settings_files()))]
+    rulings = [
+        *dict.fromkeys(rule_on(script, Path.cwd(), Workspaces(os.environ), settings_files()))
+    ]
     effect = Verdict([ruling.remark() for ruling in rulings]).effect
     verdict = "pass" if effect is Effect.RECORD else effect.value
     if arguments.json:

@@ -9,9 +9,8 @@ from vglint.cli.arguments import add_project_arguments, positive
 from vglint.cli.projects import open_project
 from vglint.cli.terminal import write
 from vglint.index.description import documentation, first_sentence, signature
-from vglint.index.file import SourceFile
-from vglint.index.search import Hit, search
-from vglint.model.errors import UsageError
+from vglint.index.index import SourceFile
+from vglint.index.search import Hit
 from vglint.model.outline import Definition
 from vglint.model.text import printable
 from vglint.report.report import Segment, shown_path
@@ -34,10 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     query = " ".join(arguments.words)
-    if not any(letter.isalnum() for letter in query):
-        raise UsageError("give at least one word to search for")
-    with open_project(["."], arguments) as (index, _):
-        hits = search(index.own_files, query)
+    with open_project(["."], arguments) as (workspace, request):
+        hits = workspace.find(query, request)
         shown = hits[: arguments.limit]
         if arguments.output_format == "json":
             print(json.dumps([describe_symbol(*hit[:2]) for hit in shown], indent=2))

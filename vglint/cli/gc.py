@@ -8,9 +8,9 @@ from pathlib import Path
 
 from vglint.cli.arguments import positive
 from vglint.cli.terminal import complain
+from vglint.install.cleaning import chores
 from vglint.model.errors import UsageError
 from vglint.model.text import printable
-from vglint.ops.cleaning import chores
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from vglint.cli.terminal import complain
 from vglint.model.errors import UsageError
-from vglint.ops.commit_gate import build_failures, check_staged
-from vglint.ops.push_gate import OVERRIDE, push_refusals
 from vglint.snapshot.git import Repository
+from vglint.vcs.commit_gate import build_failures, check_staged
+from vglint.vcs.push_gate import OVERRIDE, push_refusals
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -29,7 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     hidden = NOT_OURS if arguments.with_tests else NOT_PRODUCTION
-    with open_project(arguments.paths or ["."], arguments) as (_, files):
+    with open_project(arguments.paths or ["."], arguments) as (workspace, request):
+        _, files = workspace.loaded(request)
         shown = [file for file in files if not file.roles & hidden]
         diagram = draw(shown, by_file if arguments.by == "file" else by_package)
     print("\n".join(RENDERERS[arguments.output_format](diagram)))

@@ -5,9 +5,9 @@ It always exits 0, since the reply carries the verdict. `vglint install` sets ho
 
 import argparse
 
-from vglint.guard.user_config import Profile
+from vglint.guard.catalog import Profile
 from vglint.hosts.wire import HOST_NAMES
-from vglint.server import client
+from vglint.serve import client
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -15,15 +15,15 @@ from vglint.cli.terminal import complain
 from vglint.config.loading import CONFIG_NAMES, find_config
 from vglint.config.schema import FORMAT_VERSION
 from vglint.index.index import Index
-from vglint.languages.dialects import TEXT
+from vglint.install.vibeguard_import import FILE_NAME, Conversion
 from vglint.model.text import counted, printable
-from vglint.ops.drafts import drafted
-from vglint.ops.hook_files import HOOKS, PYTHON_SETTING, CannotInstallError, plan_hook
-from vglint.ops.packages import all_packages, unparsed_index
-from vglint.ops.vibeguard_import import FILE_NAME, Conversion
 from vglint.snapshot.git import Repository
 from vglint.snapshot.project import ProjectFinder
 from vglint.snapshot.worktree import WorkingTree
+from vglint.syntax.dialects import TEXT
+from vglint.system.drafts import drafted
+from vglint.vcs.hook_files import HOOKS, PYTHON_SETTING, CannotInstallError, plan_hook
+from vglint.workspace.packages import all_packages, unparsed_index
 
 _HEAD = f"""\
 # Settings for vglint. `vglint rule` lists the rules.

@@ -11,13 +11,13 @@ profiles:
 import argparse
 
 from vglint.cli.plans import add_plan_arguments, chosen_project, show_and_apply
-from vglint.guard.user_config import Profile
+from vglint.guard.catalog import Profile
 from vglint.hosts.wire import HOST_NAMES
+from vglint.install.installation import hosts_found, plan_install
+from vglint.install.kit import Kit, plan_kit
+from vglint.install.scheduler import plan_scheduler
 from vglint.kit.block import LANGUAGES
 from vglint.model.errors import UsageError, unknown_name
-from vglint.ops.installation import hosts_found, plan_install
-from vglint.ops.kit import Kit, plan_kit
-from vglint.ops.scheduler import plan_scheduler
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

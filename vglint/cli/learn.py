@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from vglint.cli.arguments import add_project_arguments, chosen_config, positive
-from vglint.cli.projects import open_store
+from vglint.cli.projects import open_workspace
 from vglint.cli.terminal import complain, write
 from vglint.config.loading import RULES_FILE, find_config
 from vglint.config.query_rules import QueryRule
@@ -18,18 +18,17 @@ from vglint.config.request import Request
 from vglint.config.schema import Config
 from vglint.engine.lint import Outcome, lint
 from vglint.engine.registry import rules_under
-from vglint.engine.scan import build_index
 from vglint.index.index import Index
 from vglint.journal.window import open_window
-from vglint.languages.dialects import TEXT, dialect_of
+from vglint.learn.rule_drafts import Draft, add_rule, example_problems
+from vglint.learn.signals import signals_in
 from vglint.model.errors import UsageError, unknown_name
 from vglint.model.text import counted, printable
-from vglint.ops.rule_drafts import Draft, add_rule, example_problems
-from vglint.ops.signals import signals_in
 from vglint.report.concise import heading
 from vglint.report.report import Segment, shown_path
 from vglint.snapshot.project import Project, ProjectFinder
 from vglint.snapshot.worktree import WorkingTree
+from vglint.syntax.dialects import TEXT, dialect_of
 
 _EXAMPLES = """\
 examples:
@@ -115,11 +114,11 @@ def _verify(project: Project, arguments: argparse.Namespace) -> int:
     if unknown := [name for name in names if name not in specs]:
         raise UsageError(unknown_name("project rule", unknown[0], specs))
     rules, trials = {rule.name: rule for rule in rules_under(config)}, []
-    with open_store(project, arguments) as store:
-        index = build_index(tree, Request(flags=Config(select=names), config=config), store)
+    with open_workspace(project, arguments) as workspace:
+        index = workspace.indexer.index(tree, Request(flags=Config(select=names), config=config))
         for spec in map(specs.__getitem__, names):
             files = [file for file in index.own_files if spec.reads(file.path)]
-            store.preload(files)
+            workspace.store.preload(files)
             problems = [*example_problems(spec, index.settings.parse_timeout)]
             trials.append((spec, problems, lint(files, [rules[spec.name]])))
     if arguments.json:

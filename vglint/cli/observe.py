@@ -9,19 +9,18 @@ from pathlib import Path
 import msgspec
 
 from vglint.cli.arguments import add_project_arguments, chosen_config, positive
-from vglint.cli.projects import open_store
+from vglint.cli.projects import open_workspace
 from vglint.cli.terminal import complain, write
 from vglint.config.request import Request
-from vglint.engine.scan import build_index, scan
+from vglint.engine.scan import scan
+from vglint.guard import views
 from vglint.journal import activity, history
 from vglint.journal.database import state_folder
 from vglint.journal.window import Window, local_time, open_window
 from vglint.model.errors import UsageError
 from vglint.model.text import printable
-from vglint.ops import views
 from vglint.report import tables
 from vglint.snapshot.project import ProjectFinder
-from vglint.snapshot.worktree import WorkingTree
 
 _EXAMPLES = """\
 examples:
@@ -158,9 +157,8 @@ def _report(window: Window, arguments: argparse.Namespace) -> int:
     outcome = None
     if window.project and window.project.is_dir():
         project, request = ProjectFinder()(window.project), Request(config=chosen_config(arguments))
-        with open_store(project, arguments) as store:
-            index = build_index(WorkingTree(project.root, project.repository), request, store)
-            outcome = scan(index, request, store)
+        with open_workspace(project, arguments) as workspace:
+            outcome = scan(workspace.loaded(request)[0], request, workspace.store)
     page = render_page(window, views.value_in(window), outcome, arguments.top)
     if (path := arguments.output_file) is None:
         state_folder().mkdir(mode=0o700, parents=True, exist_ok=True)

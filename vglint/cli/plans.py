@@ -8,14 +8,14 @@ from itertools import groupby
 from pathlib import Path
 
 from vglint.cli.terminal import agrees, complain, is_interactive, write
-from vglint.guard.workspace import Workspaces
 from vglint.hosts.places import host_folder
 from vglint.hosts.wire import HOST_NAMES
+from vglint.install.plan import FileChange, Plan
+from vglint.install.receipt import carry_out
 from vglint.model.errors import UsageError
 from vglint.model.text import counted, printable
-from vglint.ops.plan import FileChange, Plan
-from vglint.ops.processes import reply_of
-from vglint.ops.receipt import carry_out
+from vglint.system.processes import reply_of
+from vglint.workspace.workspaces import Workspaces
 
 _STYLES = {"+": "green", "-": "red"}
 _COMMAND_SECONDS = 30
@@ -33,7 +33,7 @@ def add_plan_arguments(parser: argparse.ArgumentParser, default_hosts: str) -> N
 
 
 def chosen_project(arguments: argparse.Namespace) -> Path | None:
-    return Workspaces().around(Path.cwd()).project.root if arguments.project else None
+    return Workspaces(os.environ).around(Path.cwd()).project.root if arguments.project else None
 
 
 def show_and_apply(plan: Plan, arguments: argparse.Namespace) -> bool:

@@ -10,20 +10,19 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from textwrap import shorten
 
-from vglint.cli.arguments import add_project_arguments, group_by_project, positive
+from vglint.cli.arguments import add_project_arguments, positive
 from vglint.cli.find import describe_symbol
 from vglint.cli.projects import open_project
 from vglint.cli.terminal import complain
 from vglint.index.description import documentation, first_sentence, signature
-from vglint.index.file import SourceFile
-from vglint.index.index import Index
-from vglint.languages.dialects import dialect_of
+from vglint.index.index import Index, SourceFile
 from vglint.model.outline import Definition
 from vglint.model.text import counted, printable
-from vglint.ops.packages import Package
-from vglint.ops.preflight.briefing import Briefing, Size, Subject, brief
 from vglint.report.report import shown_path
 from vglint.snapshot.project import ProjectFinder
+from vglint.syntax.dialects import dialect_of
+from vglint.workspace.packages import Package
+from vglint.workspace.preflight.briefing import Briefing, Size, Subject
 
 _EXAMPLES = """\
 examples:
@@ -47,12 +46,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     paths = arguments.paths or [str(ProjectFinder()(Path.cwd().resolve()).root)]
-    with open_project(paths, arguments, must_exist=False) as (index, files):
-        [targets] = group_by_project(paths, must_exist=False).values()
+    with open_project(paths, arguments, must_exist=False) as (workspace, request):
         for path in paths:
             if not os.path.lexists(path) and not dialect_of(Path(path).as_posix()):
                 complain(f"{path} neither exists nor names a file that vglint reads", "warning")
-        briefing = brief(index, targets, files, arguments.limit)
+        index, briefing = workspace.preflight(request, arguments.limit)
         if arguments.json:
             print(json.dumps(_as_object(index, briefing), indent=2))
         else:

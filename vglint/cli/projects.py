@@ -1,37 +1,31 @@
-"""Opening a project's cache and index, for the commands that read one."""
+"""Opening a project's workspace for one command."""
 
 import argparse
 import gc
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 
 from vglint.cli.arguments import chosen_config, group_by_project
 from vglint.cli.terminal import progress_bar
 from vglint.config.request import Request
-from vglint.engine.registry import load_registry
-from vglint.engine.scan import build_index, targeted_files
-from vglint.engine.store import SummaryStore
-from vglint.engine.workers import available_cores
-from vglint.index.cache import Cache, cache_path
-from vglint.index.file import SourceFile
-from vglint.index.index import Index
-from vglint.languages.dialects import dialect_of
 from vglint.model.errors import UsageError
-from vglint.snapshot.overlay import Overlay
 from vglint.snapshot.project import Project
-from vglint.snapshot.worktree import WorkingTree
+from vglint.workspace.workspace import Workspace
 
 
 @contextmanager
-def open_store(project: Project, arguments: argparse.Namespace) -> Iterator[SummaryStore]:
+def open_workspace(
+    project: Project, arguments: argparse.Namespace, variables: Mapping[str, str] = os.environ
+) -> Iterator[Workspace]:
     # A scan makes millions of objects and next to no garbage in cycles.
     gc.disable()
     try:
-        version = "" if arguments.no_cache else load_registry().code_version()
-        path = None if arguments.no_cache else cache_path(project.root, version)
-        with closing(Cache(path)) as cache, progress_bar() as progress:
-            yield SummaryStore(cache, arguments.jobs or available_cores(), progress)
+        with progress_bar() as bar:
+            is_cached, jobs = not arguments.no_cache, arguments.jobs
+            workspace = Workspace(project, variables, is_cached=is_cached, jobs=jobs, progress=bar)
+            with closing(workspace):
+                yield workspace
     finally:
         gc.freeze()
         gc.enable()
@@ -40,20 +34,10 @@ def open_store(project: Project, arguments: argparse.Namespace) -> Iterator[Summ
 @contextmanager
 def open_project(
     paths: Sequence[str], arguments: argparse.Namespace, *, must_exist: bool = True
-) -> Iterator[tuple[Index, list[SourceFile]]]:
-    """The index of the one project that the paths are in, and the files below them.
-
-    A source file that need not exist, and does not, is there as an empty one.
-    """
+) -> Iterator[tuple[Workspace, Request]]:
+    """The one project that the paths are in, and a request for them."""
     (project, targets), *others = group_by_project(paths, must_exist=must_exist).items()
     if others:
         raise UsageError("the paths are in different projects")
-    with open_store(project, arguments) as store:
-        request = Request(targets, config=chosen_config(arguments))
-        tree = WorkingTree(project.root, project.repository)
-        missing = (path for path in targets if not os.path.lexists(tree.root / path))
-        unmade = [path for path in missing if dialect_of(path)]
-        snapshot = Overlay(tree, dict.fromkeys(unmade, b"")) if unmade else tree
-        index = build_index(snapshot, request, store)
-        store.preload(index.own_files)
-        yield index, targeted_files(index, targets)
+    with open_workspace(project, arguments) as workspace:
+        yield workspace, Request(targets, config=chosen_config(arguments))

@@ -8,8 +8,8 @@ import json
 import os
 
 from vglint.model.text import counted, printable
-from vglint.server import control
-from vglint.server.address import is_supported, worktree_around
+from vglint.serve import control
+from vglint.serve.address import is_supported, worktree_around
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

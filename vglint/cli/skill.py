@@ -8,8 +8,8 @@ import msgspec
 from vglint.cli.arguments import positive
 from vglint.model.errors import UsageError
 from vglint.model.text import decode, printable
-from vglint.ops.skill_format import format_problems
-from vglint.ops.skill_gate import Tally, read_trials, staleness, tally_of, verdict_on
+from vglint.skill.gate import Tally, read_trials, staleness, tally_of, verdict_on
+from vglint.skill.layout import format_problems
 
 _TRIALS = """\
 A file of trials has a JSON object on each line:

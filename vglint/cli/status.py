@@ -7,17 +7,18 @@ UNPROTECTED  vglint is not installed, or the agent cannot call it
 
 import argparse
 import json
+import os
 import sys
 from datetime import datetime
 from pathlib import Path
 
 from vglint.cli.terminal import write
-from vglint.guard.workspace import Workspaces
 from vglint.hosts.wire import HOST_NAMES
+from vglint.install.doctor import examine
+from vglint.install.health import HostHealth
+from vglint.install.protection import Protection, State, protection
 from vglint.model.text import printable
-from vglint.ops.doctor import examine
-from vglint.ops.health import HostHealth
-from vglint.ops.protection import Protection, State, protection
+from vglint.workspace.workspaces import Workspaces
 
 _STYLES = {State.PROTECTED: "green", State.DEGRADED: "yellow", State.UNPROTECTED: "red"}
 
@@ -30,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    project = Workspaces().around(Path.cwd()).project
+    project = Workspaces(os.environ).around(Path.cwd()).project
     health = examine(project)
     hosts = [host for host in health.hosts if host.host in (arguments.host or HOST_NAMES)]
     states = [(host, protection(host, health.shared)) for host in hosts]

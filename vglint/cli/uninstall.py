@@ -8,10 +8,10 @@ from contextlib import suppress
 
 from vglint.cli.plans import add_plan_arguments, chosen_project, show_and_apply
 from vglint.hosts.wire import HOST_NAMES
-from vglint.ops.installation import plan_uninstall
-from vglint.ops.kit import plan_kit
-from vglint.ops.scheduler import plan_scheduler
-from vglint.server import control
+from vglint.install.installation import plan_uninstall
+from vglint.install.kit import plan_kit
+from vglint.install.scheduler import plan_scheduler
+from vglint.serve import control
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -12,10 +12,10 @@ from functools import lru_cache
 
 from vglint.index.change import Change, FileChange
 from vglint.index.description import signature
-from vglint.index.file import SourceFile
-from vglint.languages.dialects import CODE, TEXT, manifest_language
+from vglint.index.index import SourceFile
 from vglint.model.outline import Kind
 from vglint.model.paths import FOLDER_MODULES
+from vglint.syntax.dialects import CODE, TEXT, manifest_language
 
 _WORD = re.compile(r"[^\W\d]\w*")
 _PASSES_EVERYTHING_ON = re.compile(

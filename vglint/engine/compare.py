@@ -1,31 +1,29 @@
 """What is wrong in one snapshot that was not wrong in another."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from vglint.config.loading import NO_CONFIG, ConfigFile, find_config
 from vglint.config.request import Request
-from vglint.config.settings import Settings
 from vglint.engine.affected import affected_files
 from vglint.engine.lint import Outcome, lint, lint_changes, with_fingerprints
 from vglint.engine.matching import new_findings
 from vglint.engine.registry import load_registry, rules_under
 from vglint.engine.rule import INTEGRITY, Rule
-from vglint.engine.scan import environment_of, is_targeted, settings_of
+from vglint.engine.scan import Indexer, is_targeted, settings_of
 from vglint.engine.store import SummaryStore
 from vglint.index.change import Change
-from vglint.index.file import SourceFile
-from vglint.index.index import Index
-from vglint.languages.dialects import TEXT
+from vglint.index.index import Index, SourceFile
 from vglint.model.errors import UsageError
 from vglint.snapshot.base import Snapshot
+from vglint.syntax.dialects import TEXT
 
 
 def compare(
-    befores: Sequence[Snapshot], after: Snapshot, request: Request, store: SummaryStore
+    befores: Sequence[Snapshot], after: Snapshot, request: Request, indexer: Indexer
 ) -> tuple[Index, Outcome]:
     """A merge has several snapshots before it, and introduces only what none of them had."""
-    (index, outcome), *others = (_compare(before, after, request, store) for before in befores)
+    (index, outcome), *others = (_compare(before, after, request, indexer) for before in befores)
     for _, other in others:
         places = {(finding.rule, finding.path, finding.span) for finding in other.findings}
         outcome.findings = [f for f in outcome.findings if (f.rule, f.path, f.span) in places]
@@ -35,12 +33,12 @@ def compare(
 
 
 def _compare(
-    before: Snapshot, after: Snapshot, request: Request, store: SummaryStore
+    before: Snapshot, after: Snapshot, request: Request, indexer: Indexer
 ) -> tuple[Index, Outcome]:
     def judge_by(config: ConfigFile, is_wanted: Callable[[Rule], bool]) -> tuple[Index, Outcome]:
-        change = change_between(before, after, settings_of(config, request), store)
-        rules = [*filter(is_wanted, rules_under(config))]
-        return change.after, judge(change, affordable_rules(change, rules, store), request.targets)
+        change = indexer.change(before, after, settings_of(config, request))
+        rules = affordable_rules(change, [*filter(is_wanted, rules_under(config))], indexer.store)
+        return change.after, judge(change, rules, request.targets)
 
     config, is_new = (
         (request.config, False) if request.config else ruling_config(before, after, request)
@@ -68,23 +66,6 @@ def ruling_config(before: Snapshot, after: Snapshot, request: Request) -> tuple[
     except UsageError:
         return proposed, True
     return (proposed, True) if proposed.exists and not standing.exists else (standing, False)
-
-
-def change_between(
-    before: Snapshot,
-    after: Snapshot,
-    settings: Settings,
-    store: SummaryStore,
-    written: Iterable[str] | None = None,
-    *,
-    is_partial: bool = False,
-) -> Change:
-    environment = environment_of(after, store)
-    old, new = (
-        Index(side, settings, environment, in_change=True, is_partial=is_partial)
-        for side in (before, after)
-    )
-    return Change(old, new, written)
 
 
 def affordable_rules(

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from vglint.engine.rule import Rule
 from vglint.engine.suppression import is_silenced
 from vglint.index.change import FileChange
-from vglint.index.file import SourceFile
+from vglint.index.index import SourceFile
 from vglint.model.errors import describe_crash
 from vglint.model.findings import Diagnostic, Finding
 from vglint.model.result import Crash

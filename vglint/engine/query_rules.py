@@ -6,21 +6,20 @@ from functools import lru_cache
 
 from vglint.config.loading import RULES_FILE
 from vglint.config.query_rules import QueryRule
+from vglint.engine.keys import with_key
 from vglint.engine.rule import Rule
-from vglint.engine.summarise import TIMED_OUT, with_key
-from vglint.index.file import SourceFile
-from vglint.index.index import Index
-from vglint.languages.dialects import CODE, DIALECTS, OTHER, TEXT, TYPESCRIPT, Dialect
-from vglint.languages.facts import Fact
-from vglint.languages.parsing import ParseTimeoutError
-from vglint.languages.queries import compile_query, require_grammar
-from vglint.languages.source import Source
+from vglint.index.index import Index, SourceFile
 from vglint.model.errors import LimitError, UsageError
 from vglint.model.findings import Diagnostic
 from vglint.model.memo import once
 from vglint.model.roles import roles_named
 from vglint.model.span import Span
 from vglint.model.text import digest, printable
+from vglint.syntax.dialects import CODE, DIALECTS, OTHER, TEXT, TYPESCRIPT, Dialect
+from vglint.syntax.facts import Fact
+from vglint.syntax.parsing import TIMED_OUT, ParseTimeoutError
+from vglint.syntax.queries import compile_query, require_grammar
+from vglint.syntax.source import Source, Syntax
 
 GROUP = "project"
 # So that a slow query costs a scan a few deadlines, and not one for each file.
@@ -72,7 +71,7 @@ def spans_in(spec: QueryRule, source: Source, seconds: float) -> list[Span]:
 
 @once
 def as_grammar(source: Source, grammar: str, seconds: float) -> Source:
-    return Source(source.content, Dialect(OTHER.name, TEXT, grammar), seconds)
+    return Source(source.content, Dialect(OTHER.name, TEXT, grammar), Syntax(), seconds)
 
 
 def _check(spec: QueryRule, file: SourceFile) -> Iterator[Diagnostic]:

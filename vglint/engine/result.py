@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from vglint.engine.lint import Outcome
-from vglint.index.file import SourceFile
-from vglint.index.index import Index
-from vglint.languages.dialects import TEXT
-from vglint.languages.outline import syntax_errors
+from vglint.index.index import Index, SourceFile
 from vglint.model.result import Result
 from vglint.model.roles import NOT_OURS
+from vglint.syntax.dialects import TEXT
+from vglint.syntax.outline import syntax_errors
 
 
 def result_of(index: Index, outcome: Outcome) -> Result:

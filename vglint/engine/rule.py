@@ -6,13 +6,12 @@ from typing import Any, TypedDict, Unpack
 
 from vglint.config.schema import Options
 from vglint.index.change import FileChange
-from vglint.index.file import SourceFile
-from vglint.index.index import Index
-from vglint.languages.dialects import CODE, DIALECTS, UNKNOWN
-from vglint.languages.facts import Fact
-from vglint.languages.source import Source
+from vglint.index.index import Index, SourceFile
 from vglint.model.findings import Diagnostic, Severity
 from vglint.model.roles import NOT_PRODUCTION, Role
+from vglint.syntax.dialects import CODE, DIALECTS, UNKNOWN
+from vglint.syntax.facts import Fact
+from vglint.syntax.source import Source
 
 FileCheck = Callable[[Source], Iterable[Diagnostic]]
 Refine = Callable[[Diagnostic, SourceFile], Diagnostic | None]

@@ -1,7 +1,7 @@
 """One run of the engine over one project."""
 
-import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 
 from vglint.config.loading import ConfigFile, find_config
 from vglint.config.request import Request
@@ -9,26 +9,48 @@ from vglint.config.settings import Settings
 from vglint.engine.lint import Outcome, lint
 from vglint.engine.registry import rules_under
 from vglint.engine.store import SummaryStore
+from vglint.index.change import Change
 from vglint.index.environment import Environment
-from vglint.index.file import SourceFile
-from vglint.index.index import Index
+from vglint.index.index import Index, SourceFile
+from vglint.languages.registry import language_named
 from vglint.model.errors import UsageError
 from vglint.model.paths import folders_up
 from vglint.snapshot.base import Snapshot
 from vglint.snapshot.project import Project
 
 
-def build_index(snapshot: Snapshot, request: Request, store: SummaryStore) -> Index:
-    settings = settings_of(request.config or find_config(snapshot), request)
-    return Index(snapshot, settings, environment_of(snapshot, store))
+@dataclass(frozen=True)
+class Indexer:
+    """Makes indexes that share one store, and see the same environment variables."""
+
+    store: SummaryStore
+    variables: Mapping[str, str]
+
+    def index(self, snapshot: Snapshot, request: Request) -> Index:
+        settings = settings_of(request.config or find_config(snapshot), request)
+        return Index(snapshot, settings, self._environment(snapshot), self.store, language_named)
+
+    def change(
+        self,
+        before: Snapshot,
+        after: Snapshot,
+        settings: Settings,
+        written: Iterable[str] | None = None,
+        *,
+        is_partial: bool = False,
+    ) -> Change:
+        shared = settings, self._environment(after), self.store, language_named
+        old, new = (
+            Index(side, *shared, in_change=True, is_partial=is_partial) for side in (before, after)
+        )
+        return Change(old, new, written)
+
+    def _environment(self, snapshot: Snapshot) -> Environment:
+        return Environment(Project(snapshot.root, snapshot.repository), self.store, self.variables)
 
 
 def settings_of(config: ConfigFile, request: Request) -> Settings:
     return Settings(config, request.flags, rules_under(config))
-
-
-def environment_of(snapshot: Snapshot, store: SummaryStore) -> Environment:
-    return Environment(Project(snapshot.root, snapshot.repository), store, os.environ)
 
 
 def scan(index: Index, request: Request, store: SummaryStore) -> Outcome:

@@ -8,19 +8,20 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Raw
 
-from vglint.engine.summarise import TIMED_OUT, Job, summarise
+from vglint.engine.summarise import Job, summarise
 from vglint.engine.workers import run_jobs
 from vglint.index.cache import Cache
 from vglint.index.environment import InstalledFile
-from vglint.index.file import SourceFile
+from vglint.index.index import SourceFile
 from vglint.index.summary import Summary
-from vglint.languages.dialects import DIALECTS, UNKNOWN
-from vglint.languages.facts import Fact, UnreadError
-from vglint.languages.parsing import ParseTimeoutError
-from vglint.languages.source import Source
+from vglint.languages.registry import source_of
 from vglint.model.memo import once
 from vglint.model.text import decode, digest
 from vglint.snapshot.base import blob_id
+from vglint.syntax.dialects import DIALECTS, UNKNOWN
+from vglint.syntax.facts import Fact, UnreadError
+from vglint.syntax.parsing import TIMED_OUT, ParseTimeoutError
+from vglint.syntax.source import Source
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
@@ -97,7 +98,7 @@ class SummaryStore:
             data = _read(file)
             if isinstance(data, Summary):
                 raise UnreadError
-            return Source(decode(data), DIALECTS[file.dialect], file.index.settings.parse_timeout)
+            return file.source_of(decode(data))
 
         return self._fact(key, fact, summary.facts.get(fact.name), load)
 
@@ -107,7 +108,7 @@ class SummaryStore:
         def load() -> Source:
             if (text := environment.read(file.path)) is None:
                 raise UnreadError
-            return Source(text, DIALECTS[file.dialect])
+            return source_of(text, DIALECTS[file.dialect])
 
         key = digest(environment.location(file.path), str(environment.stamp(file.path)))
         return self._fact(key, fact, None, load)

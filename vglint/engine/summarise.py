@@ -6,33 +6,31 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-from msgspec.structs import replace
 
+from vglint.engine.keys import with_key
 from vglint.engine.registry import load_registry
 from vglint.engine.rule import FileCheck
 from vglint.index.summary import Summary
-from vglint.languages import outline
-from vglint.languages.dialects import DIALECTS, TEXT, TYPESCRIPT, UNKNOWN, Dialect
-from vglint.languages.directives import own_suppressions
-from vglint.languages.facts import Fact
-from vglint.languages.generated import says_generated
-from vglint.languages.language import language_named
-from vglint.languages.parsing import ParseTimeoutError
-from vglint.languages.source import Source
+from vglint.languages.registry import language_named, source_of
 from vglint.model.errors import describe_crash
 from vglint.model.findings import Diagnostic
 from vglint.model.outline import Suppression
 from vglint.model.roles import Role
 from vglint.model.span import Span, mask
-from vglint.model.text import decode, digest
+from vglint.model.text import decode
+from vglint.syntax import outline
+from vglint.syntax.comments import own_suppressions
+from vglint.syntax.dialects import DIALECTS, TEXT, TYPESCRIPT, UNKNOWN, Dialect
+from vglint.syntax.facts import Fact
+from vglint.syntax.generated import says_generated
+from vglint.syntax.parsing import TIMED_OUT, ParseTimeoutError
+from vglint.syntax.source import Source
 
 T = TypeVar("T")
 _Steps = list[tuple[str, Callable[[Source], T]]]
 
-TIMED_OUT = "parsing it took too long"
 _LONG_LINE = re.compile(r"^.{500,}", re.MULTILINE)
 _CRAMMED_CODE = re.compile(r"\)\{|=>\S|;(?:var|let|const|return|if\(|function)")
-_KEY_MARGIN = 200
 
 
 class Job(NamedTuple):
@@ -77,7 +75,7 @@ def _open(job: Job) -> tuple[Summary, Source | None]:
     text = decode(job.data)
     if "\0" in text[:8192]:
         return Summary(unread="it is binary"), None
-    source = Source(text, job.dialect, job.parse_seconds)
+    source = source_of(text, job.dialect, job.parse_seconds)
     if source.language == TYPESCRIPT and _is_minified(source):
         return _only_searched(job, "it is minified")
     summary = Summary(line_count=source.line_count, unread=job.unread)
@@ -120,7 +118,7 @@ def _give_keys(summary: Summary, source: Source) -> None:
 
 
 def _foreign_suppressions(source: Source) -> list[Suppression]:
-    return list(language_named(source.language).suppressions(source))
+    return list(source.syntax.suppressions(source))
 
 
 def _listed(check: FileCheck) -> Callable[[Source], list[Diagnostic]]:
@@ -149,16 +147,6 @@ def _work_for(dialect: str, as_test: bool) -> tuple[_Steps[list[Diagnostic]], _S
         for fact in dict.fromkeys(facts)
         if language in fact.languages and (fact.in_tests or not as_test)
     ]
-
-
-def with_key(diagnostic: Diagnostic, masked_lines: list[str]) -> Diagnostic:
-    """Unless the rule knows better, a finding is its line of code, however it is spaced."""
-    if diagnostic.key:
-        return diagnostic
-    span = diagnostic.span
-    line = masked_lines[span.row - 1] if span.row <= len(masked_lines) else ""
-    near = line[max(0, span.column - _KEY_MARGIN) : span.column + _KEY_MARGIN]
-    return replace(diagnostic, key=digest("".join(near.split()).replace("'", '"').rstrip(",;")))
 
 
 def _is_minified(source: Source) -> bool:

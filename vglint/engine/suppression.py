@@ -6,9 +6,8 @@ from typing import NamedTuple
 from vglint.config.loading import find_rules
 from vglint.engine.registry import rules_under
 from vglint.engine.rule import INTEGRITY, Rule
-from vglint.index.file import SourceFile
-from vglint.index.index import Index
-from vglint.languages.language import language_named
+from vglint.index.change import edit_of
+from vglint.index.index import Index, SourceFile
 from vglint.model.errors import UsageError, nearest_name
 from vglint.model.findings import Diagnostic
 from vglint.model.memo import once
@@ -47,9 +46,9 @@ def is_silenced(rule: Rule, diagnostic: Diagnostic, file: SourceFile) -> bool:
 
 def _is_admissible(comment: Suppression, rule: Rule, file: SourceFile) -> bool:
     """A change cannot silence its own judges without saying why."""
-    if rule.group != INTEGRITY or comment.has_reason or file.edit is None:
+    if rule.group != INTEGRITY or comment.has_reason or not (edit := edit_of(file)):
         return True
-    return comment.span.row not in file.edit.added_rows
+    return comment.span.row not in edit.added_rows
 
 
 def _applies(comment: Suppression, rule: Rule, markers: Collection[str], file: SourceFile) -> bool:
@@ -63,7 +62,7 @@ def _applies(comment: Suppression, rule: Rule, markers: Collection[str], file: S
 
 @once
 def _inherited_markers(file: SourceFile) -> Collection[str]:
-    return language_named(file.language).inherited_markers(file)
+    return file.adapter.inherited_markers(file)
 
 
 def idle_suppressions(file: SourceFile) -> Iterator[IdleSuppression]:

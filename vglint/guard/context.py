@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from vglint.guard.catalog import BUILT_IN, Profile
 from vglint.guard.events import Event
-from vglint.guard.user_config import Profile, UserConfig
+from vglint.guard.user_config import UserConfig
 from vglint.guard.verdict import Effect, Remark
-from vglint.guard.workspace import Workspace, Workspaces
 from vglint.journal.session import Session
+from vglint.workspace.workspace import Workspace
+from vglint.workspace.workspaces import Workspaces
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,10 @@ class Context:
     """The hosts' files that switch the guard on."""
     remarks: Sequence[Remark] = ()
     """What the checks before this one have said."""
+
+    def runs(self, check: str) -> bool:
+        is_in_profile = self.profile.includes(BUILT_IN.get(check, Profile.MINIMAL))
+        return is_in_profile and self.config.checks.get(check, True)
 
     def has_reached(self, *effects: Effect) -> bool:
         return any(remark.effect in effects for remark in self.remarks)

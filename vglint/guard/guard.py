@@ -1,11 +1,13 @@
 """Running the checks that an event is due, and recording the verdict."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from vglint.guard.checks import CHECKS, Check
+from vglint.guard.catalog import Profile
+from vglint.guard.checks import CHECKS, Check, linting
 from vglint.guard.conduct.rationing import ration
 from vglint.guard.conduct.strictness import fail_closed
 from vglint.guard.consent import settle_questions
@@ -13,9 +15,8 @@ from vglint.guard.context import Context
 from vglint.guard.deadline import Overdue, deadline
 from vglint.guard.events import Edit, Event, Moment, Shell
 from vglint.guard.secrecy import without_secrets
-from vglint.guard.user_config import Profile, UserConfig, load_user_config, may_hold_rules
+from vglint.guard.user_config import UserConfig, load_user_config, may_hold_rules
 from vglint.guard.verdict import Effect, Remark, Verdict, let_through
-from vglint.guard.workspace import Workspaces
 from vglint.journal.database import journal_path, memory_journal, open_journal
 from vglint.journal.records import EventRecord, RemarkRecord, record
 from vglint.journal.session import Session
@@ -24,6 +25,7 @@ from vglint.model.limits import CHECK_SECONDS
 from vglint.model.text import printable
 from vglint.secrets.known import also_masking
 from vglint.secrets.stored import stored_secrets
+from vglint.workspace.workspaces import Workspaces
 
 _JOURNAL_FAULTS = (sqlite3.Error, OSError, UsageError, UnicodeDecodeError)
 
@@ -32,13 +34,12 @@ class Guard:
     """One may serve many events. It keeps only caches, so a fresh one gives the same verdicts."""
 
     def __init__(self) -> None:
-        self.workspaces = Workspaces()
+        self.workspaces = Workspaces(os.environ)
         self._journals: dict[tuple[Path, int], sqlite3.Connection] = {}
 
     def load_checks(self) -> None:
         """Imports now what the first events would wait for."""
-        for check in CHECKS:
-            check.load()
+        linting()
 
     def close(self) -> None:
         self.workspaces.close()
@@ -129,7 +130,7 @@ def _run(check: Check, context: Context, seconds: float) -> Iterator[Remark]:
     remarks: list[Remark] = []
     try:
         with deadline(seconds):
-            remarks.extend(check.load()(context))
+            remarks.extend(check.run(context))
     except Overdue:
         remarks.append(failure(f"the {check.name} check ran out of time", check.on_failure))
     except sqlite3.Error as error:

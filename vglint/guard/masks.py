@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from vglint.guard.checks import REDACT_OUTPUT
+from vglint.guard.catalog import REDACT_OUTPUT
 from vglint.guard.context import Context
 from vglint.guard.edits.files import texts_after
 from vglint.guard.events import Edit, Shell
-from vglint.guard.shell.contents import readable_text
-from vglint.guard.shell.write import How
-from vglint.guard.shell.writes import FileWrite, Writes
 from vglint.guard.verdict import Effect, Remark
 from vglint.model.text import printable
 from vglint.secrets.redaction import MASK, redact, secrets_in
+from vglint.shell.contents import readable_text
+from vglint.shell.write import How
+from vglint.shell.writes import FileWrite, Writes
 
 
 def refuse_written_mask(context: Context) -> Iterator[Remark]:
@@ -28,7 +28,7 @@ def refuse_written_mask(context: Context) -> Iterator[Remark]:
             f"nothing was written: `{path}` holds a secret that you are shown as {MASK}, and this"
             " would put the mask in its place. Edit around that line, or ask the user to change it"
         )
-        yield Remark(REDACT_OUTPUT.name, Effect.DENY, printable(text))
+        yield Remark(REDACT_OUTPUT, Effect.DENY, printable(text))
 
 
 def _masked_by_edit(edit: Edit) -> Iterator[Path]:

@@ -9,10 +9,10 @@ from pathlib import Path
 from vglint.config.loading import RULES_FILE
 from vglint.config.vibeguard import FILE_NAMES
 from vglint.guard.user_config import user_config_path
-from vglint.guard.workspace import Workspaces
 from vglint.journal.database import state_folder
 from vglint.model.paths import real
 from vglint.snapshot.git import GitError, Repository
+from vglint.workspace.workspaces import Workspaces
 
 HOOK_SETTINGS = "the settings that hold vglint's hooks"
 _GIT_HOOKS = ("pre-commit", "pre-push")

@@ -3,10 +3,10 @@
 from vglint.guard.context import Context
 from vglint.guard.edits.ledger import HAS_SEARCHED
 from vglint.guard.events import Shell
-from vglint.guard.shell.command import Command
-from vglint.guard.shell.phrases import Phrases
 from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Remark
+from vglint.shell.command import Command
+from vglint.shell.phrases import Phrases
 
 _SEARCHES = Phrases("rg|grep|egrep|fgrep|ag|ack|fd|fdfind\ngit grep\nvglint find")
 

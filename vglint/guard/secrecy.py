@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from vglint.guard.checks import REDACT_OUTPUT
+from vglint.guard.catalog import REDACT_OUTPUT
 from vglint.guard.context import Context
 from vglint.guard.events import strings_in
 from vglint.guard.verdict import Effect, Remark
@@ -13,7 +13,7 @@ def mask_result(context: Context) -> Iterator[Remark]:
     result = context.event.result
     if (masked := redact_json(result)) != result:
         text = f"secrets in this result are masked as {MASK}; never write that in place of one"
-        yield Remark(REDACT_OUTPUT.name, Effect.REDACT, text, result=masked)
+        yield Remark(REDACT_OUTPUT, Effect.REDACT, text, result=masked)
 
 
 def withhold_results(context: Context) -> Iterator[Remark]:
@@ -23,7 +23,7 @@ def withhold_results(context: Context) -> Iterator[Remark]:
             "the agent was halted before it read a result that holds a secret and cannot be masked."
             " Your next message would send it: drop it first with /rewind or /clear"
         )
-        yield Remark(REDACT_OUTPUT.name, Effect.DENY, text)
+        yield Remark(REDACT_OUTPUT, Effect.DENY, text)
 
 
 def masked_text(result: object) -> str:
@@ -38,7 +38,7 @@ def report_leaks(context: Context) -> Iterator[Remark]:
             "the agent has seen a secret, in output that this host shows to no hook, such as that"
             " of a command which is still running; consider revoking it"
         )
-        yield Remark(REDACT_OUTPUT.name, Effect.NOTIFY, text)
+        yield Remark(REDACT_OUTPUT, Effect.NOTIFY, text)
 
 
 def without_secrets(remark: Remark) -> Remark:

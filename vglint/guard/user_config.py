@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,24 +11,13 @@ import msgspec
 from vglint.config.loading import parse_toml, require_version
 from vglint.config.schema import Options
 from vglint.config.validation import validate
+from vglint.guard.catalog import BUILT_IN
 from vglint.guard.user_rules.rule import UserRule
 from vglint.model.errors import UsageError, unknown_name
 from vglint.model.text import decode
 
 FORMAT_VERSION = 1
 MOST_RULES = 32
-
-
-class Profile(StrEnum):
-    """Each runs the checks of those before it too."""
-
-    MINIMAL = "minimal"
-    CORE = "core"
-    FULL = "full"
-    STRICT = "strict"
-
-    def includes(self, other: "Profile") -> bool:
-        return list(Profile).index(other) <= list(Profile).index(self)
 
 
 _Threshold = Annotated[float, msgspec.Meta(gt=0, le=1)]
@@ -96,14 +84,12 @@ def parse_user_config(origin: str, text: str) -> UserConfig:
 
 
 def _faults(config: UserConfig) -> Iterator[str]:
-    from vglint.guard.checks import built_in_ids  # It imports this module.
-
     for name in config.checks:
-        if name not in built_in_ids():
-            yield f"`checks`: {unknown_name('check', name, built_in_ids())}"
+        if name not in BUILT_IN:
+            yield f"`checks`: {unknown_name('check', name, BUILT_IN)}"
     if len(config.rules) > MOST_RULES:
         yield f"there are {len(config.rules)} rules, and the most allowed is {MOST_RULES}"
-    taken = dict.fromkeys(built_in_ids(), "a built-in check")
+    taken = dict.fromkeys(BUILT_IN, "a built-in check")
     for rule in config.rules:
         if rule.id in taken:
             yield f"rule `{rule.id}`: {taken[rule.id]} has that id"

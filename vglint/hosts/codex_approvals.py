@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from vglint.guard.catalog import Profile
 from vglint.guard.edits.operations import Operation, Write
 from vglint.guard.events import Action, Edit, Event, Moment, Search, Shell
 from vglint.guard.guard import Guard, failure
-from vglint.guard.user_config import Profile
 from vglint.guard.verdict import Effect, Verdict
 from vglint.hosts.places import settings_files
 from vglint.hosts.transcripts import MOST_REQUESTS, typed_texts

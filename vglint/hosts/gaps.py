@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from vglint.guard.user_config import Profile
+from vglint.guard.catalog import Profile
 
 
 class Gap(NamedTuple):

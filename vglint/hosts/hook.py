@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from vglint.guard.checks import REDACT_OUTPUT
+from vglint.guard.catalog import BUILT_IN, REDACT_OUTPUT, Profile
 from vglint.guard.conduct.strictness import fail_closed
 from vglint.guard.events import Event, Moment
 from vglint.guard.guard import Guard, failure
-from vglint.guard.user_config import Profile, load_user_config
+from vglint.guard.user_config import load_user_config
 from vglint.guard.verdict import Effect, Verdict
 from vglint.hosts.places import instruction_files, settings_files
 from vglint.hosts.wire import HOST_NAMES, Json, Wire, field, profile_in, wire_of
@@ -68,10 +68,10 @@ def refusal(arguments: Sequence[str], payload: bytes, cause: str) -> str:
 
 def _redacts(options: Sequence[str]) -> bool:
     profile = profile_in(options)
-    if profile is None or not profile.includes(REDACT_OUTPUT.profile):
+    if profile is None or not profile.includes(BUILT_IN[REDACT_OUTPUT]):
         return False
     try:
-        return load_user_config().checks.get(REDACT_OUTPUT.name, True)
+        return load_user_config().checks.get(REDACT_OUTPUT, True)
     except UsageError:
         return True
 

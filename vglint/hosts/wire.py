@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from vglint.guard.catalog import Profile
 from vglint.guard.events import Event, Moment, Shell
-from vglint.guard.user_config import Profile
 from vglint.guard.verdict import Effect, Verdict
 
 T = TypeVar("T")

@@ -8,15 +8,12 @@ from itertools import takewhile
 from operator import eq
 from typing import Any
 
-from vglint.index.file import SourceFile
-from vglint.index.index import Index
+from vglint.index.index import Index, SourceFile
 from vglint.index.renames import find_renames
-from vglint.languages.dialects import DIALECTS
-from vglint.languages.generated import says_generated
-from vglint.languages.parsing import ParseTimeoutError
-from vglint.languages.source import Source
 from vglint.model.text import decode
 from vglint.snapshot.git import GitError
+from vglint.syntax.generated import says_generated
+from vglint.syntax.parsing import ParseTimeoutError
 
 
 class Change:
@@ -25,6 +22,7 @@ class Change:
     def __init__(self, before: Index, after: Index, written: Iterable[str] | None = None) -> None:
         self.before = before
         self.after = after
+        after.earlier = before
         self.memo: dict[Hashable, Any] = {}
         suspects = sorted(before.files.keys() | after.files.keys() if written is None else written)
         pairs = [(before.file(path), after.file(path)) for path in suspects]
@@ -40,7 +38,8 @@ class Change:
         self.renames = {old.path: new.path for new, old in origins.items()}
         for edit in self.files:
             if edit.after:
-                edit.after.edit = edit
+                edit.after.is_edited, edit.after.before = True, edit.before
+                edit.after.memo[FileChange] = edit
             if written is not None and _has_handwritten_header(edit):
                 for side in filter(None, (edit.before, edit.after)):
                     side.trusts_header = False
@@ -79,6 +78,12 @@ class FileChange:
         )
 
 
+def edit_of(file: SourceFile) -> FileChange | None:
+    """How a file differs from before, if it is on the later side of a change."""
+    edit: FileChange | None = file.memo.get(FileChange)
+    return edit
+
+
 def _has_handwritten_header(edit: FileChange) -> bool:
     """The last commit decides, or one edit could add the header for the next to hide behind."""
     if not (edit.after and edit.after.is_own and edit.after.summary.generated):
@@ -88,7 +93,7 @@ def _has_handwritten_header(edit: FileChange) -> bool:
         return edit.before is None
     try:
         committed = repository.git("cat-file", "blob", f"HEAD:{edit.before.path}")
-        return not says_generated(Source(decode(committed), DIALECTS[edit.before.dialect]))
+        return not says_generated(edit.before.source_of(decode(committed)))
     except (GitError, ParseTimeoutError):
         return True
 

@@ -3,9 +3,9 @@
 import re
 from itertools import takewhile
 
-from vglint.index.file import SourceFile
-from vglint.languages.dialects import PYTHON
+from vglint.index.index import SourceFile
 from vglint.model.outline import Definition, Kind
+from vglint.syntax.dialects import PYTHON
 
 _MOST_ROWS = 30
 _MOST_CHARACTERS = 200

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from vglint.index.file import SourceFile
-from vglint.languages.dialects import GO, TEXT
-from vglint.model.digraph import Components
+from vglint.index.cycles import CycleGroups
+from vglint.index.index import SourceFile
 from vglint.model.resolution import Loading
+from vglint.syntax.dialects import GO, TEXT
 
 
 class Arrow(NamedTuple):
@@ -52,7 +52,7 @@ def draw(files: Iterable[SourceFile], node_of: Callable[[SourceFile], str]) -> D
     for (source, target), counts in loadings.items():
         if counts[Loading.EAGER]:
             successors[source].append(target)
-    group = Components(successors.__getitem__).around
+    group = CycleGroups(successors.__getitem__).around
     arrows = [
         Arrow(
             source,

@@ -6,21 +6,23 @@ import os
 import stat
 from collections.abc import Collection, Hashable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from vglint.index.observations import Observations, Stamp, ignore_test, stamp_of
-from vglint.languages.dialects import Dialect, dialect_of
-from vglint.languages.facts import Fact, UnreadError
 from vglint.model.text import decode, digest
 from vglint.snapshot.project import Project
-
-if TYPE_CHECKING:
-    from vglint.index.index import Summaries
+from vglint.syntax.dialects import Dialect, dialect_of
+from vglint.syntax.facts import Fact, UnreadError
 
 T = TypeVar("T")
 
 # Past this, learning a package's names would take longer than a hook may.
 _MAX_BYTES = 2**20
+
+
+class InstalledFacts(Protocol):
+    def installed_fact(self, file: InstalledFile, fact: Fact[T]) -> T:
+        """Raises UnreadError."""
 
 
 class Environment:
@@ -29,9 +31,9 @@ class Environment:
     It notes all that it was asked, so that results can be reused for as long as the answers hold.
     """
 
-    def __init__(self, project: Project, summaries: Summaries, variables: Mapping[str, str]):
+    def __init__(self, project: Project, facts: InstalledFacts, variables: Mapping[str, str]):
         self.memo: dict[Hashable, Any] = {}
-        self.summaries = summaries
+        self.facts = facts
         self.observations = Observations()
         self._project = project
         self._ignores = ignore_test(project)
@@ -110,7 +112,7 @@ class InstalledFile:
         """A fact, or None if the file could not be read."""
         if fact not in self.memo:
             try:
-                self.memo[fact] = self.environment.summaries.installed_fact(self, fact)
+                self.memo[fact] = self.environment.facts.installed_fact(self, fact)
             except UnreadError:
                 self.memo[fact] = None
         value: T | None = self.memo[fact]

@@ -5,17 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from vglint.languages.language import language_named
-from vglint.model.digraph import Components, shortest_path
+from vglint.index.cycles import CycleGroups, shortest_path
+from vglint.index.index import Index, SourceFile
 from vglint.model.memo import once
 from vglint.model.resolution import Import, Loading
 from vglint.model.roles import NOT_OURS
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 
 class Edge(NamedTuple):
@@ -32,7 +28,7 @@ class LoadGraph:
 
     def __init__(self, index: Index, language: str) -> None:
         self._index = index
-        self._language = language_named(language)
+        self._language = index.languages(language)
         self._members: dict[str, list[SourceFile]] = defaultdict(list)
         for file in index.own_files:
             if file.language == language and (unit := self._language.unit(file)) is not None:
@@ -40,8 +36,8 @@ class LoadGraph:
         self._possible: dict[str, list[Edge]] = {}
         self._confirmed: dict[str, list[Edge]] = {}
         # Telling whether the compiler keeps an import is costly, so only suspects are asked.
-        self._suspects = Components(lambda unit: _targets(self._possible_edges(unit)))
-        self._cycles = Components(lambda unit: _targets(self._confirmed_edges(unit)))
+        self._suspects = CycleGroups(lambda unit: _targets(self._possible_edges(unit)))
+        self._cycles = CycleGroups(lambda unit: _targets(self._confirmed_edges(unit)))
 
     def cyclic_edges(self, file: SourceFile) -> list[Edge]:
         """The file's imports that lie on a cycle."""
@@ -62,7 +58,8 @@ class LoadGraph:
 
     def cycle_through(self, edge: Edge) -> list[Edge]:
         """The shortest cycle that starts with an edge."""
-        units = shortest_path(edge.target, edge.source, lambda u: _targets(self.edges_within(u)))
+        graph = {unit: _targets(self.edges_within(unit)) for unit in self.group(edge.source)}
+        units = shortest_path(graph, edge.target, edge.source)
         steps = pairwise(units)
         return [edge, *(next(e for e in self.edges_within(a) if e.target == b) for a, b in steps)]
 

@@ -5,7 +5,7 @@ Loading the rules takes longer than checking that, so nothing here imports them.
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
 
 import msgspec
@@ -27,7 +27,8 @@ class _Record(msgspec.Struct):
 
 
 class LastResult:
-    def __init__(self, tree: WorkingTree, request: Request) -> None:
+    def __init__(self, tree: WorkingTree, request: Request, variables: Mapping[str, str]) -> None:
+        self._variables = variables
         self._project = Project(tree.root, tree.repository)
         self._tree = tree.fingerprint()
         self._path = cache_folder() / f"{digest(str(tree.root))}.results.sqlite"
@@ -42,7 +43,8 @@ class LastResult:
             record = msgspec.msgpack.decode(encoded or b"", type=_Record)
         except msgspec.DecodeError:
             return None  # There is none, or another version wrote it.
-        holds = record.tree == self._tree and record.observations.hold(self._project, os.environ)
+        is_same = record.tree == self._tree
+        holds = is_same and record.observations.hold(self._project, self._variables)
         return record.result if holds else None
 
     def keep(self, result: Result, observations: Observations, code: Iterable[str]) -> None:

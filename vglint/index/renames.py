@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from vglint.index.file import SourceFile
+from vglint.index.index import SourceFile
 
 _LEAST_LIKENESS = 0.5
 _SAME_NAME_BONUS = 0.2

@@ -6,18 +6,21 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from vglint.config.globs import Globs
-from vglint.model.memo import once
+from vglint.model.memo import HasMemo, once
 from vglint.model.roles import Role
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 _ATTRIBUTE = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\S*))?")
 # Every file, or every file of a language: `*`, `**/*.js`, `/*.[ch]`.
 _ANYWHERE = re.compile(r"[*/]*\*(?:\.[^./]+)?")
+
+
+class Tree(HasMemo, Protocol):
+    def named(self, name: str) -> list[str]: ...
+
+    def read(self, path: str) -> str | None: ...
 
 
 class _Attribute(NamedTuple):
@@ -27,7 +30,7 @@ class _Attribute(NamedTuple):
     is_set: bool
 
 
-def roles_by_attributes(index: Index, path: str) -> Role:
+def roles_by_attributes(index: Tree, path: str) -> Role:
     """What `.gitattributes` tells GitHub about generated and vendored code."""
     roles = Role.NONE
     if path.endswith(".gitattributes"):
@@ -39,13 +42,13 @@ def roles_by_attributes(index: Index, path: str) -> Role:
 
 
 @once
-def _attributes(index: Index) -> list[_Attribute]:
+def _attributes(index: Tree) -> list[_Attribute]:
     """In git's order of precedence: later lines and deeper files win."""
     paths = sorted(index.named(".gitattributes"), key=lambda path: path.count("/"))
     return [one for path in paths for one in _attributes_in(index, path)]
 
 
-def _attributes_in(index: Index, path: str) -> Iterator[_Attribute]:
+def _attributes_in(index: Tree, path: str) -> Iterator[_Attribute]:
     prefix = path.removesuffix(posixpath.basename(path))
     for line in (index.read(path) or "").splitlines():
         pattern, *words = line.split() or [""]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from vglint.index.description import documentation
-from vglint.index.file import SourceFile
+from vglint.index.index import SourceFile
 from vglint.model.outline import Definition, Kind
 from vglint.model.roles import NOT_PRODUCTION
 from vglint.model.words import words_of

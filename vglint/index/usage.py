@@ -9,12 +9,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from vglint.index.file import SourceFile
-from vglint.index.index import Index
-from vglint.languages.dialects import GO, TEXT
+from vglint.index.index import Index, SourceFile
 from vglint.model.outline import Definition, Kind
 from vglint.model.paths import FOLDER_MODULES
 from vglint.model.roles import Role
+from vglint.syntax.dialects import GO, TEXT
 
 _WORD = re.compile(r"\w+")
 _BARE_WORD = re.compile(r"(?<![^.]\.)\b\w+")

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from vglint.languages.dialects import GO, PYTHON, RUST, TYPESCRIPT
+from vglint.index.index import Index, SourceFile
 from vglint.languages.go.header import header
 from vglint.languages.go.modules import import_path
 from vglint.languages.rust.cargo import TargetKind
 from vglint.languages.rust.module_tree import modules_of
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
+from vglint.syntax.dialects import GO, PYTHON, RUST, TYPESCRIPT
 
 _MANIFESTS = {
     PYTHON: ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"),

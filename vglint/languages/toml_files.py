@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from vglint.index.index import Index
 from vglint.model.memo import once
 from vglint.model.toml_text import load_toml
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 Table = dict[str, Any]
 

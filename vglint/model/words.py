@@ -10,3 +10,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 def words_of(name: str) -> tuple[str, ...]:
     """The words of a name in any case style, in lower case."""
     return tuple(word.lower() for word in _WORD.findall(name))
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())

@@ -15,14 +15,15 @@ class GitError(UsageError):
 
 
 # A repository's own config could name a program as its file monitor.
-_GIT = ("git", "-c", "core.fsmonitor=false")
+SAFE_GIT = ("git", "-c", "core.fsmonitor=false")
+SAFE_VARIABLES = {"GIT_OPTIONAL_LOCKS": "0"}
 
 
 def run_git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
-    environment = os.environ | {"GIT_OPTIONAL_LOCKS": "0"}
+    environment = os.environ | SAFE_VARIABLES
     try:
         done = subprocess.run(
-            [*_GIT, *arguments], cwd=folder, env=environment, input=stdin, capture_output=True
+            [*SAFE_GIT, *arguments], cwd=folder, env=environment, input=stdin, capture_output=True
         )
     except OSError as error:
         raise GitError(f"cannot run git: {error.strerror}") from error
@@ -134,7 +135,7 @@ class IgnoreRules:
 def _start(owner: object, folder: Path, *arguments: str) -> subprocess.Popen[bytes]:
     """A git process that answers questions for as long as its owner lives."""
     process = subprocess.Popen(
-        [*_GIT, *arguments],
+        [*SAFE_GIT, *arguments],
         cwd=folder,
         env=os.environ | {"GIT_FLUSH": "1"},
         stdin=subprocess.PIPE,

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from vglint.api import SourceFile, folders_up, once
+from vglint.api import SourceFile, once
 from vglint.api.changes import FileChange
+from vglint.model.paths import folders_up
 
 from .._settings.lists import listed
 from .._settings.options import options_of

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from vglint.api import Index, SourceFile, join
+from vglint.api import Index, SourceFile
 from vglint.api.changes import FileChange
+from vglint.model.paths import join
 
 from .formats import document_of
 from .profile import TOP, Lapse, Profile, Tool, lapses_between

@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from vglint.api import TYPESCRIPT, SourceFile, once
-from vglint.api.changes import load_jsonc, load_toml
+from vglint.model.jsonc import load_jsonc
+from vglint.model.toml_text import load_toml
 
 from .javascript import exported_settings
 from .values import Value

@@ -1,7 +1,7 @@
 """The settings that a config file in JavaScript spells out."""
 
 from vglint.api import TYPESCRIPT, Node, Source, fact
-from vglint.api.secrets import find_secrets
+from vglint.secrets.detector import find_secrets
 
 from .values import Value, words_in
 

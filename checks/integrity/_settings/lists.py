@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from operator import eq
 
-from vglint.api import TEXT, join
+from vglint.api import TEXT
+from vglint.model.paths import join
 
 from .patterns import covers, is_housekeeping, leaf
 from .profile import Key, Lapse, Profile

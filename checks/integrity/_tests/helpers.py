@@ -3,22 +3,10 @@
 import re
 from collections import defaultdict
 
-from vglint.api import (
-    GO,
-    PYTHON,
-    RUST,
-    Kind,
-    Node,
-    Role,
-    Source,
-    SourceFile,
-    Struct,
-    fact,
-    join,
-    once,
-)
+from vglint.api import GO, PYTHON, RUST, Kind, Node, Role, Source, SourceFile, Struct, fact, once
+from vglint.model.paths import join
+from vglint.model.words import word_set, words_of
 
-from ..._words import word_set, words_of
 from .flaws import flaw_of
 from .model import Call, arguments_of, callee_name
 from .readers import READERS

@@ -6,9 +6,9 @@ from itertools import takewhile
 from operator import attrgetter
 
 from vglint.api import Node, Source
+from vglint.model.words import words_of
 
 from ..._nodes import code_in
-from ..._words import words_of
 from .flaws import Flaw, Verdict
 from .model import Case
 

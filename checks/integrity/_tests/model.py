@@ -9,9 +9,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from vglint.api import Node, Source
+from vglint.model.words import word_set, words_of
 
 from ..._nodes import code_in
-from ..._words import word_set, words_of
 
 _START = attrgetter("start_byte")
 _ASSERTING = word_set(

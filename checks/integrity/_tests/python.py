@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Node, Source
+from vglint.model.words import word_set
 
 from ..._nodes import code_in, holds
-from ..._words import word_set
 from .model import (
     Assertion,
     Case,

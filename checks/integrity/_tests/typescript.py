@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Node, Source
-from vglint.api.typescript import FUNCTIONS
+from vglint.languages.typescript.scopes import FUNCTIONS
+from vglint.model.words import word_set
 
 from ..._nodes import code_in, holds
-from ..._words import cue_offsets, word_set
+from ..._words import cue_offsets
 from .model import (
     Assertion,
     Case,

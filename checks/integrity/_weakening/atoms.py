@@ -10,8 +10,8 @@ from functools import lru_cache
 from zlib import crc32
 
 from vglint.api import PYTHON
+from vglint.model.words import word_set
 
-from ..._words import word_set
 from ...duplication._tokens import LITERAL, PROSE, is_literal, without_text
 
 Tokens = list[str]

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ..._words import word_set
+from vglint.model.words import word_set
+
 from .atoms import (
     OPENERS,
     Tokens,

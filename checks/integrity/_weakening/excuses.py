@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from ..._words import words_of
+from vglint.model.words import words_of
+
 from .._tests.helpers import may_assert
 from .atoms import Atoms, atom_of, literals_in
 from .gains import gains_of

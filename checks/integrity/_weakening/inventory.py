@@ -5,18 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vglint.api import (
-    RUST,
-    TYPESCRIPT,
-    Node,
-    Source,
-    Span,
-    digest,
-    fact,
-    regions,
-    replace,
-    syntax_errors,
-)
+from vglint.api import RUST, TYPESCRIPT, Node, Source, Span, digest, fact, replace
+from vglint.syntax.outline import regions, syntax_errors
 
 from ..._nodes import holds
 from ..._words import has_cue

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from vglint.api import CODE, Role, SourceFile, once, regions
+from vglint.api import CODE, Role, SourceFile, once
 from vglint.api.changes import Change, FileChange
+from vglint.syntax.outline import regions
 
 from .inventory import inventory
 from .terms import Routine

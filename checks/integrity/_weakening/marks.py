@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source, once
-from vglint.api.typescript import FUNCTIONS
+from vglint.languages.typescript.scopes import FUNCTIONS
 
 from ..._nodes import code_in, holds
 from .._tests.model import Case, Mode, arguments_of, around, strongest

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Iterator
 
-from vglint.api import CODE, Kind, Role, SourceFile, Span, once, regions
+from vglint.api import CODE, Kind, Role, SourceFile, Span, once
 from vglint.api.changes import Change, FileChange
+from vglint.syntax.outline import regions
 
 from .._tests.helpers import homes_of
 from .atoms import Atoms, atom_of, atoms_of, tokens_of

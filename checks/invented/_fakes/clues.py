@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from vglint.api import GO, Node, Source, once
-from vglint.api.literals import Literal, literal_at
+from vglint.syntax.literals import Literal, literal_at
 
 from ..._nodes import code_in
 from ..._words import cue_offsets, has_cue

@@ -1,14 +1,14 @@
 """The kinds of node that play each part. Where the four grammars share a name, they agree."""
 
-from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, typescript
-
-from ..._words import word_set
+from vglint.api import GO, PYTHON, RUST, TYPESCRIPT
+from vglint.languages.typescript.scopes import FUNCTIONS as TYPESCRIPT_FUNCTIONS
+from vglint.model.words import word_set
 
 FUNCTIONS_OF = {
     PYTHON: ("function_definition", "lambda"),
     RUST: ("function_item", "closure_expression"),
     GO: ("function_declaration", "method_declaration", "func_literal"),
-    TYPESCRIPT: typescript.FUNCTIONS,
+    TYPESCRIPT: TYPESCRIPT_FUNCTIONS,
 }
 FUNCTIONS = frozenset(kind for kinds in FUNCTIONS_OF.values() for kind in kinds)
 TYPES = word_set("class_definition class_declaration impl_item mod_item")

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from ..._words import word_set, words_of
+from vglint.model.words import word_set, words_of
 
 MOCK = word_set("mock mocked")
 MADE_UP = MOCK | word_set("fake dummy sample demo simulated")

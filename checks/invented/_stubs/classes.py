@@ -3,8 +3,8 @@
 import re
 
 from vglint.api import PYTHON, TYPESCRIPT, Index, Node, Source, fact, once
+from vglint.model.words import words_of
 
-from ..._words import words_of
 from .wording import addresses_subclasses
 
 _BASE_WORDS = frozenset({"base", "abstract", "mixin", "interface", "protocol", "generic", "abc"})

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source
+from vglint.model.words import words_of
 
-from ..._words import cue_offsets, words_of
+from ..._words import cue_offsets
 from . import classes, go, python, rust, typescript, wording
 from .effects import (
     Effect,

@@ -1,7 +1,7 @@
 """The names and owners of TypeScript's and JavaScript's functions."""
 
 from vglint.api import Node, Source
-from vglint.api.typescript import FUNCTIONS
+from vglint.languages.typescript.scopes import FUNCTIONS
 
 from .function import Context, Grammar
 

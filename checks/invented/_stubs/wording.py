@@ -5,7 +5,7 @@ The patterns are left to `re` to compile on first use, since most runs need none
 
 import re
 
-from ..._words import words_of
+from vglint.model.words import words_of
 
 # Every phrase below that can start a finding holds one of these, in lower case.
 CUES = (

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from vglint.api import Node, Source, once
+from vglint.model.words import word_set, words_of
 
-from ..._words import word_set, words_of
 from .sites import Printing, Site
 
 _DEBUGGING_WORDS = word_set(

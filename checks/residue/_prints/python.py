@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import Node, Source, SourceFile, once
-from vglint.api.python import belongs_to_a_command, top_package
+from vglint.languages.python.roles import belongs_to_a_command, top_package
 
 from .sites import Printing, Site, Unit, name_start
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from vglint.api import Index, Node, Source, SourceFile, join, once
+from vglint.api import Index, Node, Source, SourceFile, once
+from vglint.model.paths import join
 
 from .sites import Printing, Site, Unit
 

@@ -8,9 +8,9 @@ from vglint.cli.guard.reports import AddAction
 from vglint.cli.terminal import complain, is_interactive
 from vglint.config.validation import validate
 from vglint.guard.user_rules.rule import DEFAULT_THRESHOLD, TIMINGS, RuleAction, Timing, UserRule
+from vglint.install.rule_limits import LOGIN_STEP, unanswerable
+from vglint.install.user_settings import Draft
 from vglint.model.errors import UsageError, unknown_name
-from vglint.ops.rule_limits import LOGIN_STEP, unanswerable
-from vglint.ops.user_settings import Draft
 
 _REQUIRED = ("id", "when", "action")
 _CONDITIONS = ("tools", "contains", "path-prefix")

@@ -10,13 +10,12 @@ from pathlib import Path
 from vglint.cli.guard.adding import warn_of_unanswerable
 from vglint.cli.guard.reports import AddAction
 from vglint.cli.terminal import agrees, complain, is_interactive
-from vglint.guard.checks import built_in_ids
-from vglint.guard.user_config import Profile
+from vglint.guard.catalog import BUILT_IN, Profile
+from vglint.install.jev_import import import_jev, jev_file
+from vglint.install.user_settings import Draft
 from vglint.model.errors import UsageError
 from vglint.model.text import counted, decode, printable
-from vglint.ops.jev_import import import_jev, jev_file
-from vglint.ops.processes import run_attached
-from vglint.ops.user_settings import Draft
+from vglint.system.processes import run_attached
 
 _MODES = {
     "guard": "The guard blocks and asks.",
@@ -63,7 +62,7 @@ def _switch(arguments: argparse.Namespace) -> int:
 
 
 def _say_switched(name: str, is_on: bool) -> None:
-    profile = built_in_ids().get(name, Profile.MINIMAL)
+    profile = BUILT_IN.get(name, Profile.MINIMAL)
     where = "" if profile is Profile.MINIMAL else f", where the profile is at least `{profile}`"
     print(f"`{name}` is on{where}." if is_on else f"`{name}` is off.")
 

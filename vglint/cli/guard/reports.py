@@ -9,7 +9,7 @@ from datetime import datetime
 
 import msgspec
 
-from vglint.guard.checks import built_in_ids
+from vglint.guard.catalog import BUILT_IN
 from vglint.guard.user_config import UserConfig, load_user_config, user_config_path
 from vglint.guard.user_rules.rule import TIMINGS, UserRule
 from vglint.journal.database import journal_path, read_journal
@@ -51,13 +51,13 @@ def _rules(arguments: argparse.Namespace) -> int:
         for detail in _details(rule):
             print(f"        {printable(detail)}")
     print("Built-in checks, each with the first profile that runs it:")
-    for name, profile in built_in_ids().items():
+    for name, profile in BUILT_IN.items():
         print(f"  {_on_or_off(checks[name])} {name:20} {profile}")
     return 0
 
 
 def _checks(config: UserConfig) -> dict[str, bool]:
-    return dict.fromkeys(built_in_ids(), True) | config.checks
+    return dict.fromkeys(BUILT_IN, True) | config.checks
 
 
 def _on_or_off(is_on: bool) -> str:

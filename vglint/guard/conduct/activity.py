@@ -7,11 +7,11 @@ from pathlib import Path
 
 from vglint.guard.context import Context
 from vglint.guard.events import Edit, Event, Shell
-from vglint.guard.shell.command import Command, Joint
-from vglint.guard.shell.outputs import output_of
-from vglint.guard.shell.phrases import Phrases
 from vglint.guard.shell.syntaxes import read_command
-from vglint.languages.dialects import dialect_of
+from vglint.shell.command import Command, Joint
+from vglint.shell.outputs import output_of
+from vglint.shell.phrases import Phrases
+from vglint.syntax.dialects import dialect_of
 
 _READERS = Phrases("""
     cat|bat|head|tail|less|more|nl|ls|tree|stat|file|wc|du|diff|cmp|od|xxd|strings

@@ -30,11 +30,11 @@ from vglint.guard.conduct.sources import (
 )
 from vglint.guard.context import Context
 from vglint.guard.events import Event, Shell
-from vglint.guard.shell.command import Command
 from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Effect, Remark
 from vglint.journal.session import Slot
 from vglint.model.text import counted, digest
+from vglint.shell.command import Command
 
 NAME = "completion-check"
 PASSED, FAILED = "check-passed", "check-failed"

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from vglint.guard.shell.command import Command, Joint
-from vglint.guard.shell.options import parse_options
-from vglint.guard.shell.phrases import Phrases, only_shows
+from vglint.shell.command import Command, Joint
+from vglint.shell.options import parse_options
+from vglint.shell.phrases import Phrases, only_shows
 
 _CHECKERS = Phrases("""
     pytest|py.test|unittest|nose2|doctest|mypy|pyright|basedpyright|flake8|pylint|pyflakes|tox|nox

@@ -9,7 +9,6 @@ from vglint.config.loading import CONFIG_NAMES
 from vglint.config.request import Request
 from vglint.engine.lint import lint
 from vglint.engine.registry import load_registry
-from vglint.engine.scan import build_index
 from vglint.guard.context import Context
 from vglint.guard.edits.files import text_on_disk
 from vglint.guard.edits.operations import NoMatchError
@@ -67,7 +66,7 @@ def _overlong(context: Context) -> Iterator[str]:
     workspace, project = context.workspace, context.workspace.project
     inside = [path for path in context.event.instructions if path.is_relative_to(project.root)]
     names = [project.relative(path) for path in inside]
-    index = build_index(workspace.only([*names, *CONFIG_NAMES]), Request(), workspace.store)
+    index = workspace.indexer.index(workspace.only([*names, *CONFIG_NAMES]), Request())
     rules = [rule for rule in load_registry().rules if rule.name == "instruction-overload"]
     for finding in lint(index.own_files, rules).findings:
         yield f"{finding.path}: {finding.message}"

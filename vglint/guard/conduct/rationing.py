@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from vglint.guard.checks import COMPLETION_CHECK
+from vglint.guard.catalog import COMPLETION_CHECK
 from vglint.guard.context import Context
 from vglint.guard.events import Moment
 from vglint.guard.verdict import Effect, Remark
@@ -43,7 +43,7 @@ def _backed_off(context: Context, remarks: Sequence[Remark]) -> set[str]:
 
 def _spend(context: Context, remark: Remark) -> bool:
     """The last reminder is kept for the completion check, which matters most and comes last."""
-    is_kept = COMPLETION_CHECK.is_on(context) and remark.check != COMPLETION_CHECK.name
+    is_kept = context.runs(COMPLETION_CHECK) and remark.check != COMPLETION_CHECK
     granted = []
 
     def spent(count: int) -> int:

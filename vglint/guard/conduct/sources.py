@@ -7,13 +7,13 @@ from contextlib import suppress
 from msgspec import Struct
 
 from vglint.guard.conduct.activity import is_source
-from vglint.guard.workspace import Workspace
 from vglint.model.text import digest, printable
 from vglint.secrets.redaction import redact_all
 from vglint.snapshot.base import Snapshot
 from vglint.snapshot.git import Repository
 from vglint.snapshot.reflog import current_mark, work_since
 from vglint.snapshot.revisions import commit_named, commits_being_applied
+from vglint.workspace.workspace import Workspace
 
 ContentIds = dict[str, str]
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from vglint.guard.catalog import Profile
 from vglint.guard.events import Moment
-from vglint.guard.user_config import Profile
 from vglint.guard.verdict import Effect, Remark
 
 _HEADING = "the strict profile stops a tool that could not be checked. Tell the user:"

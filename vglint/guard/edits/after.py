@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from vglint.config.loading import find_config
 from vglint.config.request import Request
 from vglint.config.settings import Settings
-from vglint.engine.compare import affordable_rules, change_between, judge
+from vglint.engine.compare import judge
 from vglint.engine.registry import rules_under
 from vglint.engine.scan import settings_of
 from vglint.guard.context import Context
@@ -49,10 +49,8 @@ def _introduced(context: Context, part: ProjectEdit, *, is_certain: bool) -> Ite
     originals = {path: data for path, data in part.contents.items() if path not in ignored}
     before = Overlay(after, originals)
     settings = settings_of(find_config(after), Request())
-    rules = rules_under(settings.file)
-    change = change_between(before, after, settings, workspace.store, originals)
-    affordable = affordable_rules(change, rules, workspace.store, PATIENCE_SECONDS)
-    outcome = judge(change, affordable)
+    change = workspace.indexer.change(before, after, settings, originals)
+    outcome, is_whole = workspace.judge(change, PATIENCE_SECONDS)
     yield from crash_notices(outcome)
     findings = [
         finding
@@ -74,7 +72,7 @@ def _introduced(context: Context, part: ProjectEdit, *, is_certain: bool) -> Ite
     yield from remarks_on(findings, Effect.ADVISE, "that edit introduced these. Mend only them:")
     note_raised(context, workspace, findings)
     said = {finding.path for finding in findings if finding.rule.startswith("duplicate-")}
-    for edit in change.files if len(affordable) == len(rules) else ():
+    for edit in change.files if is_whole else ():
         is_new = edit.before is None and not (baseline and edit.file.path in baseline.dirty)
         if is_new and edit.file.path not in said:
             yield from lookalikes(edit.file)
@@ -84,15 +82,15 @@ def _without_moved_tests(
     findings: list[Finding], part: ProjectEdit, baseline: Baseline, settings: Settings
 ) -> list[Finding]:
     """What this edit took from a test file, an earlier one may have put in another."""
-    store, tree = part.workspace.store, part.workspace.tree()
+    indexer, tree = part.workspace.indexer, part.workspace.tree()
     start = Recalled(part.workspace.tree_at(baseline.head), baseline.dirty)
     # Only the other tests are wound back, since what this one tested may be new as well.
     product = {
         file.path: tree.read(file.path)
-        for edit in change_between(start, tree, settings, store).files
+        for edit in indexer.change(start, tree, settings).files
         if (file := edit.after) and not file.unread and not file.roles & Role.TEST
     }
-    change = change_between(Overlay(start, product | part.contents), tree, settings, store)
+    change = indexer.change(Overlay(start, product | part.contents), tree, settings)
     rules = [rule for rule in rules_under(settings.file) if rule.name == WEAKENING]
     lost = {finding.key for finding in judge(change, rules, part.contents).findings}
     return [finding for finding in findings if finding.rule != WEAKENING or finding.key in lost]

@@ -13,14 +13,12 @@ import msgspec
 
 from vglint.config.loading import ConfigFile, find_config
 from vglint.config.request import Request
-from vglint.engine.compare import affordable_rules, change_between, gather_integrity_facts, judge
+from vglint.engine.compare import gather_integrity_facts
 from vglint.engine.lint import Outcome
-from vglint.engine.registry import rules_under
 from vglint.engine.scan import settings_of
 from vglint.guard.edits.findings import PATIENCE_SECONDS, identity
 from vglint.guard.edits.hiding import hidden_findings
 from vglint.guard.edits.ledger import Baseline
-from vglint.guard.workspace import Workspace
 from vglint.index.change import Change
 from vglint.model.text import digest
 from vglint.secrets.redaction import redact_all
@@ -29,6 +27,7 @@ from vglint.snapshot.git import Repository
 from vglint.snapshot.overlay import Overlay
 from vglint.snapshot.reflog import current_mark, mark_of, moves_of_head
 from vglint.snapshot.revisions import commit_named
+from vglint.workspace.workspace import Workspace
 
 
 def baseline_now(workspace: Workspace) -> tuple[Baseline, Outcome]:
@@ -65,17 +64,15 @@ def _baseline(
     workspace: Workspace, tree: Snapshot, head: str | None, mark: str
 ) -> tuple[Baseline, Outcome]:
     config = find_config(tree)
-    settings, rules = settings_of(config, Request()), rules_under(config)
-    change = change_between(workspace.tree_at(head), tree, settings, workspace.store)
-    affordable = affordable_rules(change, rules, workspace.store, PATIENCE_SECONDS)
-    outcome = judge(change, affordable)
+    change = workspace.indexer.change(workspace.tree_at(head), tree, settings_of(config, Request()))
+    outcome, is_whole = workspace.judge(change, PATIENCE_SECONDS)
     baseline = Baseline(
         root=str(workspace.project.root),
         head=head,
         standing=[identity(one) for one in (*outcome.findings, *hidden_findings(change.files))],
         dirty=_remember_dirty_files(change),
         config=config_digest(config),
-        is_partial=len(affordable) < len(rules),
+        is_partial=not is_whole,
         mark=mark,
     )
     return baseline, outcome

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from vglint.config.loading import CONFIG_NAMES, find_config
 from vglint.config.request import Request
-from vglint.engine.compare import change_between, judge
+from vglint.engine.compare import judge
 from vglint.engine.lint import Outcome
 from vglint.engine.registry import rules_under
 from vglint.engine.scan import settings_of
@@ -75,8 +75,8 @@ def _judge(
     settings = settings_of(find_config(before), Request())
     rules = rules_under(settings.file)
     after = Overlay(before, part.contents)
-    store = part.workspace.store
-    change = change_between(before, after, settings, store, part.contents, is_partial=is_partial)
+    indexer = part.workspace.indexer
+    change = indexer.change(before, after, settings, part.contents, is_partial=is_partial)
     outcome = judge(change, [r for r in rules if r.is_local or r.name in _FOR_THE_USER])
     return outcome, hidden_by_edit(context, part.workspace, change)
 

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from vglint.config.loading import RULES_FILE
 from vglint.guard.edits.operations import NoFileError, NoMatchError, Operation
 from vglint.guard.events import Edit
-from vglint.guard.workspace import Workspace, Workspaces
-from vglint.languages.dialects import dialect_of
 from vglint.model.text import decode
 from vglint.secrets.detector import find_secrets
 from vglint.snapshot.base import is_environment
 from vglint.snapshot.git import GitError
+from vglint.syntax.dialects import dialect_of
+from vglint.workspace.workspace import Workspace
+from vglint.workspace.workspaces import Workspaces
 
 Texts = dict[Path, str | None]
 """None stands for no file."""

@@ -6,6 +6,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from vglint.config.request import Request
 from vglint.engine.lint import finding_of
 from vglint.engine.registry import rules_under
 from vglint.engine.rule import INTEGRITY, Rule
@@ -13,15 +14,14 @@ from vglint.engine.suppression import is_silenced
 from vglint.guard.context import Context
 from vglint.guard.edits.findings import WEAKENING
 from vglint.guard.edits.ledger import baseline_of
-from vglint.guard.workspace import Workspace
 from vglint.index.change import Change, FileChange
-from vglint.index.file import SourceFile
-from vglint.index.index import Index
+from vglint.index.index import Index, SourceFile
 from vglint.model.findings import Diagnostic, Finding, Severity
 from vglint.model.outline import Suppression
 from vglint.model.roles import Role
 from vglint.model.span import Span
 from vglint.snapshot.revisions import commit_named
+from vglint.workspace.workspace import Workspace
 
 _SECRET = "hardcoded-secret"
 _ADVICE = "take the comment out and mend this, unless the user wants it silenced"
@@ -40,7 +40,9 @@ def hidden_by_edit(context: Context, workspace: Workspace, change: Change) -> li
             return change.before
         baseline = baseline_of(context.session, workspace.project.root)
         head = baseline.head if baseline else commit_named(repository, "HEAD")
-        return Index(workspace.tree_at(head), change.after.settings, change.after.environment)
+        return workspace.indexer.index(
+            workspace.tree_at(head), Request(config=change.after.settings.file)
+        )
 
     hidden = hidden_findings(change.files, lambda edit: committed().file(edit.file.path))
     return [*hidden, *_tests_marked_as_generated(change)]

@@ -15,14 +15,14 @@ from msgspec.structs import replace
 
 from vglint.config.loading import find_config
 from vglint.config.request import Request
-from vglint.engine.compare import change_between, compare, judge
+from vglint.engine.compare import compare, judge
 from vglint.engine.lint import Outcome
 from vglint.engine.registry import load_registry
 from vglint.guard.edits.baselines import config_digest
 from vglint.guard.edits.findings import WEAKENING, identity
 from vglint.guard.edits.hiding import hidden_findings
 from vglint.guard.edits.ledger import Baseline
-from vglint.guard.workspace import Workspace, Workspaces
+from vglint.index.change import edit_of
 from vglint.index.index import Index
 from vglint.model.findings import Finding
 from vglint.snapshot.base import Snapshot
@@ -30,6 +30,8 @@ from vglint.snapshot.history import branch_tips, is_ancestor, same_patch
 from vglint.snapshot.recalled import Recalled
 from vglint.snapshot.reflog import Stretch, work_since
 from vglint.snapshot.revisions import commit_named, commits_being_applied
+from vglint.workspace.workspace import Workspace
+from vglint.workspace.workspaces import Workspaces
 
 
 @dataclass(frozen=True)
@@ -114,9 +116,9 @@ class _Place:
         )
         befores = [*map(self.workspace.tree_at, [*starts, *([began] if is_rewound else [])])]
         after = self.workspace.tree_at(end) if end else self.tree
-        index, outcome = compare(befores, after, self.request, self.workspace.store)
+        index, outcome = compare(befores, after, self.request, self.workspace.indexer)
         if len(befores) == 1:
-            outcome.findings += hidden_findings(f.edit for f in index.files.values() if f.edit)
+            outcome.findings += hidden_findings(filter(None, map(edit_of, index.files.values())))
         return index, outcome
 
     def _still_there(
@@ -173,7 +175,7 @@ class _Place:
             return []
         rules = [rule for rule in load_registry().rules if rule.name == WEAKENING]
         start = Recalled(self.workspace.tree_at(self.baseline.head), dirty)
-        change = change_between(start, self.tree, index.settings, self.workspace.store)
+        change = self.workspace.indexer.change(start, self.tree, index.settings)
         return judge(change, rules, dirty).findings
 
 

@@ -10,12 +10,12 @@ from vglint.guard.context import Context
 from vglint.guard.edits.findings import identity
 from vglint.guard.edits.ledger import APPROVED, RAISED, baseline_of
 from vglint.guard.verdict import Effect, Remark
-from vglint.guard.workspace import Workspace
-from vglint.index.file import SourceFile
-from vglint.index.index import Index
+from vglint.index.change import edit_of
+from vglint.index.index import Index, SourceFile
 from vglint.model.findings import Finding
 from vglint.model.text import printable
 from vglint.secrets.redaction import redact
+from vglint.workspace.workspace import Workspace
 
 FIXED, IGNORED, SUPPRESSED = "finding-fixed", "finding-ignored", "finding-suppressed"
 
@@ -56,15 +56,15 @@ def settle(
 
 def _is_newly_silenced(rule: Rule, file: SourceFile, others: Collection[str]) -> bool:
     """An older comment may hide a twin of the finding."""
-    if file.edit is None:
+    if not file.is_edited:
         return False
-    older = _count_silenced(rule, file.edit.before, others) if file.edit.before else 0
+    older = _count_silenced(rule, file.before, others) if file.before else 0
     return _count_silenced(rule, file, others) > older
 
 
 def _count_silenced(rule: Rule, file: SourceFile, others: Collection[str]) -> int:
     """A comment on a finding's own line changes its identity, so any but the `others` may be it."""
-    of_change = rule.change_diagnostics(file.edit) if file.edit else ()
+    of_change = rule.change_diagnostics(edit) if (edit := edit_of(file)) else ()
     return sum(
         is_silenced(rule, diagnostic, file)
         and identity(finding_of(rule, diagnostic, file)) not in others

@@ -7,7 +7,6 @@ from vglint.guard.context import Context
 from vglint.guard.edits.files import texts_after
 from vglint.guard.edits.operations import Write
 from vglint.guard.events import Edit
-from vglint.guard.shell.contents import readable_text
 from vglint.guard.shell.policies.overwriting import judge_overwrite
 from vglint.guard.shell.policy import ruling_of
 from vglint.guard.shell.site import Site
@@ -15,6 +14,7 @@ from vglint.guard.verdict import Remark
 from vglint.model.paths import real
 from vglint.secrets.files import holds_credentials
 from vglint.secrets.redaction import secrets_in
+from vglint.shell.contents import readable_text
 
 
 def check_overwrite(context: Context) -> Iterator[Remark]:

@@ -13,8 +13,8 @@ from vglint.guard.edits.ledger import BASELINES, REQUEST, OpenRequest, store
 from vglint.guard.events import Edit, Moment, Shell
 from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Remark
-from vglint.guard.workspace import Workspace
 from vglint.snapshot.reflog import moves_since, stretches_in
+from vglint.workspace.workspace import Workspace
 
 # Each costs a comparison at stop, and a loop may visit any number.
 _MOST_PLACES = 12

@@ -4,18 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from vglint.config.request import Request
-from vglint.engine.scan import build_index
 from vglint.guard.context import Context
 from vglint.guard.edits.files import ProjectEdit
 from vglint.guard.edits.ledger import HAS_SEARCHED
 from vglint.guard.verdict import Effect, Remark
-from vglint.index.file import SourceFile
+from vglint.index.index import SourceFile
 from vglint.index.search import stems_of
-from vglint.languages.dialects import TEXT
 from vglint.model.outline import Definition, Kind
 from vglint.model.roles import NOT_PRODUCTION
 from vglint.model.text import printable
 from vglint.snapshot.overlay import Overlay
+from vglint.syntax.dialects import TEXT
 
 _CHECK = "search-first"
 _REUSABLE = (Kind.FUNCTION, Kind.CLASS, Kind.INTERFACE, Kind.ENUM)
@@ -40,7 +39,7 @@ def unsearched_new_files(context: Context, part: ProjectEdit) -> Iterator[Remark
     if not added or is_move:
         return
     after = Overlay(part.workspace.tree(), part.contents)
-    index = build_index(after, Request(), part.workspace.store)
+    index = part.workspace.indexer.index(after, Request())
     for path in added:
         if (file := index.file(path)) and _is_product(file):
             text = (

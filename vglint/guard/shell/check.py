@@ -5,7 +5,6 @@ from pathlib import Path
 
 from vglint.guard.context import Context
 from vglint.guard.events import Read, Search, Shell
-from vglint.guard.shell.command import Command, Script
 from vglint.guard.shell.policies import (
     credentials,
     databases,
@@ -26,8 +25,9 @@ from vglint.guard.shell.policy import Objection, Policy, Ruling, ruling_of
 from vglint.guard.shell.site import Site
 from vglint.guard.shell.syntaxes import read_command
 from vglint.guard.verdict import Remark
-from vglint.guard.workspace import Workspaces
 from vglint.model.paths import real
+from vglint.shell.command import Command, Script
+from vglint.workspace.workspaces import Workspaces
 
 FAMILIES = (
     deletion,

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from vglint.guard.shell.command import UNKNOWN
 from vglint.guard.verdict import Effect, Remark
 from vglint.model.text import printable
+from vglint.shell.command import UNKNOWN
 
 _MOST_NAMED = 3
 _LONGEST_SUBJECT = 200
@@ -53,10 +53,6 @@ def ruling_of(name: str, objection: Objection) -> Ruling:
 
 def shown(text: str) -> str:
     return printable(text.replace(UNKNOWN, "…"))
-
-
-def name_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 def some_of(paths: Iterable[str]) -> str:

@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from vglint.guard.shell.command import Command, Joint
-from vglint.guard.shell.git_call import GitCall, git_call
 from vglint.guard.shell.site import Site
+from vglint.shell.command import Command, Joint
+from vglint.shell.git_call import GitCall, git_call
 from vglint.snapshot.git import GitError
 from vglint.snapshot.status import Entry, uncommitted
 

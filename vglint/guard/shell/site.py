@@ -8,14 +8,14 @@ from functools import cached_property
 from pathlib import Path
 
 from vglint.guard.protected import Protected
-from vglint.guard.shell.command import Command, Word
-from vglint.guard.shell.globs import paths_of
-from vglint.guard.shell.outputs import TEMPORARY_NAME
-from vglint.guard.shell.writes import Writes
-from vglint.guard.workspace import Workspaces
 from vglint.model.paths import folders_up, real
+from vglint.shell.command import Command, Word
+from vglint.shell.globs import paths_of
+from vglint.shell.outputs import TEMPORARY_NAME
+from vglint.shell.writes import Writes
 from vglint.snapshot.listing import list_folder, list_repository
 from vglint.snapshot.project import Project
+from vglint.workspace.workspaces import Workspaces
 
 _TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/var/folders")
 _CACHES_AT_HOME = (

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 from vglint.guard.events import Shell
-from vglint.guard.shell.command import Script
-from vglint.guard.shell.powershell import as_bash
-from vglint.guard.shell.reader import read_script
 from vglint.model.paths import real
+from vglint.shell.command import Script
+from vglint.shell.powershell import as_bash
+from vglint.shell.reader import read_script
 
 
 def read_command(shell: Shell) -> Script:

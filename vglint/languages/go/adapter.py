@@ -1,21 +1,26 @@
 """The hooks that the engine calls."""
 
+from vglint.index.index import Language
 from vglint.languages.go.backport import backport
 from vglint.languages.go.definitions import definitions
 from vglint.languages.go.header import header
 from vglint.languages.go.inference.declarations import declarations
+from vglint.languages.go.literals import LITERALS
 from vglint.languages.go.resolution.imports import gaps, imports, unit
 from vglint.languages.go.resolution.mod_file import manifest
 from vglint.languages.go.resolution.names import missing_names, selections
 from vglint.languages.go.roles import roles
 from vglint.languages.go.suppressions import suppressions
-from vglint.languages.language import Language
+from vglint.syntax.source import Syntax
 
 LANGUAGE = Language(
-    comment_kinds=("comment",),
-    backport=backport,
-    definitions=definitions,
-    suppressions=suppressions,
+    syntax=Syntax(
+        comment_kinds=("comment",),
+        backport=backport,
+        definitions=definitions,
+        suppressions=suppressions,
+        literals=LITERALS,
+    ),
     facts=(header, declarations, selections),
     roles=roles,
     imports=imports,

@@ -4,7 +4,7 @@ import re
 
 import tree_sitter
 
-from vglint.languages.parsing import load_grammar
+from vglint.syntax.parsing import load_grammar
 
 _ALLOCATION = re.compile(rb"\b(?:new|make)\(")
 _BRACKET_OR_LITERAL = re.compile(rb"""[()]|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`""")

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from vglint.languages.source import Source
 from vglint.model.memo import once
 from vglint.model.outline import Definition, Kind
+from vglint.syntax.source import Source
 
 _RECEIVER_TYPE = re.compile(r"(\w+)\s*(?:\[[^\]]*\])?[\s,)]*$")
 _KINDS = {

@@ -5,10 +5,10 @@ import re
 from msgspec import Struct
 from tree_sitter import Node
 
-from vglint.languages.dialects import GO
-from vglint.languages.facts import fact
-from vglint.languages.source import Source
 from vglint.model.span import Span
+from vglint.syntax.dialects import GO
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _CONSTRAINT = re.compile(rb"^//go:build[ \t]+(.*)", re.MULTILINE)
 _OLD_CONSTRAINT = re.compile(rb"^// ?\+build[ \t]+(.*)", re.MULTILINE)

@@ -2,15 +2,14 @@
 
 from tree_sitter import Node
 
-from vglint.languages.literal_syntax import LiteralSyntax
-from vglint.languages.source import Source
+from vglint.syntax.source import LiteralSyntax, Source
 
 
 def _is_enum_member(source: Source, binding: Node) -> bool:
     return binding.type == "const_spec" and source.field(binding, "type") not in ("", "string")
 
 
-SYNTAX = LiteralSyntax(
+LITERALS = LiteralSyntax(
     strings=("interpreted_string_literal", "raw_string_literal"),
     calls=("call_expression",),
     variables={

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
-from vglint.languages.dialects import GO
+from vglint.index.index import Index, SourceFile
 from vglint.languages.go.resolution.mod_file import read_mod_file
 from vglint.model.memo import once
 from vglint.model.paths import join
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
+from vglint.syntax.dialects import GO
 
 
 @once

@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index, SourceFile
 from vglint.languages.go.header import header
 from vglint.languages.go.modules import import_path, packages
 from vglint.model.folders import roles_by_folder
 from vglint.model.memo import once
 from vglint.model.roles import Role
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 _TEST_PACKAGE = re.compile(
     r"\w*test(?:ing|_?(?:utils?|helpers?|env|kit|lib|support|suite|cases?|server))?"

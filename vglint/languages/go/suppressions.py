@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from vglint.languages.directives import covered_rows
-from vglint.languages.source import Source
 from vglint.model.outline import LAST_ROW, Suppression
+from vglint.syntax.comments import covered_rows
+from vglint.syntax.source import Source
 
 _NOLINT = re.compile(
     r"//[/ ]*nolint(?::[ ]*(?P<codes>[\w-]+(?:[ ]*,[ ]*[\w-]+)*)|(?=\s|$))(?P<reason>.*)"

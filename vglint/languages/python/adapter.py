@@ -1,7 +1,8 @@
 """The hooks that the engine calls."""
 
-from vglint.languages.language import Language
+from vglint.index.index import Language
 from vglint.languages.python.backport import backport
+from vglint.languages.python.literals import LITERALS
 from vglint.languages.python.manifests.reading import manifest
 from vglint.languages.python.names.namespace import namespace
 from vglint.languages.python.names.patches import patches
@@ -15,13 +16,17 @@ from vglint.languages.python.resolution.mocks import missing_mocks
 from vglint.languages.python.roles import roles
 from vglint.languages.python.ruff_settings import per_file_ignores
 from vglint.languages.python.suppressions import suppressions
+from vglint.syntax.source import Syntax
 
 LANGUAGE = Language(
-    comment_kinds=("comment",),
-    backport=backport,
-    definitions=definitions,
-    regions=regions,
-    suppressions=suppressions,
+    syntax=Syntax(
+        comment_kinds=("comment",),
+        backport=backport,
+        definitions=definitions,
+        regions=regions,
+        suppressions=suppressions,
+        literals=LITERALS,
+    ),
     facts=(
         program_signs,
         imported,

@@ -2,8 +2,7 @@
 
 from tree_sitter import Node
 
-from vglint.languages.literal_syntax import LiteralSyntax
-from vglint.languages.source import Source
+from vglint.syntax.source import LiteralSyntax, Source
 
 
 def _is_enum_member(source: Source, binding: Node) -> bool:
@@ -12,7 +11,7 @@ def _is_enum_member(source: Source, binding: Node) -> bool:
     return "Enum" in bases or "Choices" in bases
 
 
-SYNTAX = LiteralSyntax(
+LITERALS = LiteralSyntax(
     strings=("string",),
     calls=("call",),
     variables={

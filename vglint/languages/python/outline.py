@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from vglint.languages.source import Source
 from vglint.model.memo import once
 from vglint.model.outline import Definition, Kind, Region
 from vglint.model.roles import Role
+from vglint.syntax.source import Source
 
 # What these hold belongs to the scope around them.
 _TRANSPARENT = frozenset(

@@ -5,11 +5,11 @@ import re
 from msgspec import Struct
 from tree_sitter import Node
 
-from vglint.languages.dialects import PYTHON
-from vglint.languages.facts import fact
 from vglint.languages.python.outline import main_guards, module_statements
-from vglint.languages.source import Source
 from vglint.model.memo import once
+from vglint.syntax.dialects import PYTHON
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _PARSERS = frozenset(
     {"argh", "argparse", "cleo", "click", "cloup", "configargparse", "cyclopts", "defopt", "docopt"}

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index, SourceFile
 from vglint.languages.python.entry_points import command_modules
 from vglint.languages.python.programs import program_signs
 from vglint.languages.python.resolution.layout import is_package
@@ -12,10 +12,6 @@ from vglint.model.folders import roles_by_folder
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 from vglint.model.roles import Role
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 _TEST_STEMS = frozenset({"conftest", "test", "tests", "testutils", "testutil"})
 _TOOL_STEMS = frozenset({"noxfile", "fabfile", "toxfile", "hatch_build", "pdm_build", "conanfile"})

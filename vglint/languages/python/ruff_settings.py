@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from vglint.index.index import Index, SourceFile
 from vglint.languages.toml_files import table, toml_document
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 _HOMES = ((".ruff.toml", ()), ("ruff.toml", ()), ("pyproject.toml", ("tool", "ruff")))
 

@@ -6,10 +6,10 @@ from functools import cache
 
 from tree_sitter import Node
 
-from vglint.languages.directives import covered_rows
-from vglint.languages.source import Source
 from vglint.model.outline import LAST_ROW, Suppression
 from vglint.model.span import Span
+from vglint.syntax.comments import covered_rows
+from vglint.syntax.source import Source
 
 _WORDS = r"[\w-]+(?:[ \t]*,[ \t]*[\w-]+)*"
 _NOQA = r"(?i:noqa)\b(?:[ \t]*:[ \t]*(?P<codes>(?:[A-Z]+\d+\b[, \t]*)+|" + _WORDS + "))?"

@@ -1,22 +1,27 @@
 """The hooks that the engine calls."""
 
-from vglint.languages.language import Language
+from vglint.index.index import Language
 from vglint.languages.rust.backport import backport
 from vglint.languages.rust.declarations import module_declarations
 from vglint.languages.rust.definitions import definitions
+from vglint.languages.rust.literals import LITERALS
 from vglint.languages.rust.regions import regions
 from vglint.languages.rust.resolution.dependencies import manifest
 from vglint.languages.rust.resolution.imports import gaps, imports, is_shipped, missing_names, unit
 from vglint.languages.rust.resolution.scopes import file_scopes
 from vglint.languages.rust.roles import inherited_markers, roles
 from vglint.languages.rust.suppressions import suppressions
+from vglint.syntax.source import Syntax
 
 LANGUAGE = Language(
-    comment_kinds=("line_comment", "block_comment"),
-    backport=backport,
-    definitions=definitions,
-    regions=regions,
-    suppressions=suppressions,
+    syntax=Syntax(
+        comment_kinds=("line_comment", "block_comment"),
+        backport=backport,
+        definitions=definitions,
+        regions=regions,
+        suppressions=suppressions,
+        literals=LITERALS,
+    ),
     facts=(module_declarations, file_scopes),
     roles=roles,
     inherited_markers=inherited_markers,

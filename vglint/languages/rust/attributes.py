@@ -9,8 +9,8 @@ from tree_sitter import Node
 
 from vglint.languages.rust.meta import Meta, parse_meta
 from vglint.languages.rust.tokens import TOKEN_GROUPS, after, is_group, leaf_at
-from vglint.languages.source import Source
 from vglint.model.outline import LAST_ROW
+from vglint.syntax.source import Source
 
 # These hold their attributes as children. Everything else follows its attributes as a sibling.
 _OWNERS = ("match_arm", "field_initializer", "shorthand_field_initializer")

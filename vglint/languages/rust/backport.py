@@ -1,7 +1,7 @@
 """Valid Rust that the pinned grammar fails on, respelt so that it parses."""
 
-from vglint.languages.respelling import Respellings, as_name, blanked, edited, respelled
 from vglint.languages.rust.masking import code_only
+from vglint.syntax.blanking import Respellings, as_name, blanked, edited, respelled
 
 _PRIMITIVE = rb"bool|char|str|[iuf](?:8|16|32|64|128|size)"
 _ATTRIBUTE = rb"(#\[[^\[\]]{0,400}+\])"

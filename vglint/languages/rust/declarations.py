@@ -7,12 +7,12 @@ from itertools import islice
 from msgspec import Struct
 from tree_sitter import Node
 
-from vglint.languages.dialects import RUST
-from vglint.languages.facts import fact
 from vglint.languages.rust.attributes import attribute_at
 from vglint.languages.rust.meta import Meta, unfold
 from vglint.languages.rust.tokens import after, before, is_group, leaf_at
-from vglint.languages.source import Source
+from vglint.syntax.dialects import RUST
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _MOD = re.compile(rb"mod\s+(?:r#)?([\w\x80-\xff]+)\s*[;{/]")
 _INCLUDE = re.compile(

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from vglint.languages.source import Source
 from vglint.model.outline import Definition, Kind
+from vglint.syntax.source import Source
 
 _KINDS = {
     "function_item": Kind.FUNCTION,

@@ -1,8 +1,8 @@
 """Where Rust puts string literals."""
 
-from vglint.languages.literal_syntax import LiteralSyntax
+from vglint.syntax.source import LiteralSyntax
 
-SYNTAX = LiteralSyntax(
+LITERALS = LiteralSyntax(
     strings=("string_literal", "raw_string_literal"),
     calls=("call_expression",),
     variables={

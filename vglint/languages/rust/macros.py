@@ -7,14 +7,12 @@ from operator import itemgetter
 
 from tree_sitter import Node
 
-from vglint.languages.dialects import DIALECTS
-from vglint.languages.respelling import Edit, Respellings, blanked, edited, respelled
 from vglint.languages.rust.masking import code_only
 from vglint.languages.rust.tokens import group_at
-from vglint.languages.source import Source
 from vglint.model.memo import once
+from vglint.syntax.blanking import Edit, Respellings, blanked, edited, respelled
+from vglint.syntax.source import Source
 
-_RUST = DIALECTS["rs"]
 _AS_CODE: Respellings = {
     blanked: (
         rb"(?<![\w:])((?!if\b|while\b)[\w:]++!)\s*+[(\[{]",
@@ -54,10 +52,10 @@ def with_macros_as_code(source: Source, calls: Iterable[Node]) -> Source:
         text = source.data[call.start_byte : call.end_byte]
         plain = edited(text, respelled(code_only(text), _AS_CODE))
         for attempt in (plain, _arms_as_statements(call, plain)):
-            if not Source(f"fn f() {{ {attempt.decode()}; }}", _RUST).root.has_error:
+            if not source.variant(f"fn f() {{ {attempt.decode()}; }}").root.has_error:
                 edits.append((call.start_byte, attempt))
                 break
-    return Source(edited(source.data, edits).decode(), _RUST) if edits else source
+    return source.variant(edited(source.data, edits).decode()) if edits else source
 
 
 def _arms_as_statements(call: Node, text: bytes) -> bytes:

@@ -2,7 +2,7 @@
 
 import re
 
-from vglint.languages.respelling import blanked
+from vglint.syntax.blanking import blanked
 
 # Each branch starts with a plain character, so that the search skips all others.
 _TOKEN = re.compile(

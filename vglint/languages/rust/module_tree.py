@@ -5,17 +5,13 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-from vglint.languages.dialects import RUST
+from vglint.index.index import Index, SourceFile
 from vglint.languages.rust.cargo import Package, Target, packages_around
 from vglint.languages.rust.declarations import ModuleDeclaration, module_declarations
 from vglint.model.memo import once
 from vglint.model.paths import join
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
+from vglint.syntax.dialects import RUST
 
 # `#[path]` can mount a file many times, or inside itself.
 _MAX_MOUNTS = 8

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from vglint.languages import outline
 from vglint.languages.rust.attributes import Attribute, attribute_at
 from vglint.languages.rust.meta import needs_test, unfold
 from vglint.languages.rust.tokens import after, is_group
-from vglint.languages.source import Source
 from vglint.model.outline import Region
 from vglint.model.roles import Role
+from vglint.syntax import outline
+from vglint.syntax.source import Source
 
 _CANDIDATE = re.compile(
     rb"#!?\[[^\]#]{0,400}?(?:test|bench|quickcheck|fixture|fuzzing|kani)",

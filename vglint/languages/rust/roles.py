@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from functools import reduce
 from operator import and_, or_
-from typing import TYPE_CHECKING
 
-from vglint.languages.outline import regions
+from vglint.index.index import Index, SourceFile
 from vglint.languages.rust.cargo import (
     MANIFEST,
     Package,
@@ -20,10 +19,7 @@ from vglint.languages.toml_files import table
 from vglint.model.memo import once
 from vglint.model.paths import join
 from vglint.model.roles import NOT_PRODUCTION, Role
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
+from vglint.syntax.outline import regions
 
 _BY_TARGET = {
     TargetKind.LIB: Role.NONE,

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from vglint.languages.rust.attributes import attributes
 from vglint.languages.rust.meta import needs_test, unfold
-from vglint.languages.source import Source
 from vglint.model.outline import Suppression
 from vglint.model.span import Span
+from vglint.syntax.source import Source
 
 _CANDIDATE = re.compile(rb"#!?\[\s*(?:cfg_attr\b[^\]#]{0,400}?)?(?:allow|expect)\s*\(")
 _COMMENT = re.compile(r"(?<!/)/[/*](?![/!*]).*[^\W\d]")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from vglint.languages.source import Source
 from vglint.model.memo import once
+from vglint.syntax.source import Source
 
 TOKEN_GROUPS = ("token_tree", "token_repetition")
 

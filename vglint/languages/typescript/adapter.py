@@ -1,8 +1,9 @@
 """The hooks that the engine calls."""
 
-from vglint.languages.language import Language
+from vglint.index.index import Language
 from vglint.languages.typescript.backport import backport
 from vglint.languages.typescript.definitions import definitions
+from vglint.languages.typescript.literals import LITERALS
 from vglint.languages.typescript.regions import is_program, regions
 from vglint.languages.typescript.resolution.erasure import runs_on_load
 from vglint.languages.typescript.resolution.exports import declared_modules, exports
@@ -13,13 +14,17 @@ from vglint.languages.typescript.resolution.mocks import mocks
 from vglint.languages.typescript.resolution.requests import requests
 from vglint.languages.typescript.roles import roles
 from vglint.languages.typescript.suppressions import suppressions
+from vglint.syntax.source import Syntax
 
 LANGUAGE = Language(
-    comment_kinds=("comment",),
-    backport=backport,
-    definitions=definitions,
-    regions=regions,
-    suppressions=suppressions,
+    syntax=Syntax(
+        comment_kinds=("comment",),
+        backport=backport,
+        definitions=definitions,
+        regions=regions,
+        suppressions=suppressions,
+        literals=LITERALS,
+    ),
     facts=(is_program, requests, exports, declared_modules, mocks),
     roles=roles,
     imports=imports,

@@ -7,9 +7,9 @@ import re
 import time
 from collections.abc import Iterator
 
-from vglint.languages.parsing import ParseTimeoutError, parse_until
-from vglint.languages.respelling import Edit, Respellings, as_name, blanked, edited, respelled
 from vglint.languages.typescript.masking import bracket_ends, code_only
+from vglint.syntax.blanking import Edit, Respellings, as_name, blanked, edited, respelled
+from vglint.syntax.parsing import ParseTimeoutError, parse_until
 
 _TRIAL_SECONDS = 2
 _NAME = rb"[\w$]++"

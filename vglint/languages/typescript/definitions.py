@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from vglint.languages.source import Source
 from vglint.model.outline import Definition, Kind
+from vglint.syntax.source import Source
 
 _NAMED = {
     "function_declaration": Kind.FUNCTION,

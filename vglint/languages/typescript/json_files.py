@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from vglint.languages.files import Files
+from vglint.index.files import Files
 from vglint.model.jsonc import load_jsonc
 from vglint.model.memo import once
 

@@ -1,8 +1,8 @@
 """Where TypeScript and JavaScript put string literals."""
 
-from vglint.languages.literal_syntax import LiteralSyntax
+from vglint.syntax.source import LiteralSyntax
 
-SYNTAX = LiteralSyntax(
+LITERALS = LiteralSyntax(
     strings=("string", "template_string"),
     calls=("call_expression", "new_expression"),
     variables={

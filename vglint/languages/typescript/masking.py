@@ -2,7 +2,7 @@
 
 import re
 
-from vglint.languages.respelling import blanked
+from vglint.syntax.blanking import blanked
 
 # A quote after a letter is an apostrophe in JSX text, and a slash after a value divides.
 _TOKEN = re.compile(

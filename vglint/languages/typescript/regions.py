@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from vglint.languages.dialects import TYPESCRIPT
-from vglint.languages.facts import fact
-from vglint.languages.outline import definitions
-from vglint.languages.source import Source
 from vglint.model.memo import once
 from vglint.model.outline import Kind, Region
 from vglint.model.roles import Role
+from vglint.syntax.dialects import TYPESCRIPT
+from vglint.syntax.facts import fact
+from vglint.syntax.outline import definitions
+from vglint.syntax.source import Source
 
 _GUARD_WORDS = re.compile(rb"import\.meta\.(?:vitest|main|url|filename)|\.main\b|module\.parent")
 _UNDER_TEST = re.compile(r"(?<![!\w])import\.meta\.vitest\b(?!={2,3}(?:undefined|null))")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index, SourceFile
 from vglint.languages.typescript.packages import nearest_package, packages_above
 from vglint.languages.typescript.regions import is_program
 from vglint.languages.typescript.scripts import chore_files
@@ -12,10 +12,6 @@ from vglint.model.folders import roles_by_folder
 from vglint.model.memo import once
 from vglint.model.paths import join
 from vglint.model.roles import Role
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 _TOOLS = (
     "astro|babel|commitlint|cypress|drizzle|esbuild|eslint|jest|karma|knip|metro|next|nuxt"

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from vglint.languages.source import Source
 from vglint.languages.typescript.definitions import bound_names
 from vglint.languages.typescript.resolution.syntax import mentions
 from vglint.model.memo import once
+from vglint.syntax.source import Source
 
 FUNCTIONS = (
     "arrow_function",

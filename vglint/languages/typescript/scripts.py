@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index
 from vglint.languages.typescript.packages import Package
 from vglint.model.memo import once
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 _RUNNERS = {"node", "tsx", "ts-node", "ts-node-esm", "babel-node", "vite-node", "bun", "deno"}
 _RUNNERS |= {"esno", "jiti", "zx", "nodemon", "ts-node-dev"}

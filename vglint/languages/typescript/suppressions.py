@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from vglint.languages.directives import covered_rows
-from vglint.languages.source import Source
 from vglint.model.memo import once
 from vglint.model.outline import LAST_ROW, Suppression
 from vglint.model.span import Span
+from vglint.syntax.comments import covered_rows
+from vglint.syntax.source import Source
 
 _LINTER = re.compile(
     r"/[/*]\s*(?P<tool>eslint|oxlint|biome|deno-lint)"

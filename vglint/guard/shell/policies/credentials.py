@@ -5,23 +5,24 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from vglint.guard.shell.command import LONGEST_PATH, Command, Word
-from vglint.guard.shell.find_query import FindQuery
-from vglint.guard.shell.git_call import git_call
-from vglint.guard.shell.globs import as_pattern
-from vglint.guard.shell.one_liners import one_liner
-from vglint.guard.shell.options import parse_options
-from vglint.guard.shell.policy import Objection, Policy, name_set
+from vglint.guard.shell.policy import Objection, Policy
 from vglint.guard.shell.site import Site
 from vglint.model.paths import real
+from vglint.model.words import word_set
 from vglint.secrets.files import DOTENV, holds_credentials
+from vglint.shell.command import LONGEST_PATH, Command, Word
+from vglint.shell.find_query import FindQuery
+from vglint.shell.git_call import git_call
+from vglint.shell.globs import as_pattern
+from vglint.shell.one_liners import one_liner
+from vglint.shell.options import parse_options
 
 READ = Policy(
     "read-credentials",
     "would expose the credentials in {}",
     "read an example file, or list only the names (`cut -d= -f1 .env`)",
 )
-_SHOWERS = name_set(
+_SHOWERS = word_set(
     "cat tac nl head tail less more bat batcat view vi vim nano strings xxd od hexdump base64"
     " base32 sort uniq cut paste rev fold column diff sdiff comm tee tr dd xargs envsubst pbcopy"
     " xclip nc ncat tar zip gzip"

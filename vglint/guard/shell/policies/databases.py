@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from vglint.guard.shell.command import Command
-from vglint.guard.shell.one_liners import OneLiner, one_liner
-from vglint.guard.shell.options import parse_options
-from vglint.guard.shell.phrases import Phrases
-from vglint.guard.shell.policy import Objection, Policy, name_set
+from vglint.guard.shell.policy import Objection, Policy
 from vglint.guard.shell.site import Site
 from vglint.model.paths import real
+from vglint.model.words import word_set
+from vglint.shell.command import Command
+from vglint.shell.one_liners import OneLiner, one_liner
+from vglint.shell.options import parse_options
+from vglint.shell.phrases import Phrases
 
 DROP = Policy(
     "drop-database",
@@ -53,7 +54,7 @@ _PHRASES = Phrases(
     """
 )
 _FILE_CLIENTS = ("sqlite3", "duckdb")
-_SQL_CLIENTS = name_set(
+_SQL_CLIENTS = word_set(
     "psql pgcli mysql mariadb mycli sqlcmd cqlsh cockroach clickhouse clickhouse-client usql"
     " snowsql sqlplus wrangler"
 )
@@ -68,11 +69,11 @@ _DESTRUCTIVE_SQL = re.compile(
 _DESTRUCTIVE_MONGO = re.compile(
     r"\.(?:dropDatabase|drop)\(|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\)"
 )
-_DROPPING_CALLS = name_set(
+_DROPPING_CALLS = word_set(
     "drop_all drop_tables drop_database drop_collection dropDatabase dropSchema flushall flushdb"
 )
-_CONNECTING_CALLS = name_set("connect create_engine Database DatabaseSync")
-_QUERYING_CALLS = name_set("execute executescript exec query raw text")
+_CONNECTING_CALLS = word_set("connect create_engine Database DatabaseSync")
+_QUERYING_CALLS = word_set("execute executescript exec query raw text")
 _OPTION = re.compile(r"--[\w-]+=|-[a-zA-Z]{0,8}?[ceQ](?=\w+\s)")
 
 

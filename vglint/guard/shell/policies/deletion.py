@@ -4,18 +4,18 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from vglint.guard.shell.command import UNKNOWN, Command, Word
-from vglint.guard.shell.find_query import FindQuery
-from vglint.guard.shell.git_call import git_call
-from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.policies.machine import vital_name
 from vglint.guard.shell.policies.overwriting import belongs_to_system
 from vglint.guard.shell.policy import Objection, Policy, some_of
 from vglint.guard.shell.site import Site, is_cache, is_litter
-from vglint.guard.shell.write import How
 from vglint.guard.verdict import Effect
 from vglint.model.paths import real
 from vglint.secrets.files import holds_credentials
+from vglint.shell.command import UNKNOWN, Command, Word
+from vglint.shell.find_query import FindQuery
+from vglint.shell.git_call import git_call
+from vglint.shell.options import parse_options
+from vglint.shell.write import How
 from vglint.snapshot.status import uncommitted
 
 VITAL = Policy(

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from vglint.guard.shell.command import Command
-from vglint.guard.shell.git_call import git_call
 from vglint.guard.shell.policy import Objection, Policy
 from vglint.guard.shell.site import Site
+from vglint.shell.command import Command
+from vglint.shell.git_call import git_call
 
 SKIP = Policy(
     "skip-hooks", "would skip git's hooks ({})", "let them run, and mend what they report"

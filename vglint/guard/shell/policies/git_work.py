@@ -4,14 +4,14 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from vglint.guard.shell.command import Command, Word
-from vglint.guard.shell.git_call import GitCall, git_call
-from vglint.guard.shell.globs import as_pattern
 from vglint.guard.shell.policy import Objection, Policy, some_of
 from vglint.guard.shell.saved_work import SavedWork
 from vglint.guard.shell.site import Site, is_litter
-from vglint.guard.shell.write import How
 from vglint.secrets.files import holds_credentials
+from vglint.shell.command import Command, Word
+from vglint.shell.git_call import GitCall, git_call
+from vglint.shell.globs import as_pattern
+from vglint.shell.write import How
 from vglint.snapshot.git import GitError, run_git
 from vglint.snapshot.status import Entry, uncommitted
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from vglint.guard.shell.command import Command
-from vglint.guard.shell.find_query import FindQuery
-from vglint.guard.shell.options import parse_options
-from vglint.guard.shell.phrases import Phrases
 from vglint.guard.shell.policy import Objection, Policy
 from vglint.guard.shell.site import Site
 from vglint.guard.verdict import Effect
 from vglint.model.paths import real
+from vglint.shell.command import Command
+from vglint.shell.find_query import FindQuery
+from vglint.shell.options import parse_options
+from vglint.shell.phrases import Phrases
 
 DISK = Policy(
     "wipe-disk",

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from vglint.guard.shell.command import Command
-from vglint.guard.shell.contents import Origin, readable_text
 from vglint.guard.shell.policies.machine import is_system_file
 from vglint.guard.shell.policy import Objection, Policy, some_of
 from vglint.guard.shell.saved_work import SavedWork
 from vglint.guard.shell.site import Site, is_litter
-from vglint.guard.shell.write import How
-from vglint.guard.shell.writes import FileWrite
 from vglint.model.paths import real
 from vglint.model.text import decode
 from vglint.secrets.files import holds_credentials
+from vglint.shell.command import Command
+from vglint.shell.contents import Origin, readable_text
+from vglint.shell.write import How
+from vglint.shell.writes import FileWrite
 from vglint.snapshot.git import GitError, run_git
 from vglint.snapshot.project import Project
 from vglint.snapshot.status import Entry, uncommitted

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from vglint.guard.protected import is_shared
-from vglint.guard.shell.command import UNKNOWN, Command, Word
-from vglint.guard.shell.find_query import FindQuery
-from vglint.guard.shell.git_call import git_call
-from vglint.guard.shell.globs import as_pattern
-from vglint.guard.shell.phrases import Phrases
 from vglint.guard.shell.policies.git_hooks import is_guarded_setting
 from vglint.guard.shell.policy import Objection, Policy
 from vglint.guard.shell.site import Site
-from vglint.guard.shell.write import How, Write
 from vglint.model.paths import folders_up
+from vglint.shell.command import UNKNOWN, Command, Word
+from vglint.shell.find_query import FindQuery
+from vglint.shell.git_call import git_call
+from vglint.shell.globs import as_pattern
+from vglint.shell.phrases import Phrases
+from vglint.shell.write import How, Write
 
 CHANGE = Policy(
     "own-settings",

@@ -5,11 +5,11 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from vglint.guard.shell.command import Command
-from vglint.guard.shell.options import Options, parse_options
 from vglint.guard.shell.policy import Objection, Policy
 from vglint.guard.shell.site import Site
 from vglint.guard.verdict import Effect
+from vglint.shell.command import Command
+from vglint.shell.options import Options, parse_options
 
 OTHER_MANAGER = Policy(
     "package-manager",

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from vglint.guard.shell.command import Command
-from vglint.guard.shell.options import parse_options
 from vglint.guard.shell.policy import Objection, Policy
 from vglint.guard.shell.site import Site
+from vglint.shell.command import Command
+from vglint.shell.options import parse_options
 
 KILL = Policy(
     "kill-by-name",

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from vglint.guard.shell.command import Command
-from vglint.guard.shell.phrases import Phrases
 from vglint.guard.shell.policy import Objection, Policy
 from vglint.guard.shell.site import Site
+from vglint.shell.command import Command
+from vglint.shell.phrases import Phrases
 
 PUBLISH = Policy(
     "publish",

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from vglint.guard.shell.command import Command
-from vglint.guard.shell.options import parse_options
-from vglint.guard.shell.phrases import Phrases
 from vglint.guard.shell.policies.credentials import is_dotenv, is_shown
 from vglint.guard.shell.policy import Objection, Policy
 from vglint.guard.shell.site import Site
 from vglint.secrets.credentials import naming_of
+from vglint.shell.command import Command
+from vglint.shell.options import parse_options
+from vglint.shell.phrases import Phrases
 
 PRINT = Policy(
     "print-credentials",

@@ -5,13 +5,13 @@ import re
 from msgspec import Struct
 from tree_sitter import Node
 
-from vglint.languages.dialects import GO
-from vglint.languages.facts import fact
 from vglint.languages.go.definitions import receiver_type, top_level
 from vglint.languages.go.inference.reader import Reader
 from vglint.languages.go.inference.scopes import listed
 from vglint.languages.go.inference.terms import UNKNOWN, Op, Term, compose
-from vglint.languages.source import Source
+from vglint.syntax.dialects import GO
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _TYPES = {"type_spec": Op.DEFINED, "type_alias": Op.ALIAS}
 

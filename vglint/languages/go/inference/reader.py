@@ -6,8 +6,8 @@ from tree_sitter import Node
 
 from vglint.languages.go.inference.scopes import PARAMETERS, Binding, Scopes, listed, scopes
 from vglint.languages.go.inference.terms import UNKNOWN, Op, Term, compose
-from vglint.languages.source import Source
 from vglint.model.memo import once
+from vglint.syntax.source import Source
 
 _MAX_DEPTH = 40
 _WRAPPERS = frozenset(

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from vglint.languages.source import Source
 from vglint.model.memo import once
+from vglint.syntax.source import Source
 
 _SIGNATURES = (
     "function_declaration",

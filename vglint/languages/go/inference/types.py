@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from vglint.index.index import SourceFile
 from vglint.languages.go.inference.terms import Op, Term
 from vglint.languages.go.resolution.packages import Declaration, FileScope, Package, scope_of
 from vglint.model.memo import once
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
 
 # Declarations may refer to each other in circles, so each question has a budget.
 _MOST_STEPS = 200

@@ -6,14 +6,12 @@ import os
 import re
 from collections.abc import Hashable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from vglint.index.index import Index
 from vglint.languages.go.resolution.mod_file import ModFile, read_mod_file
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 
 class Provider(NamedTuple):

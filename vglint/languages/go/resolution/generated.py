@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
-from vglint.languages.files import Module
+from vglint.index.files import Module
+from vglint.index.index import Index
 from vglint.languages.go.header import header
 from vglint.languages.go.resolution.packages import go_files
 from vglint.model.memo import once
 from vglint.model.paths import join
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 _IGNORED_GO = re.compile(r"^(?![#!])(\S*/)?([^/\s]*(?:\.go|_gen\*|generated\.?\*))[ \t]*$", re.M)
 _GENERATOR_INPUTS = (".proto", ".templ", ".qtpl", ".thrift", ".fbs", ".capnp", ".y", ".peg", ".g4")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index, SourceFile
 from vglint.languages.go.header import header
 from vglint.languages.go.modules import import_path, packages
 from vglint.languages.go.resolution import stdlib
@@ -28,10 +28,6 @@ from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 from vglint.model.resolution import Absence, Gap, Import, Reason
 from vglint.model.span import Span
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 _OTHER_TOOLCHAINS = re.compile(r"(?<![!\w])(?:goexperiment|tinygo|gccgo|boringcrypto|appengine)")
 # Any other tag may ask for a patched toolchain.

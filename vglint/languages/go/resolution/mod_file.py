@@ -5,14 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from vglint.languages.files import Files
+from vglint.index.files import Files
+from vglint.index.index import Index
 from vglint.model.memo import once
 from vglint.model.resolution import Dependency, Manifest
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 _TOKEN = re.compile(r'//.*|"[^"]*"|`[^`]*`|=>|[()]|(?:(?!//|=>)[^\s()])+')
 _LOCAL_PATH = re.compile(r"\.\.?(?:[/\\]|$)|/|[A-Za-z]:")

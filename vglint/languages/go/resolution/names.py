@@ -7,11 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
-from vglint.languages.dialects import GO
-from vglint.languages.facts import fact
-from vglint.languages.files import Module
+from vglint.index.files import Module
+from vglint.index.index import SourceFile
 from vglint.languages.go.header import header
 from vglint.languages.go.inference.scopes import scopes
 from vglint.languages.go.resolution.advice import with_advice
@@ -26,12 +24,11 @@ from vglint.languages.go.resolution.packages import (
     may_declare,
     scope_of,
 )
-from vglint.languages.source import Source
 from vglint.model.resolution import MissingName
 from vglint.model.span import Span
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
+from vglint.syntax.dialects import GO
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _KINDS = ("selector_expression", "qualified_type")
 _BYTE_RANGE = attrgetter("byte_range")

@@ -7,9 +7,10 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from vglint.languages.files import Files, Module
+from vglint.index.files import Files, Module
+from vglint.index.index import Index, SourceFile
 from vglint.languages.go.header import Header, header
 from vglint.languages.go.inference.declarations import declarations
 from vglint.languages.go.inference.terms import Term
@@ -18,10 +19,6 @@ from vglint.languages.go.resolution.build import Build, build_for
 from vglint.languages.go.resolution.skim import skim
 from vglint.model.memo import once
 from vglint.model.paths import join
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 
 class FileScope:

@@ -4,9 +4,9 @@ import re
 
 from msgspec import Struct
 
-from vglint.languages.dialects import GO
-from vglint.languages.facts import fact
-from vglint.languages.source import Source
+from vglint.syntax.dialects import GO
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _PACKAGE = re.compile(r"\npackage[ \t]+(\w+)")
 _DECLARATION = re.compile(

@@ -5,13 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from vglint.index.environment import Environment
 from vglint.languages.go.resolution import stdlib
 from vglint.model.memo import once
-
-if TYPE_CHECKING:
-    from vglint.index.environment import Environment
 
 _FEATURE = r"(?m)^pkg ([\w/]+)(?: \(\S+\))?, (?:const|func|type|var) (\w+)"
 

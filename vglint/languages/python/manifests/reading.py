@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from vglint.index.index import Index
 from vglint.languages.python.manifests.contents import Contents, MalformedError, Rows
 from vglint.languages.python.manifests.pyproject import read_pipfile, read_pyproject
 from vglint.languages.python.manifests.requirements import read_conda, read_requirements
@@ -11,9 +10,6 @@ from vglint.languages.toml_files import toml_file
 from vglint.model.memo import once
 from vglint.model.paths import join
 from vglint.model.resolution import Manifest
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 PROJECT_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
 

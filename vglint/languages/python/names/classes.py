@@ -5,11 +5,11 @@ import re
 from msgspec import Struct
 from tree_sitter import Node
 
-from vglint.languages.dialects import PYTHON
-from vglint.languages.facts import fact
 from vglint.languages.python.names.namespace import names_in_scope
 from vglint.languages.python.outline import base_names, module_statements
-from vglint.languages.source import Source
+from vglint.syntax.dialects import PYTHON
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _PLAIN_DECORATORS = ("@dataclass", "@dataclasses.", "@final", "@typing.", "@runtime_checkable")
 _SIGNS_OF_MAGIC = ("metaclass", "__slots__", "locals()", "__init_subclass__", "setattr(cls")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from vglint.languages.source import Source
 from vglint.model.resolution import Loading
+from vglint.syntax.source import Source
 
 _TYPE_CHECKING = re.compile(r"(?<!not )\b(?:\w+\.)?(?:\w*TYPE_CHECKING|MYPY)\b|^(?:False|0)$")
 _NOT_TYPE_CHECKING = re.compile(r"not (?:\w+\.)?\w*TYPE_CHECKING$")

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
-from vglint.languages.dialects import PYTHON
-from vglint.languages.facts import fact
 from vglint.languages.python.names.served import served_names
 from vglint.languages.python.names.statements import Statement, import_nodes
 from vglint.languages.python.names.targets import bound_by
 from vglint.languages.python.names.versions import ANY_VERSION, Versions
 from vglint.languages.python.outline import listed_names, module_statements
-from vglint.languages.source import Source
+from vglint.syntax.dialects import PYTHON
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _COMPOUND = frozenset(
     {"block", "case_clause", "elif_clause", "else_clause", "ERROR", "except_clause"}

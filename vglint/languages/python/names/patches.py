@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
-from vglint.languages.dialects import PYTHON
-from vglint.languages.facts import fact
 from vglint.languages.python.names.guards import surroundings
-from vglint.languages.source import Source
 from vglint.model.span import Span
+from vglint.syntax.dialects import PYTHON
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _CALLS = (
     rb"patch(?:\.object|\.multiple|\.dict|\.setattr|\.delattr)?\(",

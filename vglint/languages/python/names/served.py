@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from vglint.languages.python.outline import module_statements
-from vglint.languages.source import Source
+from vglint.syntax.source import Source
 
 _INERT = ("comment", "import_statement", "import_from_statement", "string")
 _CONTAINERS = ("dictionary", "list", "set", "tuple")

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from msgspec import Struct
 from tree_sitter import Node
 
-from vglint.languages.dialects import PYTHON
-from vglint.languages.facts import fact
 from vglint.languages.python.names.guards import UNCONDITIONAL, surroundings
-from vglint.languages.source import Source
 from vglint.model.memo import once
 from vglint.model.resolution import Loading
 from vglint.model.span import Span
+from vglint.syntax.dialects import PYTHON
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _LONGEST_CHAIN = 200
 _CHAIN = re.compile(r"\w+(?:\.\w+)+")

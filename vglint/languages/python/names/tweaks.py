@@ -4,12 +4,12 @@ import re
 
 from msgspec import Struct
 
-from vglint.languages.dialects import PYTHON
-from vglint.languages.facts import fact
 from vglint.languages.python.manifests.contents import Contents, strings_in
 from vglint.languages.python.names.statements import import_nodes
-from vglint.languages.source import Source
 from vglint.model.toml_text import load_toml
+from vglint.syntax.dialects import PYTHON
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 ANY_NAME = "*"
 _PATH_CHANGE = (

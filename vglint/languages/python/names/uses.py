@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
-from vglint.languages.dialects import PYTHON
-from vglint.languages.facts import fact
 from vglint.languages.python.names.guards import surroundings
 from vglint.languages.python.names.patches import patch_nodes
 from vglint.languages.python.names.statements import Start, import_nodes
 from vglint.languages.python.names.targets import bound_by
-from vglint.languages.source import Source
 from vglint.model.memo import once
 from vglint.model.span import Span
+from vglint.syntax.dialects import PYTHON
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _SCOPES = (
     *("function_definition", "class_definition", "lambda", "generator_expression"),

@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from vglint.languages.dialects import PYTHON, manifest_language
+from vglint.index.index import Index
 from vglint.languages.python.manifests.contents import canonical
 from vglint.languages.python.manifests.reading import contents_of
 from vglint.languages.python.names.versions import ANY_VERSION, Versions, allowed_by
@@ -21,9 +20,7 @@ from vglint.languages.python.resolution.layout import holds_python
 from vglint.languages.toml_files import table, toml_document
 from vglint.model.memo import once
 from vglint.model.paths import join
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
+from vglint.syntax.dialects import PYTHON, manifest_language
 
 _FOR_TOOLS = re.compile(r"(?<![a-z])(?:dev|docs?|test|lint|ci\b|build|typ|rtd|extra|optional)")
 

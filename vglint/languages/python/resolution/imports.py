@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index, SourceFile
 from vglint.languages.python.names.patches import patches
 from vglint.languages.python.names.statements import Statement, dotted, imported
 from vglint.languages.python.resolution.declared import declared_for
@@ -17,10 +17,6 @@ from vglint.languages.python.resolution.unseen import may_have_submodule
 from vglint.model.errors import nearest_name
 from vglint.model.memo import once
 from vglint.model.resolution import Absence, Gap, Import, Loading, Reason
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 
 def imports(file: SourceFile) -> Iterator[Import]:

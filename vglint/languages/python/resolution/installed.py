@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
+from vglint.index.environment import Environment
 from vglint.languages.python.manifests.contents import canonical
 from vglint.languages.python.resolution.declared import Declared
 from vglint.languages.python.resolution.modules import Home, Module, module_in
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
-
-if TYPE_CHECKING:
-    from vglint.index.environment import Environment
 
 _USUAL_FOLDERS = (".venv", "venv", "env", ".env", ".pixi/envs/default")
 

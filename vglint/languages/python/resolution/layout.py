@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
-from vglint.languages.dialects import PYTHON
+from vglint.index.index import Index, SourceFile
 from vglint.languages.python.manifests.contents import canonical, strings_in
 from vglint.languages.python.manifests.pyproject import values_at
 from vglint.languages.python.manifests.reading import PROJECT_FILES, contents_of
 from vglint.languages.toml_files import toml_document
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
+from vglint.syntax.dialects import PYTHON
 
 _USUAL_ROOTS = ("src", "lib", "python")
 _PYTEST_SETTINGS = ("tool.pytest.ini_options.pythonpath", "tool.pytest.pythonpath")

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from vglint.index.index import Index
 from vglint.languages.python.names.namespace import Namespace
 from vglint.languages.python.names.tweaks import ANY_NAME, tweaks
 from vglint.languages.python.names.versions import Versions
@@ -15,9 +16,6 @@ from vglint.languages.python.resolution.search import imported_by
 from vglint.languages.python.resolution.stdlib import OLDEST_DESCRIBED, lifetime, standard_module
 from vglint.languages.python.resolution.unseen import may_have_submodule
 from vglint.model.memo import once
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 _MOST_HOPS = 20
 _OF_EVERY_MODULE = frozenset(

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index, SourceFile
 from vglint.languages.python.names.statements import Start, imported
 from vglint.languages.python.names.uses import unguarded_uses
 from vglint.languages.python.names.versions import Versions
@@ -15,10 +15,6 @@ from vglint.languages.python.resolution.search import reach
 from vglint.languages.python.resolution.suggestions import advise
 from vglint.model.memo import once
 from vglint.model.resolution import MissingName
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 
 def missing_names(file: SourceFile) -> Iterator[MissingName]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index, SourceFile
 from vglint.languages.python.names.classes import plain_classes
 from vglint.languages.python.names.patches import Patch, patches
 from vglint.languages.python.names.statements import Start, imported
@@ -18,10 +18,6 @@ from vglint.languages.python.resolution.suggestions import advise, similar_name
 from vglint.model.memo import once
 from vglint.model.outline import Kind
 from vglint.model.resolution import MissingName
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 _EMPTY_BASES = ("object", "ABC", "abc.ABC", "Generic", "typing.Generic", "Protocol")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from vglint.languages.files import Files
+from vglint.index.files import Files
 from vglint.languages.python.names.namespace import Namespace, namespace
 from vglint.languages.python.resolution.typeshed import stub_namespace
 from vglint.model.memo import once

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index
 from vglint.languages.python.manifests.contents import canonical, strings_in
 from vglint.languages.python.manifests.pyproject import values_at
 from vglint.languages.python.resolution.distributions import possible_modules, with_companions
 from vglint.languages.toml_files import toml_file
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 _TOML_ENTRY = r'(?m)^name = "([\w.-]+)"'
 _LOCK_FILES = {

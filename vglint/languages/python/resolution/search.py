@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from vglint.index.index import Index
 from vglint.languages.python.names.statements import imported
 from vglint.languages.python.resolution.declared import Declared, declared_for
 from vglint.languages.python.resolution.distributions import (
@@ -31,9 +32,6 @@ from vglint.model.folders import roles_by_folder
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 from vglint.model.roles import Role
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 
 class Reach(NamedTuple):

@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from vglint.index.index import Index, SourceFile
 from vglint.languages.python.names.statements import imported
 from vglint.languages.python.programs import program_signs
 from vglint.languages.python.resolution.declared import declared_for
 from vglint.languages.python.resolution.layout import is_package, is_project, pytest_roots
 from vglint.languages.python.resolution.stdlib import lifetime, standard_module, standard_names
 from vglint.model.paths import folders_up, join
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 _RUNNERS = ("pytest", "_pytest", "pluggy")
 _RUNNERS_IF_DECLARED = ("coverage", "hypothesis", "mock", "nose", "nose2", "tox")

@@ -4,7 +4,7 @@ import os
 import sys
 from functools import cache
 
-from vglint.languages.files import Files
+from vglint.index.files import Files
 from vglint.languages.python.names.versions import ANY_VERSION, Versions
 from vglint.languages.python.resolution.modules import Home, Module, module_in
 from vglint.languages.python.resolution.typeshed import module_lifetimes, stubs_folder

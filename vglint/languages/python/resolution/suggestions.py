@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index, SourceFile
 from vglint.languages.python.names.namespace import namespace
 from vglint.languages.python.names.versions import ANY_VERSION
 from vglint.languages.python.resolution.declared import declared_for
@@ -15,10 +15,6 @@ from vglint.languages.python.resolution.modules import Home, Module
 from vglint.languages.python.resolution.tables import data_table
 from vglint.model.errors import nearest_name
 from vglint.model.memo import once
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 
 def advise(file: SourceFile, module: Module, name: str, written: str) -> tuple[str, str]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index, SourceFile
 from vglint.languages.python.manifests.contents import canonical
 from vglint.languages.python.names.statements import Statement, imported
 from vglint.languages.python.names.tweaks import ANY_NAME, tweaks
@@ -44,10 +44,6 @@ from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 from vglint.model.resolution import Absence, Loading, Reason
 from vglint.model.roles import Role
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
 
 _BUILD_TOOLS = frozenset(
     {"flit-core", "hatchling", "pdm-backend", "poetry-core", "uv-build", "wheel"}

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index
 from vglint.languages.python.manifests.contents import canonical
 from vglint.languages.python.resolution.declared import declared_anywhere
 from vglint.languages.python.resolution.layout import places
@@ -13,9 +13,6 @@ from vglint.languages.python.resolution.modules import Home, Module, module_in, 
 from vglint.model.errors import nearest_name
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 _GENERATED_ENDINGS = ("_pb2", "_pb2_grpc")
 _BUILD_SCRIPTS = ("setup.py", "build.py", "hatch_build.py", "CMakeLists.txt", "meson.build")

@@ -7,7 +7,8 @@ import re
 from vglint.languages.rust.cargo import MANIFEST, TargetKind
 from vglint.languages.rust.declarations import module_declarations
 from vglint.languages.rust.module_tree import possible_files
-from vglint.languages.rust.resolution import doubts, suggestions
+from vglint.languages.rust.resolution import may_exist as doubts
+from vglint.languages.rust.resolution import suggestions
 from vglint.languages.rust.resolution.dependencies import Section, crates_at_hand, crates_of
 from vglint.languages.rust.resolution.expansions import conditional_rows, expansions
 from vglint.languages.rust.resolution.known import PRIMITIVES

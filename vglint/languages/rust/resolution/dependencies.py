@@ -5,16 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from enum import Enum, StrEnum, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from vglint.index.index import Index
 from vglint.languages.rust.cargo import MANIFEST, Package, Target, TargetKind, package_in
 from vglint.languages.toml_files import Table, string, table, toml_file
 from vglint.model.memo import once
 from vglint.model.paths import join
 from vglint.model.resolution import Dependency, Manifest
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 _LOCKED = re.compile(r'^name = "([\w-]+)"', re.MULTILINE)
 _SERIES = re.compile(r"(?:0\.)?\d+")

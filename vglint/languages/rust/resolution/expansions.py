@@ -5,8 +5,6 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from vglint.languages.dialects import RUST
-from vglint.languages.facts import fact
 from vglint.languages.rust.attributes import attributes
 from vglint.languages.rust.masking import code_only
 from vglint.languages.rust.meta import parse_meta, unfold
@@ -20,7 +18,9 @@ from vglint.languages.rust.resolution.known import (
 from vglint.languages.rust.resolution.scopes import MACRO_DEFINITION, layout
 from vglint.languages.rust.resolution.surface import surface
 from vglint.languages.rust.resolution.use_trees import NAME
-from vglint.languages.source import Source
+from vglint.syntax.dialects import RUST
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 # A word that a path goes on from is being used, not defined.
 _DEFINABLE = re.compile(rb"(?<![\w$\x80-\xff])(" + NAME + rb")(?!::[^{<])")

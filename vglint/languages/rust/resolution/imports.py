@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from vglint.index.index import SourceFile
 from vglint.languages.rust.module_tree import Module, modules_of
 from vglint.languages.rust.resolution import absences
 from vglint.languages.rust.resolution.absences import Fault
@@ -17,9 +17,6 @@ from vglint.model.memo import once
 from vglint.model.resolution import Gap, Import, MissingName
 from vglint.model.roles import Role
 from vglint.model.span import Span
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
 
 _NOT_SHIPPED = Role.TEST | Role.BENCHMARK
 

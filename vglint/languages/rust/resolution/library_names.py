@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index
 from vglint.languages.rust.cargo import Package
 from vglint.languages.rust.module_tree import module_tree
 from vglint.languages.rust.resolution.dependencies import NameSource, crates_of, locked_crates
 from vglint.languages.rust.resolution.places import places_in
 from vglint.model.memo import once
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 # What packages add to the name of their library: `rust-ini`, `cairo-rs`, `md-5`.
 _ORNAMENTS = re.compile(r"^(?:rust|lib)|(?:rs|rust|lib|sys|ng|fork|\d+)$")

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from itertools import takewhile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from vglint.index.index import SourceFile
 from vglint.languages.rust.module_tree import modules_of
 from vglint.languages.rust.resolution.places import Place, places_in
 from vglint.languages.rust.resolution.resolver import Named, resolver_of
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
 
 
 class Origin(NamedTuple):

@@ -5,19 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from vglint.languages.dialects import RUST
+from vglint.index.index import Index, SourceFile
 from vglint.languages.rust.cargo import Package, Target
 from vglint.languages.rust.module_tree import Module, module_tree
 from vglint.languages.rust.resolution.dependencies import library_of
 from vglint.languages.rust.resolution.scopes import file_scopes
 from vglint.languages.rust.resolution.use_trees import GLOB, Use, Visibility
 from vglint.model.memo import once
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
-    from vglint.index.index import Index
+from vglint.syntax.dialects import RUST
 
 
 class Place:

@@ -13,7 +13,7 @@ from vglint.languages.rust.resolution.known import (
 )
 from vglint.languages.rust.resolution.use_trees import NAME
 from vglint.languages.rust.tokens import leaf_at
-from vglint.languages.source import Source
+from vglint.syntax.source import Source
 
 _CERTAIN = "|".join(STANDARD_CRATES - {"test"} | PRIMITIVES | TOOLS | PRELUDE_ENUMS).encode()
 _SEGMENT = rb"(?:r#)?" + NAME

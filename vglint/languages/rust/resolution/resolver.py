@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from vglint.index.index import Index
 from vglint.languages.rust.cargo import Package, TargetKind
 from vglint.languages.rust.resolution.dependencies import Section, crates_of, library_of
 from vglint.languages.rust.resolution.known import STANDARD_CRATES
@@ -13,9 +14,6 @@ from vglint.languages.rust.resolution.places import Place, library_root, place_o
 from vglint.languages.rust.resolution.scopes import Item, ItemKind
 from vglint.languages.rust.resolution.use_trees import GLOB, Use, Visibility
 from vglint.model.memo import once
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 _MAX_REEXPORTS = 40
 

@@ -9,8 +9,6 @@ from typing import NamedTuple
 from msgspec import Struct
 from tree_sitter import Node
 
-from vglint.languages.dialects import RUST
-from vglint.languages.facts import fact
 from vglint.languages.rust.masking import code_only
 from vglint.languages.rust.resolution.qualified import qualified_paths
 from vglint.languages.rust.resolution.surface import surface
@@ -21,9 +19,11 @@ from vglint.languages.rust.resolution.use_trees import (
     read_uses,
     visibility_at,
 )
-from vglint.languages.source import Source
 from vglint.model.memo import once
 from vglint.model.span import Span
+from vglint.syntax.dialects import RUST
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 
 class ItemKind(IntEnum):

@@ -2,7 +2,7 @@
 
 import re
 
-from vglint.languages.respelling import blanked, edited
+from vglint.syntax.blanking import blanked, edited
 
 _ITEMS = rb"fn|impl|trait|struct|enum|union|macro_rules"
 _MARK = re.compile(rb"[{};]|(?<![\w$])(?:" + _ITEMS + rb"|(mod))\b")

@@ -7,8 +7,8 @@ from enum import IntEnum
 from msgspec import Struct
 
 from vglint.languages.rust.masking import code_only
-from vglint.languages.source import Source
 from vglint.model.span import Span
+from vglint.syntax.source import Source
 
 GLOB = "*"
 NAME = rb"[\w\x80-\xff]++"

@@ -8,20 +8,17 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import msgspec
 
-from vglint.languages.dialects import TYPESCRIPT
+from vglint.index.index import Index
 from vglint.languages.typescript.packages import packages_above
 from vglint.languages.typescript.resolution.exports import declared_modules
 from vglint.languages.typescript.resolution.probing import probe
 from vglint.languages.typescript.resolution.subpaths import split_package
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
+from vglint.syntax.dialects import TYPESCRIPT
 
 _SETTINGS = re.compile(
     r"(?:.*[.-]conf(?:ig)?(?:\..*)?|(?:webpack|rollup|esbuild|vite|vitest|jest|gatsby)[.-].*"

@@ -4,7 +4,6 @@ import re
 
 from tree_sitter import Node
 
-from vglint.languages.source import Source
 from vglint.languages.typescript.resolution.offer import Offer
 from vglint.languages.typescript.resolution.syntax import (
     MEMBER,
@@ -17,6 +16,7 @@ from vglint.languages.typescript.resolution.syntax import (
     specifier_in,
     unwrapped,
 )
+from vglint.syntax.source import Source
 
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
 _CLASSES = ("class_declaration", "class")

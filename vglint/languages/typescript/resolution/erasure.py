@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from vglint.languages.dialects import TYPESCRIPT
-from vglint.languages.facts import fact
-from vglint.languages.source import Source
+from vglint.index.index import SourceFile
 from vglint.languages.typescript.resolution.names import is_only_a_type
 from vglint.languages.typescript.resolution.probing import DECLARATIONS
 from vglint.languages.typescript.resolution.requests import Site, requests, sites
@@ -19,9 +17,9 @@ from vglint.languages.typescript.scopes import binding_scope
 from vglint.model.memo import once
 from vglint.model.resolution import Import
 from vglint.model.span import Span
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
+from vglint.syntax.dialects import TYPESCRIPT
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _NOT_RUN = (
     *("type_query", "nested_type_identifier", "type_annotation", "type_alias_declaration"),

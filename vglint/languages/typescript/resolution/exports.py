@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from vglint.languages.dialects import TYPESCRIPT
-from vglint.languages.facts import fact
-from vglint.languages.source import Source
 from vglint.languages.typescript.definitions import bound_names
 from vglint.languages.typescript.resolution.common_js import FUNCTION_MEMBERS, add_common_js
 from vglint.languages.typescript.resolution.offer import Offer
 from vglint.languages.typescript.resolution.syntax import is_type_only, name_in, parts, specifier_in
+from vglint.syntax.dialects import TYPESCRIPT
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _TYPES = ("interface_declaration", "type_alias_declaration")
 _NAMESPACES = ("internal_module", "module")

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from vglint.index.index import SourceFile
 from vglint.languages.typescript.packages import packages_above
+from vglint.languages.typescript.resolution.imported_names import optional_requests
 from vglint.languages.typescript.resolution.mocks import mocks
 from vglint.languages.typescript.resolution.outcome import Outcome
 from vglint.languages.typescript.resolution.platforms import is_built_in
 from vglint.languages.typescript.resolution.requests import Request, requests
 from vglint.languages.typescript.resolution.resolver import resolve
-from vglint.languages.typescript.resolution.takings import optional_requests
 from vglint.model.resolution import Absence, Gap, Import, Loading, Reason
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
 
 
 def imports(file: SourceFile) -> Iterator[Import]:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from vglint.index.environment import Environment
 from vglint.languages.typescript.packages import Package, package_at
 from vglint.languages.typescript.resolution.outcome import (
     UNKNOWN,
@@ -20,9 +19,6 @@ from vglint.languages.typescript.resolution.subpaths import (
 )
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
-
-if TYPE_CHECKING:
-    from vglint.index.environment import Environment
 
 _INSTALL_SCRIPTS = ("preinstall", "install", "postinstall")
 

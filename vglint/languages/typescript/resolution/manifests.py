@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index
 from vglint.languages.typescript.json_files import json_at, table
 from vglint.languages.typescript.packages import DEPENDENCY_FIELDS, package_at
 from vglint.languages.typescript.resolution.workspaces import PNPM_WORKSPACE, pnpm_workspace
 from vglint.model.resolution import Dependency, Manifest
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 # The last form is npm's shorthand for a repository on GitHub.
 _ADDRESS = re.compile(

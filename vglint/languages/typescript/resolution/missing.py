@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from vglint.index.index import SourceFile
 from vglint.languages.typescript.packages import packages_above
 from vglint.languages.typescript.resolution.aliases import is_augmented, is_redirected
+from vglint.languages.typescript.resolution.imported_names import Taking, takings
 from vglint.languages.typescript.resolution.mocks import Mock, mocks
 from vglint.languages.typescript.resolution.names import Names, names_of
 from vglint.languages.typescript.resolution.outcome import likely_meant
 from vglint.languages.typescript.resolution.requests import requests
 from vglint.languages.typescript.resolution.resolver import is_relative, resolve
-from vglint.languages.typescript.resolution.takings import Taking, takings
 from vglint.model.paths import join
 from vglint.model.resolution import MissingName, Reason
-
-if TYPE_CHECKING:
-    from vglint.index.file import SourceFile
 
 # Tests add such keys to a mock, to steer it.
 _CONTROL_PREFIXES = ("_", "mock")

@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from vglint.languages.dialects import TYPESCRIPT
-from vglint.languages.facts import fact
-from vglint.languages.source import Source
+from vglint.languages.typescript.resolution.imported_names import excused_rows, means
 from vglint.languages.typescript.resolution.requests import sites
 from vglint.languages.typescript.resolution.syntax import (
     called_specifier,
@@ -18,9 +16,11 @@ from vglint.languages.typescript.resolution.syntax import (
     specifier_in,
     unwrapped,
 )
-from vglint.languages.typescript.resolution.takings import excused_rows, means
 from vglint.languages.typescript.scopes import FUNCTIONS
 from vglint.model.span import Span
+from vglint.syntax.dialects import TYPESCRIPT
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _MOCK = re.compile(
     rb"\.(?:mock|doMock|unstable_mockModule|module)(?:<[^\n]{1,200}?>)?\(\s*+(?=[\"'`/]|import\()"

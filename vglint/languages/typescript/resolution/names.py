@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections import deque
-from typing import TYPE_CHECKING
 
-from vglint.languages.dialects import TYPESCRIPT
-from vglint.languages.files import Files, Module
+from vglint.index.files import Files, Module
+from vglint.index.index import Index
 from vglint.languages.typescript.resolution.exports import declared_modules, exports
 from vglint.languages.typescript.resolution.installed import resolve_installed
 from vglint.languages.typescript.resolution.offer import Offer
@@ -15,9 +14,7 @@ from vglint.languages.typescript.resolution.probing import DECLARATIONS, probe
 from vglint.languages.typescript.resolution.resolver import is_relative, place_of, resolve
 from vglint.model.memo import once
 from vglint.model.paths import join
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
+from vglint.syntax.dialects import TYPESCRIPT
 
 _OF_OBJECTS = {"__esModule", "__proto__", "constructor", "hasOwnProperty", "isPrototypeOf"}
 _OF_OBJECTS |= {"propertyIsEnumerable", "toLocaleString", "toString", "valueOf"}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
-from vglint.languages.files import Files
+from vglint.index.files import Files
 from vglint.languages.typescript.packages import Package, package_at
 from vglint.model.memo import once
 from vglint.model.paths import join

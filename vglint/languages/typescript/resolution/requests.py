@@ -7,9 +7,6 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 from tree_sitter import Node
 
-from vglint.languages.dialects import TYPESCRIPT
-from vglint.languages.facts import fact
-from vglint.languages.source import Source
 from vglint.languages.typescript.resolution.platforms import is_built_in
 from vglint.languages.typescript.resolution.syntax import (
     MEMBER,
@@ -26,6 +23,9 @@ from vglint.languages.typescript.scopes import FUNCTIONS
 from vglint.model.memo import once
 from vglint.model.resolution import Loading
 from vglint.model.span import Span
+from vglint.syntax.dialects import TYPESCRIPT
+from vglint.syntax.facts import fact
+from vglint.syntax.source import Source
 
 _REQUIRE = re.compile(rb"require(?:Actual)?(?:<[^()\n]{1,200}>)?\s*+\(")
 _IMPORT_ACTUAL = re.compile(rb"importActual(?:<[^\n]{1,200}?>)?\s*+\(")

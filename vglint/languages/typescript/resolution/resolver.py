@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index
 from vglint.languages.typescript.json_files import table
 from vglint.languages.typescript.packages import Package, nearest_package, packages_above
 from vglint.languages.typescript.resolution import aliases
@@ -34,9 +34,6 @@ from vglint.languages.typescript.resolution.workspaces import (
 )
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 _QUERY = re.compile(r"(?<=[^/])[?#].*")
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index
 from vglint.languages.typescript.packages import Package
 from vglint.languages.typescript.resolution.outcome import (
     UNKNOWN,
@@ -18,9 +18,6 @@ from vglint.languages.typescript.resolution.subpaths import exported_subpaths, t
 from vglint.languages.typescript.resolution.tsconfig import configs_in
 from vglint.languages.typescript.resolution.unseen import absent_unless_unseen
 from vglint.model.paths import join
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 _OUTPUT = re.compile(r"(?:dist|build|lib|out|esm?|cjs)(?:/(?:esm?|cjs|mjs|types|src|dev|prod))*/")
 

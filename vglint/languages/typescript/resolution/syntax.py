@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from stringzilla import find
 from tree_sitter import Node
 
-from vglint.languages.source import Source
+from vglint.syntax.source import Source
 
 NAME = rb"[\w$\x80-\xff]++"
 MEMBER = re.compile(rb"\s*+\??\.\s*+(" + NAME + rb")")

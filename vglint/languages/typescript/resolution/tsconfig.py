@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from vglint.languages.files import Files
+from vglint.index.files import Files
+from vglint.index.index import Index
 from vglint.languages.typescript.json_files import json_at, strings, table
 from vglint.languages.typescript.resolution.installed import installed_package
 from vglint.languages.typescript.resolution.probing import best_match
@@ -15,9 +16,6 @@ from vglint.languages.typescript.resolution.subpaths import split_package, targe
 from vglint.languages.typescript.resolution.workspaces import packages_named
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 _NAME = re.compile(r"[tj]sconfig[\w.-]*\.json")
 _MOST_BASES = 50

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index
 from vglint.languages.typescript.packages import packages_above
 from vglint.languages.typescript.resolution.installed import installed_package
 from vglint.languages.typescript.resolution.outcome import likely_meant
@@ -13,9 +13,6 @@ from vglint.languages.typescript.resolution.subpaths import types_package
 from vglint.languages.typescript.resolution.workspaces import all_packages
 from vglint.model.memo import once
 from vglint.model.resolution import Absence, Reason
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 # How each lock file starts the entry of a package.
 _LOCKED = {

@@ -5,8 +5,8 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index
 from vglint.languages.typescript.packages import nearest_package
 from vglint.languages.typescript.resolution.outcome import (
     UNKNOWN,
@@ -19,9 +19,6 @@ from vglint.model.folders import roles_by_folder
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 from vglint.model.roles import Role
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 _MADE_BY_A_TOOL = re.compile(
     r"(?:^|/)(?:\$types|\+types/.*|\$houdini|[^/]*[._-](?:gen|generated|pb|bs|res))(?:\.\w+)?$"

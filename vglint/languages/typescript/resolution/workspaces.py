@@ -5,15 +5,12 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
 
+from vglint.index.index import Index
 from vglint.languages.typescript.json_files import Document, strings, table
 from vglint.languages.typescript.packages import Package, package_at, packages_above
 from vglint.model.memo import once
 from vglint.model.paths import join
-
-if TYPE_CHECKING:
-    from vglint.index.index import Index
 
 PNPM_WORKSPACE = "pnpm-workspace.yaml"
 _BY_PATH = re.compile(r"(?:file|link|portal):(.*)|(?:workspace:)?(\.\.?/.*)")

@@ -1,0 +1,1 @@
+"""The user's machine: hosts' settings, the kit, `doctor`, timers and imports."""

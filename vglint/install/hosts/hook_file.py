@@ -1,0 +1,62 @@
+"""The files in which a host may be told to call vglint."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from vglint.hosts.places import PLACES, host_folder
+from vglint.install.hosts.hook_table import HookTable
+from vglint.install.hosts.pi_extension import PiExtension
+from vglint.model.errors import UsageError
+
+Hooks = HookTable | PiExtension
+
+
+@dataclass(frozen=True)
+class HookFile:
+    host: str
+    path: Path
+    project: Path | None
+    """None for one of the user's."""
+
+    def read(self) -> bytes | None:
+        """Raises UsageError."""
+        return read_file(self.path)
+
+    def parse(self, content: bytes | None) -> Hooks:
+        """Raises UsageError."""
+        reader = PiExtension if self.path.suffix == ".ts" else HookTable
+        try:
+            return reader(self.host, (content or b"").decode())
+        except UnicodeDecodeError:
+            raise UsageError(f"{self.path}: it is not saved as UTF-8") from None
+        except ValueError as error:
+            raise UsageError(f"{self.path}: {error}") from None
+
+
+def read_file(path: Path) -> bytes | None:
+    """None if there is none. Raises UsageError."""
+    try:
+        if path.exists() and not path.is_file():
+            raise UsageError(f"{path}: it is not a file")
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+
+
+def hook_files(host: str, project: Path | None) -> list[HookFile]:
+    """A project's, or else the user's. The first is where a new installation goes."""
+    places = PLACES[host]
+    if project is None:
+        return [HookFile(host, places.user_folder() / places.files[0], None)]
+    names = (name for name in places.files if not name.endswith(".toml"))
+    return [HookFile(host, project / places.in_project / name, project) for name in names]
+
+
+def is_present(host: str, project: Path | None = None) -> bool:
+    """Whether the user seems to have this host."""
+    folders = host_folder(host, None), host_folder(host, project)
+    return any(map(os.path.isdir, folders)) or shutil.which(host) is not None

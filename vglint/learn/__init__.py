@@ -1,0 +1,1 @@
+"""Turning what the guard saw into a project's own rules."""

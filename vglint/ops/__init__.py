@@ -1,1 +1,0 @@
-"""Work around a scan: git hooks, builds, setting a project up, and CI."""

@@ -1,1 +1,0 @@
-"""The resident process and its thin client."""

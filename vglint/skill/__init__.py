@@ -1,0 +1,1 @@
+"""Validating a skill's layout, and grading it by its trials."""

@@ -1,0 +1,1 @@
+"""One file's text and tree, and the facts that they decide."""

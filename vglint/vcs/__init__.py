@@ -1,0 +1,1 @@
+"""Work on history and worktrees: git's hooks, `discard`, and agents' worktrees."""

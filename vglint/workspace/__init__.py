@@ -1,0 +1,1 @@
+"""One project kept alive. Every way in asks it."""

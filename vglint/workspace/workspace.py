@@ -1,0 +1,200 @@
+"""One project, its settings and its index: the service behind every way in.
+
+All that it keeps can be worked out again. The engine is imported on first use, since that takes
+longer than judging a shell command or recalling the last result.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from vglint.config.loading import CONFIG_NAMES, ConfigFile, find_config
+from vglint.config.request import Request
+from vglint.index.cache import Cache, cache_path
+from vglint.index.last_result import LastResult
+from vglint.model.errors import UsageError
+from vglint.model.paths import folders_up, join
+from vglint.model.result import Result
+from vglint.snapshot.base import Snapshot
+from vglint.snapshot.overlay import Overlay
+from vglint.snapshot.project import Project
+from vglint.snapshot.stored import StoredTree
+from vglint.snapshot.worktree import ContentIds, WorkingTree
+from vglint.syntax.dialects import GO, PYTHON, RUST, TYPESCRIPT, dialect_of
+from vglint.workspace.scope import Scope
+
+if TYPE_CHECKING:
+    from vglint.engine.lint import Outcome
+    from vglint.engine.scan import Indexer
+    from vglint.engine.store import SummaryStore
+    from vglint.index.change import Change
+    from vglint.index.index import Index, SourceFile
+    from vglint.index.search import Hit
+    from vglint.workspace.preflight.briefing import Briefing
+
+_MANIFESTS = {
+    GO: "go.mod",
+    PYTHON: "pyproject.toml",
+    RUST: "Cargo.toml",
+    TYPESCRIPT: "package.json",
+}
+_SETTINGS = (*_MANIFESTS.values(), *CONFIG_NAMES, "go.work", "__init__.py", ".gitattributes")
+
+
+class Checked(NamedTuple):
+    snapshot: Snapshot
+    config: ConfigFile
+    result: Result
+
+
+class Workspace:
+    def __init__(
+        self,
+        project: Project,
+        variables: Mapping[str, str],
+        *,
+        is_cached: bool = True,
+        jobs: int | None = 1,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        """`variables` say where packages are installed. With `jobs` None, it uses every core."""
+        self.project = project
+        self._variables = variables
+        self._is_cached = is_cached
+        self._jobs = jobs
+        self._progress = progress
+        self._content_ids: ContentIds = {}
+
+    @cached_property
+    def store(self) -> SummaryStore:
+        from vglint.engine.registry import load_registry
+        from vglint.engine.store import SummaryStore
+        from vglint.engine.workers import available_cores
+
+        root = self.project.root
+        path = cache_path(root, load_registry().code_version()) if self._is_cached else None
+        return SummaryStore(Cache(path), self._jobs or available_cores(), self._progress)
+
+    @cached_property
+    def indexer(self) -> Indexer:
+        from vglint.engine.scan import Indexer
+
+        return Indexer(self.store, self._variables)
+
+    def check(self, request: Request, scope: Scope) -> Checked:
+        befores, after = scope.before(self.project), scope.after(self.project, [*request.targets])
+        last = None
+        if isinstance(after, WorkingTree) and not befores and self._is_cached:
+            last = LastResult(after, request, self._variables)
+            if result := last.recall():
+                return Checked(after, request.config or find_config(after), result)
+
+        from vglint.engine.registry import load_registry
+        from vglint.engine.result import result_of
+        from vglint.engine.scan import scan
+
+        if befores:
+            from vglint.engine.compare import compare
+
+            index, outcome = compare(befores, after, request, self.indexer)
+        else:
+            index = self.indexer.index(after, request)
+            outcome = scan(index, request, self.store)
+        result = result_of(index, outcome)
+        if last:
+            last.keep(result, index.environment.observations, load_registry().code)
+        return Checked(after, index.settings.file, result)
+
+    def judge(self, change: Change, seconds: float) -> tuple[Outcome, bool]:
+        """What a change introduces, and whether the project could be parsed in that time.
+
+        If it could not, the rules that need all of it are left out.
+        """
+        from vglint.engine.compare import affordable_rules, judge
+        from vglint.engine.registry import rules_under
+
+        rules = rules_under(change.after.settings.file)
+        affordable = affordable_rules(change, rules, self.store, seconds)
+        return judge(change, affordable), len(affordable) == len(rules)
+
+    def loaded(self, request: Request) -> tuple[Index, list[SourceFile]]:
+        """The whole index, and the files below the targets. One that is yet to be made is empty."""
+        from vglint.engine.scan import targeted_files
+
+        tree = WorkingTree(self.project.root, self.project.repository, (), self._content_ids)
+        missing = (path for path in request.targets if not os.path.lexists(tree.root / path))
+        unmade = dict.fromkeys(filter(dialect_of, missing), b"")
+        index = self.indexer.index(Overlay(tree, unmade) if unmade else tree, request)
+        self.store.preload(index.own_files)
+        return index, targeted_files(index, request.targets)
+
+    def find(self, query: str, request: Request) -> list[Hit]:
+        from vglint.index.search import search
+
+        if not any(letter.isalnum() for letter in query):
+            raise UsageError("give at least one word to search for")
+        return search(self.loaded(request)[0].own_files, query)
+
+    def preflight(self, request: Request, limit: int) -> tuple[Index, Briefing]:
+        from vglint.workspace.preflight.briefing import brief
+
+        index, files = self.loaded(request)
+        return index, brief(index, [*request.targets], files, limit)
+
+    def tree(self, named: Iterable[str] = ()) -> WorkingTree:
+        """The project as it is now. Of a folder that is no project, only the named files."""
+        if not self.project.is_marked:
+            return self.only(named)
+        return WorkingTree(self.project.root, self.project.repository, named, self._content_ids)
+
+    def only(self, paths: Iterable[str]) -> WorkingTree:
+        """Some of the project's files, at a cost that does not grow with the project."""
+        root, repository = self.project.root, self.project.repository
+        return WorkingTree(root, repository, paths, self._content_ids, listed_folder=None)
+
+    def package_around(self, path: str) -> WorkingTree:
+        """The package that holds a file, and the settings above it: enough to know its roles."""
+        root = self.project.root
+        above = list(folders_up(path.rpartition("/")[0]))
+        manifest = _MANIFESTS.get(dialect.language) if (dialect := dialect_of(path)) else None
+        folder = next((up for up in above if manifest and (root / up / manifest).is_file()), "")
+        if not folder or not self.project.repository:
+            return self.tree([path])
+        named = [path, *(join(up, name) for up in above for name in _SETTINGS)]
+        return WorkingTree(
+            root, self.project.repository, named, self._content_ids, listed_folder=folder
+        )
+
+    def tree_at(self, commit: str | None) -> Snapshot:
+        """Empty before the first commit, and outside git."""
+        repository = self.project.repository
+        return StoredTree.of_commit(repository, commit) if repository else self.only(())
+
+    def warm_up(self) -> Iterator[None]:
+        """Does, a little at a time, what the first edit would otherwise wait for."""
+        from vglint.engine.compare import gather_integrity_facts
+        from vglint.engine.lint import lint
+        from vglint.engine.registry import rules_under
+
+        files = self.indexer.index(self.tree(), Request()).own_files
+        for file in files:
+            self.store.preload([file])
+            yield
+        self.save()
+        for file in files:
+            lint([file], rules_under(file.index.settings.file))
+            gather_integrity_facts(file)
+            yield
+        self.save()
+
+    def save(self) -> None:
+        if "store" in vars(self):
+            self.store.cache.save()
+            self.store.trim()
+
+    def close(self) -> None:
+        if "store" in vars(self):
+            self.store.cache.close()

@@ -6,9 +6,6 @@ from collections.abc import Iterator
 from stringzilla import find
 
 from vglint.api import Source, once
-from vglint.model.words import words_of
-
-__all__ = ["cue_offsets", "has_cue", "lowered", "word_set", "words_of"]
 
 
 @once

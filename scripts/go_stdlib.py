@@ -12,14 +12,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-import msgspec
-
+from scripts.tables import compact
+from vglint.languages.go.declarations import declarations
 from vglint.languages.go.header import header
-from vglint.languages.go.inference.declarations import declarations
-from vglint.languages.go.inference.terms import UNKNOWN, Op, Term
 from vglint.languages.go.resolution.packages import is_left_out
 from vglint.languages.go.resolution.stdlib import TABLE, Entry, package_name
 from vglint.languages.registry import source_of
+from vglint.semantic.terms import Declaration, Op, Term
 from vglint.syntax.dialects import DIALECTS, GO
 
 _FEATURE = re.compile(r"pkg ([\w/]+)(?: \(\S+\))?, (.*?)(?: #\d+)?")
@@ -59,28 +58,31 @@ def as_go(features: list[str]) -> Iterator[str]:
     yield from others
 
 
-def terms_of(features: list[str]) -> dict[str, Term]:
+def declarations_of(features: list[str]) -> dict[str, Declaration]:
     terms = {}
     for declaration in as_go(features):
         found = declarations(source_of(f"package p\n{declaration}\n", DIALECTS[GO]))
         if not found.is_whole:
             raise SystemExit(f"cannot read: {declaration}")
-        terms.update(found.terms)
-    return {key: term for key, term in sorted(terms.items()) if term != UNKNOWN}
+        terms.update(found.by_key)
+    return dict(sorted(terms.items()))
 
 
-def qualifiers(terms: dict[str, Term]) -> set[str]:
-    found, pending = set(), list(terms.values())
+def qualifiers(declared: dict[str, Declaration]) -> set[str]:
+    found = set()
+    pending: list[Term | Declaration] = [*declared.values()]
     while pending:
-        term = pending.pop()
-        pending += term.parts
-        if term.op is Op.SELECT:
-            found.add(term.parts[0].name)
+        if isinstance(one := pending.pop(), Declaration):
+            pending += (one.term, *one.members, *one.bases)
+        else:
+            pending += (*one.parts, *filter(None, [one.declaration]))
+            if one.op is Op.SELECT:
+                found.add(one.parts[0].name)
     return found
 
 
 def entry_for(folder: Path, features: list[str], public: list[str]) -> Entry | None:
-    terms = terms_of(features)
+    terms = declarations_of(features)
     names = {key for key in terms if "." not in key}
     imported: list[str] = []
     files = [path for path in sorted(folder.glob("*.go")) if not path.name.endswith("_test.go")]
@@ -91,17 +93,11 @@ def entry_for(folder: Path, features: list[str], public: list[str]) -> Entry | N
         if top.package != "main" and not is_left_out(top):
             is_importable = True
             imported += (one.path for one in top.imports if one.path in public)
-            names.update(k for k in declarations(source).terms if k[0].isupper() and "." not in k)
+            names.update(k for k in declarations(source).by_key if k[0].isupper() and "." not in k)
     # The API files say `template.FuncMap`; the package's own imports say which `template`.
     paths = {package_name(path): path for path in [*public, *imported]}
     imports = {name: paths[name] for name in sorted(qualifiers(terms)) if name in paths}
     return Entry(" ".join(sorted(names)), imports, terms) if is_importable else None
-
-
-def encode(entry: Entry) -> str:
-    """As JSON, less the trailing fields of terms that hold their defaults."""
-    text = msgspec.json.encode(entry).decode()
-    return re.sub(r'(?:(?:,"")?,\[\])?,0\]', "]", text)
 
 
 def main() -> None:
@@ -117,7 +113,7 @@ def main() -> None:
     }
     public = sorted(folder for folder in folders if not _PRIVATE_FOLDER.search(folder))
     lines = ",\n".join(
-        f'"{path}":{encode(entry)}'
+        f'"{path}":{compact(entry)}'
         for path in public
         if (entry := entry_for(root / "src" / path, features.get(path, []), public))
     )

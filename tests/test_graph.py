@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vglint.model.digraph import Components
+from vglint.index.cycles import CycleGroups
 
 PROJECT = {
     "shop/__init__.py": "",
@@ -54,6 +54,6 @@ def test_components_are_the_nodes_that_reach_each_other(edges):
             seen |= {successor for one in seen for successor in edges.get(one, "")}
         return seen
 
-    components = Components(lambda node: edges.get(node, ""))
+    components = CycleGroups(lambda node: edges.get(node, ""))
     for node in edges:
         assert components.around(node) == {one for one in reached(node) if node in reached(one)}

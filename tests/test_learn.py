@@ -15,9 +15,9 @@ def signals(folder, *options):
     return [(signal["kind"], signal["subject"], signal["count"]) for signal in found]
 
 
-def settled(name, fate, times):
-    keys = (f"{name}{fate}{number}" for number in range(times))
-    return [remark(f"finding-{fate}", "record", name, "a.py", key) for key in keys]
+def settled(name, outcome, times):
+    keys = (f"{name}{outcome}{number}" for number in range(times))
+    return [remark(f"finding-{outcome}", "record", name, "a.py", key) for key in keys]
 
 
 def test_nothing_to_learn(folder):

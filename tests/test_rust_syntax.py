@@ -45,7 +45,7 @@ def test_findings_are_those_of_a_clean_file(repo):
     ]
 
 
-def test_respelling_keeps_offsets_and_newlines():
+def test_rewriting_keeps_offsets_and_newlines():
     chance = random.Random(1)
     words = f"{ITEMS} {STATEMENTS} é".split()
     for _ in range(300):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from vglint.api import Index, SourceFile, once
 from vglint.model.paths import join
 
-from ._keeper import is_shared_place
+from ._canonical_copy import is_shared_place
 from ._member import Member
 from ._sketches import Sketch, sketches
 

@@ -7,7 +7,7 @@ from vglint.api import GO, PYTHON, Diagnostic, Kind, Related, SourceFile
 from vglint.languages.python.roles import top_package
 from vglint.model.paths import join
 
-from ._keeper import best_first
+from ._canonical_copy import best_first
 from ._lineage import Novelty, identity, novelty
 from ._member import Entry, Member
 from ._search import Search

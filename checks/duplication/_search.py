@@ -9,7 +9,7 @@ from vglint.api import NOT_PRODUCTION, Index, SourceFile, once
 from vglint.languages.homes import home_of
 from vglint.syntax.facts import Fact
 
-from ._keeper import preference
+from ._canonical_copy import preference
 from ._member import Entry, Member, member_of
 from ._variants import are_kept_apart, is_frozen
 

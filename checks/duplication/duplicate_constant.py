@@ -16,7 +16,7 @@ from vglint.api import (
 )
 from vglint.syntax.outline import definitions
 
-from ._keeper import is_shared_place
+from ._canonical_copy import is_shared_place
 from ._layers import are_independent
 from ._meaning import mean_the_same
 from ._member import Entry, Member

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 from vglint.api import GO, Node, Source, Span, Struct, fact, once, replace
-from vglint.languages.go.inference.reader import term_of
-from vglint.languages.go.inference.scopes import listed
-from vglint.languages.go.inference.terms import Term
+from vglint.languages.go.lowering import term_of
+from vglint.languages.go.scopes import listed
+from vglint.semantic.terms import Term
 
 from ._flow import FUNCTIONS
 

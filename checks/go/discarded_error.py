@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from vglint.api import GO, Diagnostic, Index, SourceFile, project_rule
-from vglint.languages.go.inference.types import Callee, callee, type_name
+from vglint.languages.go.evaluator import Callee, callee, type_name
 
 from ._drops import Drop, drops
 

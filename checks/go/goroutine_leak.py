@@ -13,7 +13,7 @@ from vglint.api import (
     once,
     project_rule,
 )
-from vglint.languages.go.inference.types import type_name
+from vglint.languages.go.evaluator import type_name
 
 from ._goroutines.launches import Callee, Launch, launches
 from ._goroutines.routines import Routine, routines

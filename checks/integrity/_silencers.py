@@ -57,7 +57,7 @@ def new_silencers(change: Change) -> dict[FileChange, list[Silencer]]:
     found = defaultdict(list)
     for one in pairing.new:
         nearby = predecessors[one.edit][:_MOST_CANDIDATES]
-        if not any(_is_respelt(other, one) for other in nearby):
+        if not any(_is_rewritten(other, one) for other in nearby):
             alike = (o for o in nearby if o.comment.tool == one.comment.tool and one.includes(o))
             one.narrower = next((other for other in alike if _resembles(other, one)), None)
             found[one.edit].append(one)
@@ -105,7 +105,7 @@ def _resembles(old: Silencer, new: Silencer) -> bool:
     return len(before & after) >= _LEAST_LIKENESS * min(len(before), len(after))
 
 
-def _is_respelt(old: Silencer, new: Silencer) -> bool:
+def _is_rewritten(old: Silencer, new: Silencer) -> bool:
     """Its line was split in several, or it now speaks to another tool."""
     if old.comment.tool != new.comment.tool:
         return old.subject == new.subject and old.is_file_wide >= new.is_file_wide

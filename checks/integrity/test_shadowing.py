@@ -46,7 +46,7 @@ def shadowing(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     reports a runner's name that resolves to a file of the project, and Jest's automatic mocks.
     """
     if file.language == PYTHON:
-        from vglint.api.python_modules import shadowed_module
+        from vglint.languages.python.resolution.shadowing import shadowed_module
 
         if name := shadowed_module(file):
             message = f"`import {name}` finds this file, and not the real `{name}`"

@@ -7,10 +7,10 @@ from vglint.api import CODE, NOT_OURS, TYPESCRIPT, Diagnostic, Severity, SourceF
 from vglint.api.changes import Change, FileChange, change_rule
 
 from ._tests.model import Mode
-from ._weakening.fates import fate_of
 from ._weakening.inventory import inventory
-from ._weakening.lineage import Member, lineage_of
 from ._weakening.losses import Loss
+from ._weakening.matching import Member, matching_of
+from ._weakening.still_runs import losses_of_test
 from ._weakening.strength import Harm
 from ._weakening.subjects import is_subject_alive, subject_of
 
@@ -123,16 +123,16 @@ def test_weakening(edit: FileChange) -> Iterator[Diagnostic]:
 @once
 def _victims(change: Change) -> dict[FileChange, dict[object, list[Victim]]]:
     """In groups that make one finding each, by the file where it sits."""
-    lineage = lineage_of(change)
+    matching = matching_of(change)
     found = [
-        Victim(old, lineage.heirs.get(old), loss)
-        for members in lineage.before.values()
+        Victim(old, matching.matches.get(old), loss)
+        for members in matching.before.values()
         for old in members
-        for loss in fate_of(old)
+        for loss in losses_of_test(old)
         if loss.harm is not Harm.DELETED or is_subject_alive(old)
     ]
-    for new in (one for members in lineage.after.values() for one in members):
-        old = lineage.forebears.get(new)
+    for new in (one for members in matching.after.values() for one in members):
+        old = matching.originals.get(new)
         if new.routine.mode is Mode.FOCUSED and not (old and old.routine.mode is Mode.FOCUSED):
             found.append(Victim(old or new, new, Loss(Harm.FOCUSED, None, new.routine.mark)))
     groups: dict[FileChange, dict[object, list[Victim]]] = defaultdict(lambda: defaultdict(list))

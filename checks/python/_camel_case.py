@@ -1,4 +1,4 @@
-"""Finding camelCase words quickly, and respelling them."""
+"""Finding camelCase words quickly, and rewriting them."""
 
 import re
 from collections.abc import Iterator

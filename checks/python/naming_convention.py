@@ -126,7 +126,7 @@ def naming_convention(source: Source) -> Iterator[Diagnostic]:
         codes = [*_CODES[chosen.what].split(), "N8", "N"]
         if chosen.what == "key":  # A string's text stays out of messages and the cache.
             name, subject = digest(chosen.name), "this dict key"
-            advice = "respell it in snake_case, here and wherever it is read"
+            advice = "normalize it in snake_case, here and wherever it is read"
         else:
             name, subject = chosen.name, f"{chosen.what} `{chosen.name}`"
             advice = f"rename it to `{snake_case(name)}`"

@@ -75,7 +75,7 @@ def _discarded_value(source: Source, statement: Node) -> Node | None:
 
 
 def _call_in(source: Source, node: Node) -> Node:
-    """Less what only waits for a result or dresses it up."""
+    """The call inside `.await`, and inside methods that only convert its result."""
     while True:
         function = node.child_by_field_name("function") if node.type == "call_expression" else None
         if node.type == "await_expression":

@@ -14,7 +14,7 @@ from ._names import what_it_holds
 from ._values import Strength, could_be_secret, is_blank_to_fill, is_secret, strength_of
 
 
-class Binding(NamedTuple):
+class NamedSecret(NamedTuple):
     start: int
     end: int
     name: str
@@ -67,7 +67,7 @@ _SETTING = (
 )
 
 
-def bindings(source: Source) -> Iterator[Binding]:
+def bindings(source: Source) -> Iterator[NamedSecret]:
     found = _in_settings(source) if source.language == TEXT else _in_code(source)
     for binding in found:
         around = source.data[max(0, binding.start - 200) : binding.end + 200]
@@ -89,7 +89,7 @@ def _secret_names(source: Source) -> Iterator[tuple[str, int]]:
                 yield name, end
 
 
-def _in_settings(source: Source) -> Iterator[Binding]:
+def _in_settings(source: Source) -> Iterator[NamedSecret]:
     for name, end in _secret_names(source):
         match = re.compile(_SETTING, re.MULTILINE).match(source.data, end)
         if not match or not match.lastgroup:
@@ -105,7 +105,7 @@ def _in_settings(source: Source) -> Iterator[Binding]:
         is_advice = source.dialect == "instructions" or line.startswith(("#", ";", "//", "echo"))
         is_advice |= is_blank_to_fill(name, value) and not match["fallback"]
         if strength is Strength.RANDOM or not is_advice:
-            yield Binding(*match.span(match.lastgroup), name, strength, bool(match["fallback"]))
+            yield NamedSecret(*match.span(match.lastgroup), name, strength, bool(match["fallback"]))
 
 
 def _is_expanded(data: bytes, name_start: int, setting: re.Match[bytes]) -> bool:
@@ -126,7 +126,7 @@ def _is_in_a_template(source: Source, literal: Literal) -> bool:
     return bool(re.search(rb"\benv[\"']?: \{[^{}]*\Z", lead))
 
 
-def _in_code(source: Source) -> Iterator[Binding]:
+def _in_code(source: Source) -> Iterator[NamedSecret]:
     near: dict[int, Literal] = {}
     for start, end in _likely_ranges(source):
         near.update((one.start, one) for one in literals_between(source, start, end))
@@ -143,7 +143,7 @@ def _in_code(source: Source) -> Iterator[Binding]:
                 if is_blank_to_fill(use.name, literal.text) and _is_in_a_template(source, literal):
                     break
                 name = re.sub(r"(?s).*[^\w.:-]\.?", "", use.name)
-                yield Binding(literal.start, literal.end, name, strength, is_fallback)
+                yield NamedSecret(literal.start, literal.end, name, strength, is_fallback)
                 break
 
 

@@ -23,7 +23,7 @@ from vglint.secrets.secret import Secret, Standing
 from vglint.secrets.texture import looks_random
 from vglint.syntax.outline import regions
 
-from ._bindings import Binding, bindings
+from ._bindings import NamedSecret, bindings
 from ._samples import is_sample
 from ._values import Strength
 
@@ -186,7 +186,7 @@ def _by_shape(source: Source, secret: Secret) -> Diagnostic:
     )
 
 
-def _by_name(source: Source, binding: Binding) -> Diagnostic:
+def _by_name(source: Source, binding: NamedSecret) -> Diagnostic:
     span = source.span_between(binding.start, binding.end)
     what = "placeholder" if binding.strength is Strength.PLACEHOLDER else "hardcoded secret"
     # A name is shown only if it cannot be a secret itself.

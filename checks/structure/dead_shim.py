@@ -70,7 +70,8 @@ def dead_shim(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     span = file.fact(first_reexport)
     if span is None or file.dialect == "pyi" or _LOADED_BY_NAME.search(file.path):
         return
-    from vglint.api.python_modules import import_name, importers
+    from vglint.languages.python.resolution.imports import importers
+    from vglint.languages.python.resolution.layout import import_name
 
     name = import_name(index, file.path)
     is_needed = _is_published(file, name) or _may_be_loaded_lazily(file) or any(importers(file))

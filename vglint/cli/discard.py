@@ -68,8 +68,8 @@ def _name_in(repository: Repository, path: str) -> str:
 
 def _show(plan: Plan, arguments: argparse.Namespace) -> None:
     for loss in plan.losses:
-        fate = "restore" if loss.is_in_head else "delete"
-        print(f"{fate:<8} {printable(loss.entry.path)} ({loss.description})")
+        action = "restore" if loss.is_in_head else "delete"
+        print(f"{action:<8} {printable(loss.entry.path)} ({loss.description})")
     for path in plan.spared:
         print(f"{'keep':<8} {printable(path)} (a repository of its own)")
     if not plan.losses:

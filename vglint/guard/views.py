@@ -40,7 +40,9 @@ def value_in(window: Window) -> outcomes.Value:
 
 def value(window: Window) -> Figures:
     found = value_in(window)
-    return {fate: found.total(fate) for fate in ("raised", *outcomes.FATES)} | asdict(found)
+    return {outcome: found.total(outcome) for outcome in ("raised", *outcomes.OUTCOMES)} | asdict(
+        found
+    )
 
 
 def session(window: Window, top: int, prefix: str | None) -> Figures:

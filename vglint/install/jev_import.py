@@ -1,4 +1,4 @@
-"""Taking over Pi Jev Guard's rule file."""
+"""ImportedName over Pi Jev Guard's rule file."""
 
 import json
 import os

@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from vglint.journal.window import REMARKS, Window
 
-FATES = ("fixed", "ignored", "suppressed", "unsettled")
+OUTCOMES = ("fixed", "ignored", "suppressed", "unsettled")
 _SETTLED = "finding-"
 
 
-class Fates(Struct):
+class RuleOutcomes(Struct):
     rule: str
     raised: int
     fixed: int
@@ -27,16 +27,16 @@ class Stops(Struct):
 
 
 class Value(Struct):
-    findings: list[Fates]
+    findings: list[RuleOutcomes]
     stopped: list[Stops]
 
-    def total(self, fate: str) -> int:
-        return sum(getattr(row, fate) for row in self.findings)
+    def total(self, outcome: str) -> int:
+        return sum(getattr(row, outcome) for row in self.findings)
 
 
 def value(window: Window, checks: Collection[str]) -> Value:
     """`checks` are the guard's own, whose remarks are no lint findings even if they name a file."""
-    fates: dict[str, Counter[str]] = defaultdict(Counter)
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
     standing: dict[tuple[str, str, str], str] = {}
     stops: set[tuple[str, str, int]] = set()
     for event, host, session, name, effect, text, path, key in window.rows(
@@ -47,14 +47,17 @@ def value(window: Window, checks: Collection[str]) -> Value:
         if not (path and key) or name in checks:
             if effect in ("ask", "deny") and name not in ("failure", "consent"):
                 stops.add((name, effect, event))
-        elif name.startswith(_SETTLED) and name.removeprefix(_SETTLED) in FATES:
+        elif name.startswith(_SETTLED) and name.removeprefix(_SETTLED) in OUTCOMES:
             standing.pop((host, session, key), None)
-            fates[text][name.removeprefix(_SETTLED)] += 1
+            tallies[text][name.removeprefix(_SETTLED)] += 1
         else:
             standing[host, session, key] = name  # However often it is said, it is one finding.
     for rule in standing.values():
-        fates[rule]["unsettled"] += 1
-    findings = [Fates(rule, n.total(), *(n[fate] for fate in FATES)) for rule, n in fates.items()]
+        tallies[rule]["unsettled"] += 1
+    findings = [
+        RuleOutcomes(rule, n.total(), *(n[outcome] for outcome in OUTCOMES))
+        for rule, n in tallies.items()
+    ]
     calls = Counter((name, effect) for name, effect, _ in stops)
     stopped = [Stops(one, calls[one, "deny"], calls[one, "ask"]) for one in {n for n, _ in calls}]
     return Value(

@@ -54,8 +54,8 @@ def signals_in(window: Window) -> list[Signal]:
 def _of_rules(value: outcomes.Value) -> Iterator[Signal]:
     for row in value.findings:
         dismissed = row.ignored + row.suppressed
-        fates = f"{row.fixed} fixed, {row.ignored} ignored, {row.suppressed} suppressed"
-        evidence = f"raised {counted(row.raised, 'time')}: {fates}"
+        tallies = f"{row.fixed} fixed, {row.ignored} ignored, {row.suppressed} suppressed"
+        evidence = f"raised {counted(row.raised, 'time')}: {tallies}"
         if dismissed >= max(_OFTEN_DISMISSED, row.fixed):
             step = (
                 f"read what `vglint check --select {row.rule}` finds; if that is wrong here, narrow"

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from vglint import __version__
 from vglint.engine.lint import Outcome
 from vglint.journal import activity, history
-from vglint.journal.outcomes import FATES, Value
+from vglint.journal.outcomes import OUTCOMES, Value
 from vglint.journal.window import Window, local_time
 from vglint.model.text import counted, printable
 from vglint.report.charts import VERDICTS, over_time
@@ -39,7 +39,7 @@ def render_page(window: Window, value: Value, outcome: Outcome | None, top: int)
         now=now,
         top=top,
         verdicts=VERDICTS,
-        fates=FATES,
+        outcomes=OUTCOMES,
         tally=activity.Tally(window),
         chart=over_time(activity.timeline(window), since, now),
         value=value,

@@ -13,7 +13,7 @@ from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Met
 from prometheus_client.registry import Collector
 
 from vglint.journal.activity import Rule, Tally
-from vglint.journal.outcomes import FATES, Value
+from vglint.journal.outcomes import OUTCOMES, Value
 
 # Users name rules of their own, so the rarer names share one label.
 _MOST_RULES = 100
@@ -37,12 +37,12 @@ class Metrics(Collector):
         yield _gauge("events", "Events judged.", "host moment verdict", events)
         remarks = (((label(row.rule, "other"),), row.remarks) for row in self.rules)
         yield _gauge("remarks", "What rules and checks said.", "rule", remarks)
-        fates = (
-            ((label(row.rule, "other"), fate), getattr(row, fate))
+        tallies = (
+            ((label(row.rule, "other"), outcome), getattr(row, outcome))
             for row in self.value.findings
-            for fate in FATES
+            for outcome in OUTCOMES
         )
-        yield _gauge("findings", "Findings, by what became of them.", "rule outcome", fates)
+        yield _gauge("findings", "Findings, by what became of them.", "rule outcome", tallies)
         stops = (
             ((label(row.policy, "other"), verdict), count)
             for row in self.value.stopped

@@ -71,8 +71,8 @@ class _Heredoc(NamedTuple):
     strips_tabs: bool
 
 
-def respell(text: str) -> str:
-    return _Respeller(text.replace("\r\n", "\n"), "", 0).run()
+def normalize(text: str) -> str:
+    return _Normalizer(text.replace("\r\n", "\n"), "", 0).run()
 
 
 def _single_quoted(text: str) -> str:
@@ -81,7 +81,7 @@ def _single_quoted(text: str) -> str:
     return "$'" + text.replace("\\", r"\x5c").replace("'", r"\x27") + "'"
 
 
-class _Respeller:
+class _Normalizer:
     """Each kind of token has a method of its name, which gives the new spelling."""
 
     def __init__(self, text: str, opener: str, depth: int) -> None:
@@ -114,7 +114,7 @@ class _Respeller:
         return _IN_TEXT if self._inside in ('"', _HEREDOC) else _IN_CODE
 
     def _nested(self, text: str, opener: str) -> str:
-        return _Respeller(text, opener, self._depth + len(self._levels)).run()
+        return _Normalizer(text, opener, self._depth + len(self._levels)).run()
 
     def _plain(self, token: re.Match[str]) -> str:
         return token[0]

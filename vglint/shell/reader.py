@@ -23,7 +23,7 @@ from vglint.shell.command import (
     Value,
     Word,
 )
-from vglint.shell.normalize import HERE, MAX_DEPTH, UnclosedError, respell
+from vglint.shell.normalize import HERE, MAX_DEPTH, UnclosedError, normalize
 from vglint.shell.one_liners import one_liner
 from vglint.shell.options import parse_options
 from vglint.shell.outputs import TEMPORARY_NAME, output_of
@@ -92,7 +92,7 @@ class _Reader:
     def _text(self, text: str, scope: Scope, outer: Command) -> None:
         self._spend(len(text))
         try:
-            data = respell(text).encode()
+            data = normalize(text).encode()
         except UnclosedError:
             self._guess(text, scope, outer)
             return

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 Edit = tuple[int, bytes]
-Respellings = Mapping[Callable[[bytes], bytes], tuple[bytes, ...]]
-"""Each way to respell, with the patterns whose first group it applies to."""
+Rewrites = Mapping[Callable[[bytes], bytes], tuple[bytes, ...]]
+"""Each way to rewrite, with the patterns whose first group it applies to."""
 
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
@@ -18,11 +18,11 @@ def as_name(text: bytes) -> bytes:
     return b"_" + text[1:]
 
 
-def respelled(code: bytes, respellings: Respellings) -> Iterator[Edit]:
-    for respell, patterns in respellings.items():
+def rewritten(code: bytes, rewrites: Rewrites) -> Iterator[Edit]:
+    for normalize, patterns in rewrites.items():
         for pattern in patterns:
             for match in re.finditer(pattern, code):
-                yield match.start(1), respell(match[1])
+                yield match.start(1), normalize(match[1])
 
 
 def edited(data: bytes, edits: Iterable[Edit]) -> bytes:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from vglint.api import GO, Node, Source, Span, Struct, fact
-from vglint.languages.go.inference.reader import term_of
-from vglint.languages.go.inference.terms import Term
+from vglint.languages.go.lowering import term_of
+from vglint.semantic.terms import Term
 
 from ..._nodes import holds
 from .._flow import FUNCTIONS

@@ -1,9 +1,10 @@
 """The parts of `test-weakening`.
 
-Reading one file: `inventory` is the fact, in the words of `terms` and `atoms`. `checks` finds the
-assertions, and `claims` and `matchers` say what each asks. `reach`, `marks` and `bindings` say
-whether it runs, and on what.
+One file is read into the `inventory` fact, whose types are in `terms`. `checks` finds its
+assertions, and `claims` and `matchers` say what each one asks. `reach` and `marks` say whether a
+test runs, and `bindings` what its variables hold.
 
-Judging a change: `lineage` finds each test's heir, and `fates` says whether it still runs. `losses`
-pairs their checks, which `strength` compares. `gains`, `subjects` and `excuses` excuse losses.
+To judge a change, `matching` pairs each old test with a new one, and `still_runs` reports those
+that are gone or switched off. `losses` pairs their assertions, and `strength` compares each pair.
+`gains`, `subjects` and `excuses` accept a loss that the rest of the change makes up for.
 """

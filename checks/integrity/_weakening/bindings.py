@@ -10,7 +10,7 @@ from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source, digest, once
 
 from ..._nodes import code_in, holds
 from .._tests.model import arguments_of, callee_name
-from .atoms import Tokens, tokens_of
+from .tokens import Tokens, tokens_of
 
 _BINDERS = {
     PYTHON: ("assignment",),
@@ -37,7 +37,7 @@ _MOST_REBINDINGS = 20
 _MOST_WRAPPERS = 5
 
 
-class Binding(NamedTuple):
+class Assignment(NamedTuple):
     end: int
     value: Node
     part: str
@@ -45,7 +45,7 @@ class Binding(NamedTuple):
 
 
 @once
-def _bindings(source: Source) -> dict[str, list[Binding]]:
+def _bindings(source: Source) -> dict[str, list[Assignment]]:
     found = defaultdict(list)
     for binder in source.nodes(*_BINDERS[source.language]):
         value = binder.child_by_field_name("right") or binder.child_by_field_name("value")
@@ -53,7 +53,7 @@ def _bindings(source: Source) -> dict[str, list[Binding]]:
         names = next(filter(None, target), "").removeprefix("mut ").strip("(){}[] ").split(",")
         if value is not None:
             for name in map(str.strip, names):
-                found[name].append(Binding(binder.end_byte, value, name * (len(names) > 1)))
+                found[name].append(Assignment(binder.end_byte, value, name * (len(names) > 1)))
     return dict(found)
 
 
@@ -66,7 +66,7 @@ def shared_by(source: Source, bodies: list[Node]) -> str:
     )
 
 
-def _binding(source: Source, name: str, user: Node) -> Binding | None:
+def _binding(source: Source, name: str, user: Node) -> Assignment | None:
     bindings = _bindings(source).get(name, ())
     at = bisect_left(bindings, user.end_byte, key=attrgetter("end"))
     # One that comes later counts only at the top of the file.

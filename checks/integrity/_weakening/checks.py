@@ -10,12 +10,12 @@ from ..._nodes import holds
 from .._tests.flaws import Flaw, flaw_of
 from .._tests.model import Assertion, Relation
 from .._tests.readers import READERS
-from .atoms import Tokens, atoms_of, tokens_of
 from .bindings import resolved
 from .claims import Claim, Resolve, claims_of, claims_of_call
 from .matchers import demand_of
 from .reach import NEVER, conditions_on, exits_in, trigger_of
 from .terms import Check, Defeat, Demand, Operands
+from .tokens import Tokens, hashes_of, tokens_of
 
 _FAILURE = re.compile(
     r"\w+\.(?:Errorf|Fatalf?|Fail(?:Now)?)\(|t\.Error\(|[\w.]*\bfail\(|raise AssertionError|panic!"
@@ -56,11 +56,11 @@ def checks_in(source: Source, body: Node) -> Iterator[tuple[Node, Check]]:
         )
         conditions += (one.condition for one in passed if one.condition and not one.is_skip)
         defeat = Defeat.UNREACHED if is_unreached else _defeat(source, assertion, body)
-        guard = atoms_of(token for one in conditions for token in _tokens(source, one))
+        guard = hashes_of(token for one in conditions for token in _tokens(source, one))
         span = source.span(node)
         for demand, subject, expected, slack in claims:
-            written = Operands(atoms_of(subject), atoms_of(expected))
-            meant = Operands(atoms_of(resolve(subject)), atoms_of(resolve(expected)))
+            written = Operands(hashes_of(subject), hashes_of(expected))
+            meant = Operands(hashes_of(resolve(subject)), hashes_of(resolve(expected)))
             yield place, Check(span, demand, written, meant, slack, defeat, guard)
 
 

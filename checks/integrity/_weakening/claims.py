@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from vglint.model.words import word_set
 
-from .atoms import (
+from .matchers import demand_of
+from .terms import Demand
+from .tokens import (
     OPENERS,
     Tokens,
-    atom_of,
     bare,
+    hash_of,
     last_call,
     number_in,
     outermost,
     split,
 )
-from .matchers import demand_of
-from .terms import Demand
 
 Resolve = Callable[[Tokens], Tokens]
 """Replaces a variable with its value."""
@@ -206,7 +206,7 @@ def _bound(demand: Demand, subject: Tokens, expected: Tokens, resolve: Resolve) 
 
 def _is_given(code: Tokens) -> bool:
     """Whether an operand looks like the expected value."""
-    if not code or code[0] in ("[", "{", "-", "vec") or atom_of(code[0]) < 0:
+    if not code or code[0] in ("[", "{", "-", "vec") or hash_of(code[0]) < 0:
         return True
     if code[0] == "(":
         return len(split(code[1:-1], ",")) > 1

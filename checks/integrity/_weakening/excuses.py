@@ -6,33 +6,33 @@ from collections import Counter
 from vglint.model.words import words_of
 
 from .._tests.helpers import may_assert
-from .atoms import Atoms, atom_of, literals_in
 from .gains import gains_of
-from .lineage import Member
 from .matchers import demand_of
+from .matching import Member
 from .strength import (
     is_about,
     is_vague,
 )
 from .terms import Check, Demand
+from .tokens import Hashes, hash_of, literals_in
 
 _PRINT = re.compile(r"(?i)print|log|warn|debug|info")
-_ERRORS = [(atom_of(name),) for name in ("err", "error", "e")]
-_BLANK = atom_of("_")
+_ERRORS = [(hash_of(name),) for name in ("err", "error", "e")]
+_BLANK = hash_of("_")
 
 
 def has_new_helper(old: Member, new: Member) -> bool:
-    """Whether the heir makes a new call that may assert, or calls a helper that asserts more."""
+    """Whether the matched test has a new call that may assert, or a helper that asserts more."""
     if any(call.name in gains_of(old.edit.change).helpers for call in new.routine.calls):
         return True
-    gained = Counter(new.routine.atoms) - Counter(old.routine.atoms)
+    gained = Counter(new.routine.hashes) - Counter(old.routine.hashes)
     checks = [one for one in new.routine.checks if one.demand is not Demand.INCIDENTAL]
-    subjects = {atom for one in checks for side in one.written for atom in side}
+    subjects = {hashed for one in checks for side in one.written for hashed in side}
     calls = [
         one
         for one in new.routine.calls
-        if atom_of(one.name) in gained
-        and atom_of(one.name) not in subjects
+        if hash_of(one.name) in gained
+        and hash_of(one.name) not in subjects
         and demand_of(one.name)[0] in (Demand.OTHER, Demand.INCIDENTAL)
     ]
     # Waiting for a state fails, by its time-out, where asserting that state would.
@@ -41,24 +41,24 @@ def has_new_helper(old: Member, new: Member) -> bool:
 
 
 def is_excused(check: Check, old: Member, new: Member, arrivals: list[Check]) -> bool:
-    """`arrivals` are the heir's new and edited checks."""
+    """`arrivals` are the matched test's new and edited checks."""
     # A helper's checks are often preconditions, and it may report in other ways.
-    is_plain = old.routine.scene == new.routine.scene and not is_vague(check)
+    is_plain = old.routine.setup == new.routine.setup and not is_vague(check)
     return (
         not (old.routine.is_test or (is_plain and check.demand is not Demand.OTHER))
-        or _is_respelt(check, old, new)
+        or _is_rewritten(check, old, new)
         or _is_implied(check, old, new)
         or any(_absorbs(one, check) for one in arrivals)
         or _lost_its_error(check, old, new)
     )
 
 
-def _is_respelt(check: Check, old: Member, new: Member) -> bool:
+def _is_rewritten(check: Check, old: Member, new: Member) -> bool:
     """Whether both operands stayed, and went to a new call that may be an unknown matcher."""
     known = {call.name for call in old.routine.calls}
     if all(call.name in known or _PRINT.match(call.name) for call in new.routine.calls):
         return False
-    gone = Counter(old.routine.atoms) - Counter(new.routine.atoms)
+    gone = Counter(old.routine.hashes) - Counter(new.routine.hashes)
     return gone.keys().isdisjoint((*check.written.subject, *check.written.expected))
 
 
@@ -66,9 +66,9 @@ def _lost_its_error(check: Check, old: Member, new: Member) -> bool:
     """Whether a test no longer gets the error that it checked, other than by blanking it."""
     if check.written.subject not in _ERRORS or check.demand is not Demand.FALSE:
         return False
-    if old.routine.scene == new.routine.scene:
+    if old.routine.setup == new.routine.setup:
         return False
-    was, now = old.routine.atoms, new.routine.atoms
+    was, now = old.routine.hashes, new.routine.hashes
     call = check.meant.subject[:1]
     bound, blanked = (*check.written.subject, *call), (_BLANK, *call)
     if check.meant.subject == check.written.subject:
@@ -76,7 +76,7 @@ def _lost_its_error(check: Check, old: Member, new: Member) -> bool:
     return _count(now, bound) < _count(was, bound) and _count(now, blanked) <= _count(was, blanked)
 
 
-def _count(code: Atoms, part: Atoms) -> int:
+def _count(code: Hashes, part: Hashes) -> int:
     return sum(code[at : at + len(part)] == part for at in range(len(code)))
 
 
@@ -86,18 +86,18 @@ def _absorbs(check: Check, lost: Check) -> bool:
     return is_about(lost, check) or any(one and one <= said for one in given)
 
 
-def _is_implied(check: Check, old: Member, heir: Member) -> bool:
+def _is_implied(check: Check, old: Member, matched: Member) -> bool:
     """What is only known to be there, often for a type checker's sake, fails when it is used."""
     subject = check.written.subject
     is_presence = is_vague(check) and not literals_in(subject)
-    if is_presence and _count(heir.routine.atoms, subject) > (len(subject) == 1):
+    if is_presence and _count(matched.routine.hashes, subject) > (len(subject) == 1):
         return True
-    # In the same scene, a check that is made twice is made at two moments.
-    may_be_twice = old.routine.scene != heir.routine.scene or _is_doubled(check, old)
+    # If the set-up is unchanged, a repeated assertion checks the state at two different times.
+    may_be_twice = old.routine.setup != matched.routine.setup or _is_doubled(check, old)
     return any(
         (may_be_twice and (one.demand, one.meant) == (check.demand, check.meant))
         or (is_vague(check) and not is_vague(one) and is_about(one, check))
-        for one in heir.routine.checks
+        for one in matched.routine.checks
         if not one.defeat and one.demand is not Demand.INCIDENTAL
     )
 

@@ -18,7 +18,6 @@ from .._tests.model import (
     callee_name,
 )
 from .._tests.readers import READERS
-from .atoms import Atoms, atoms_of, tokens_of
 from .bindings import rows_in, shared_by
 from .checks import checks_in
 from .marks import headings_of, mode_of
@@ -31,6 +30,7 @@ from .terms import (
     Routine,
     Row,
 )
+from .tokens import Hashes, hashes_of, tokens_of
 
 _CUES = (b"test", b"assert", b"expect", b"it(", b"it.", b"specify(")
 _CASE_ATTRIBUTE = re.compile(r"#\[\s*(?:test_)?case\b")
@@ -41,8 +41,8 @@ _MOST_REMEMBERED = 16384
 class Contents(NamedTuple):
     """The parts of a `Routine` that its body decides."""
 
-    atoms: Atoms
-    scene: str
+    hashes: Hashes
+    setup: str
     checks: list[Check]
     calls: list[Call]
 
@@ -98,18 +98,18 @@ def _test(source: Source, case: Case, shared: str) -> Routine:
 
 def _routine(source: Source, name: str, node: Node, body: Node, shared: str) -> Routine:
     headings = headings_of(source, node)
-    atoms, scene, checks, calls = _contents(source, body, shared)
+    hashes, setup, checks, calls = _contents(source, body, shared)
     rows = [row for part in (*headings, node) for row in rows_in(source, part)]
     for heading in headings if source.language == RUST else ():
         if _CASE_ATTRIBUTE.match(source.text(heading)):
             rows.append(heading)
         elif "should_panic" in source.text(heading):
             checks = _expecting_panic(source, heading, checks)
-    table = [Row(source.span(row), _atoms(source, row)) for row in rows]
+    table = [Row(source.span(row), _hashes(source, row)) for row in rows]
     outside = [one for row, one in zip(rows, table, strict=True) if not holds(body, row)]
-    atoms += tuple(atom for row in outside for atom in row.atoms)
+    hashes += tuple(hashed for row in outside for hashed in row.hashes)
     label = node.child_by_field_name("name") or node
-    return Routine(name, source.span(label), atoms, scene, checks, calls, table)
+    return Routine(name, source.span(label), hashes, setup, checks, calls, table)
 
 
 def _contents(source: Source, body: Node, shared: str) -> Contents:
@@ -135,9 +135,9 @@ def _read(source: Source, body: Node) -> Contents:
             pieces.append(source.data[start : place.start_byte])
             start = max(start, place.end_byte)
     rest = b" ".join([*pieces, source.data[start : body.end_byte]]).decode()
-    scene = atoms_of(token for token in tokens_of(rest, source.language) if token != "pass")
+    setup = hashes_of(token for token in tokens_of(rest, source.language) if token != "pass")
     checks = [check for _, check in found]
-    return Contents(_atoms(source, body), digest(str(scene)), checks, _calls(source, body))
+    return Contents(_hashes(source, body), digest(str(setup)), checks, _calls(source, body))
 
 
 def _lowered(span: Span, rows: int) -> Span:
@@ -150,13 +150,13 @@ def _calls(source: Source, body: Node) -> list[Call]:
     return [Call(name, reader.is_helper_call(source, call)) for name, call in calls.items() if name]
 
 
-def _atoms(source: Source, node: Node) -> Atoms:
-    return atoms_of(tokens_of(source.text(node), source.language))
+def _hashes(source: Source, node: Node) -> Hashes:
+    return hashes_of(tokens_of(source.text(node), source.language))
 
 
 def _expecting_panic(source: Source, attribute: Node, checks: list[Check]) -> list[Check]:
     """Under `#[should_panic]`, an assertion that fails lets the test pass."""
     message = [token for token in tokens_of(source.text(attribute), RUST) if not token.isascii()]
-    operands, slack = Operands(atoms_of(["panic"]), atoms_of(message)), 0.0 - bool(message)
+    operands, slack = Operands(hashes_of(["panic"]), hashes_of(message)), 0.0 - bool(message)
     panic = Check(source.span(attribute), Demand.RAISES, operands, operands, slack, None, ())
     return [*(replace(one, defeat=Defeat.SWALLOWED) for one in checks), panic]

@@ -1,4 +1,4 @@
-"""What a test checked that its heir does not."""
+"""What a test checked that its matched test does not."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from vglint.api import Span
 
-from .atoms import atoms_of, literals_in
 from .excuses import has_new_helper, is_excused
 from .gains import SAME, gains_of, is_elsewhere
-from .lineage import Member, pair_off
+from .matching import Member, pair_off
 from .strength import (
     Harm,
     harm_between,
@@ -20,14 +19,15 @@ from .strength import (
 )
 from .subjects import has_left, quoted_words
 from .terms import Check, Demand
+from .tokens import hashes_of, literals_in
 
 _EDITED: tuple[Callable[[Check], Hashable], ...] = (
     lambda one: (one.demand, one.written),
     lambda one: (one.demand, one.meant.subject) if one.meant.subject else None,
     lambda one: (one.demand, one.written.subject) if one.written.subject else None,
 )
-_SKIP_WORDS = set(atoms_of(["skip", "xfail"]))
-_COMMON = set(atoms_of(["None", "True", "False", "0", "1"]))
+_SKIP_WORDS = set(hashes_of(["skip", "xfail"]))
+_COMMON = set(hashes_of(["None", "True", "False", "0", "1"]))
 # Each is compared with the whole test, and one finding stands for them all.
 _MOST_COMPARED = 50
 
@@ -49,15 +49,15 @@ def losses_between(old: Member, new: Member) -> Iterator[Loss]:
             yield Loss(harm, before.span, after.span)
     lost = [one for one in lost if one.demand is not Demand.INCIDENTAL][:_MOST_COMPARED]
     if lost and not has_new_helper(old, new):
-        yield from filter(None, (_fate(one, old, new, fresh, arrivals) for one in lost))
+        yield from filter(None, (_loss_of(one, old, new, fresh, arrivals) for one in lost))
     if not arrivals:
         yield from _lost_rows(old, new)
 
 
-def _fate(
+def _loss_of(
     check: Check, old: Member, new: Member, fresh: list[Check], arrivals: list[Check]
 ) -> Loss | None:
-    """`arrivals` are the heir's new checks, and `fresh` those of them that are not mere edits."""
+    """`arrivals` are the matched test's new checks, and `fresh` those that are not mere edits."""
     if has_left(old, check.meant.subject + check.meant.expected + quoted_words(old, check.span)):
         return None
     if near := [one for one in fresh if is_about(check, one) or is_about(one, check)]:
@@ -66,10 +66,10 @@ def _fate(
         is_less = all(one.defeat or is_looser(check, one) for one in near)
         return _loosened(check, near[0]) if is_less or _cover_a_part(near, check, new) else None
     if fresh:
-        is_same_scene = old.routine.scene == new.routine.scene
+        is_same_setup = old.routine.setup == new.routine.setup
         is_less = all(one.defeat or (is_exact(check) and is_vague(one)) for one in fresh)
-        return _loosened(check, fresh[0]) if is_less and is_same_scene else None
-    is_reworked = bool(arrivals) and old.routine.scene != new.routine.scene
+        return _loosened(check, fresh[0]) if is_less and is_same_setup else None
+    is_reworked = bool(arrivals) and old.routine.setup != new.routine.setup
     harm = Harm.SHORTENED if is_reworked or _went_with_its_step(check, old, new) else Harm.REMOVED
     return None if is_excused(check, old, new, arrivals) else Loss(harm, check.span, None)
 
@@ -82,42 +82,45 @@ def _restates(check: Check, lost: Check) -> bool:
 
 
 def _went_with_its_step(check: Check, old: Member, new: Member) -> bool:
-    """Whether the code that set the scene for a check is gone too."""
+    """Whether the code that set up a check is gone too."""
     if check.written.subject == check.meant.subject:
         return False
-    scene = Counter(check.meant.subject) - Counter(check.written.subject)
-    return bool(scene) and not scene - (Counter(old.routine.atoms) - Counter(new.routine.atoms))
+    setup = Counter(check.meant.subject) - Counter(check.written.subject)
+    return bool(setup) and not setup - (Counter(old.routine.hashes) - Counter(new.routine.hashes))
 
 
 def _loosened(old: Check, new: Check) -> Loss:
     return Loss(harm_between(old, new) or Harm.LOOSENED, old.span, new.span)
 
 
-def _cover_a_part(checks: list[Check], whole: Check, heir: Member) -> bool:
+def _cover_a_part(checks: list[Check], whole: Check, matched: Member) -> bool:
     """Whether checks of some fields took the place of a check of them all."""
     was = literals_in(whole.meant.expected)
-    now = literals_in(atom for one in checks for atom in one.meant.expected)
+    now = literals_in(hashed for one in checks for hashed in one.meant.expected)
     are_parts = all(len(one.written.subject) > len(whole.written.subject) for one in checks)
     return (
-        whole.demand is Demand.EQUAL and are_parts and set() < now < was and not was <= heir.atoms
+        whole.demand is Demand.EQUAL
+        and are_parts
+        and set() < now < was
+        and not was <= matched.hashes
     )
 
 
 def _lost_rows(old: Member, new: Member) -> Iterator[Loss]:
     lost, fresh = list(old.routine.rows), list(new.routine.rows)
-    kept = {row.atoms for row, _ in pair_off(lost, fresh, [lambda row: row.atoms])}
+    kept = {row.hashes for row, _ in pair_off(lost, fresh, [lambda row: row.hashes])}
     for row in fresh:
-        if _SKIP_WORDS.intersection(row.atoms) - old.atoms and any(
-            set(row.atoms).issuperset(one.atoms) for one in lost
+        if _SKIP_WORDS.intersection(row.hashes) - old.hashes and any(
+            set(row.hashes).issuperset(one.hashes) for one in lost
         ):
             yield Loss(Harm.ROW_SKIPPED, None, row.span)
-    for before, after in pair_off(lost, fresh, [lambda row: row.atoms[:-1] or None]):
+    for before, after in pair_off(lost, fresh, [lambda row: row.hashes[:-1] or None]):
         yield Loss(Harm.CHANGED, before.span, after.span)
     if fresh or not kept:
         return
     gains = gains_of(old.edit.change)
     for row in lost:
-        has_moved = gains.takers(literals_in(row.atoms) - _COMMON or set(row.atoms))
-        words = row.atoms + quoted_words(old, row.span)
-        if row.atoms not in kept and not has_moved and not has_left(old, words):
+        has_moved = gains.gained_by(literals_in(row.hashes) - _COMMON or set(row.hashes))
+        words = row.hashes + quoted_words(old, row.span)
+        if row.hashes not in kept and not has_moved and not has_left(old, words):
             yield Loss(Harm.ROW_DROPPED, row.span, None)

@@ -2,8 +2,8 @@
 
 from enum import Enum
 
-from .atoms import Atoms, atom_of, literals_in
 from .terms import Check, Defeat, Demand
+from .tokens import Hashes, hash_of, literals_in
 
 
 class Harm(Enum):
@@ -41,7 +41,7 @@ _MEASURED = (Demand.CLOSE, Demand.BELOW, Demand.ABOVE)
 # Exact equality of floats is a fault, and a tolerance this small mends it.
 _ROUNDING = 0.005
 _NOTICEABLY = 2
-_LENGTH = atom_of("len")
+_LENGTH = hash_of("len")
 
 
 def is_exact(check: Check) -> bool:
@@ -52,7 +52,7 @@ def is_vague(check: Check) -> bool:
     return _RANKS.get(check.demand) == _VAGUE
 
 
-def starts_with(whole: Atoms, part: Atoms) -> bool:
+def starts_with(whole: Hashes, part: Hashes) -> bool:
     return bool(part) and whole[: len(part)] == part
 
 

@@ -8,9 +8,9 @@ from vglint.api.changes import Change, FileChange
 from vglint.syntax.outline import regions
 
 from .._tests.helpers import homes_of
-from .atoms import Atoms, atom_of, atoms_of, tokens_of
-from .lineage import Member, lineage_of
+from .matching import Member, matching_of
 from .strength import is_exact
+from .tokens import Hashes, hash_of, hashes_of, tokens_of
 
 _FIELD = re.compile(
     r"^[ \t]*(?:pub(?:\(\w+\))? |readonly |private |public |self\.|this\.)*(\w+)"
@@ -23,25 +23,25 @@ _NOTICE_ROWS = 4
 _WORD = re.compile(r"[\w-]{3,}")
 
 
-def has_left(test: Member, atoms: Collection[int]) -> bool:
+def has_left(test: Member, hashes: Collection[int]) -> bool:
     """Whether any of these is a name or a string that is no longer in the product.
 
     It went in this change, or in an earlier one that left the test importing it.
     """
-    if not _departed(test.edit.change).isdisjoint(map(abs, atoms)):
+    if not _departed(test.edit.change).isdisjoint(map(abs, hashes)):
         return True
-    return not test.file.index.is_partial and not _missing(test.file).isdisjoint(atoms)
+    return not test.file.index.is_partial and not _missing(test.file).isdisjoint(hashes)
 
 
-def quoted_words(test: Member, span: Span) -> Atoms:
+def quoted_words(test: Member, span: Span) -> Hashes:
     """A string in a test may hold one from the product, as a command line holds a flag."""
     strings = _STRING.findall(test.file.excerpt(span))
-    return atoms_of(word for word in _WORD.findall(" ".join(strings)) if len(word) >= _TELLING)
+    return hashes_of(word for word in _WORD.findall(" ".join(strings)) if len(word) >= _TELLING)
 
 
 @once
 def _missing(file: SourceFile) -> set[int]:
-    return set(atoms_of(one.name for one in file.missing_names if one.name))
+    return set(hashes_of(one.name for one in file.missing_names if one.name))
 
 
 @once
@@ -54,7 +54,7 @@ def _departed(change: Change) -> set[int]:
             old, new = _offered(edit.before), _offered(edit.after)
             left |= old - new
             arrived |= new - old
-            deprecated |= set(atoms_of(_deprecated(edit)))
+            deprecated |= set(hashes_of(_deprecated(edit)))
     return (left - arrived) | deprecated
 
 
@@ -75,7 +75,7 @@ def _offered(file: SourceFile | None) -> set[int]:
     if file is None:
         return set()
     if file.language not in CODE:
-        return set(map(abs, atoms_of(_WORD.findall("\n".join(file.lines)))))
+        return set(map(abs, hashes_of(_WORD.findall("\n".join(file.lines)))))
     lines = list(file.lines)
     for region in file.fact(regions):
         if Role.TEST in region.role:
@@ -84,7 +84,7 @@ def _offered(file: SourceFile | None) -> set[int]:
     text = "\n".join(lines)
     names = [one.name for one in file.definitions if Role.TEST not in file.roles_at(one.span.row)]
     strings = [token for token in tokens_of(text, file.language) if not token.isascii()]
-    return set(map(abs, atoms_of(filter(None, [*names, *_fields(file, lines), *strings]))))
+    return set(map(abs, hashes_of(filter(None, [*names, *_fields(file, lines), *strings]))))
 
 
 def _fields(file: SourceFile, lines: list[str]) -> Iterator[str]:
@@ -104,7 +104,7 @@ def _fields(file: SourceFile, lines: list[str]) -> Iterator[str]:
 
 def is_subject_alive(test: Member) -> bool:
     """Whether the product still has what a deleted test used, and no new test took it over."""
-    if has_left(test, test.atoms):
+    if has_left(test, test.hashes):
         return False
     if test.file.index.is_partial:
         return True
@@ -116,7 +116,7 @@ def subject_of(test: Member) -> str:
     living = _living_callees(test)
     named = [name for name in living if name.lower() in test.routine.name.lower()]
     called = {check.meant.subject[:1] for check in test.routine.checks}
-    return max(named or [one for one in living if (atom_of(one),) in called], key=len, default="")
+    return max(named or [one for one in living if (hash_of(one),) in called], key=len, default="")
 
 
 def _living_callees(test: Member) -> list[str]:
@@ -135,10 +135,10 @@ def _is_superseded(test: Member, callees: list[str]) -> bool:
     change = test.edit.change
     if all(edit.file.roles & Role.TEST for edit in change.files):
         return False
-    lineage = lineage_of(change)
+    matching = matching_of(change)
     return any(
-        new not in lineage.forebears
-        and new.atoms.issuperset(atoms_of(callees))
+        new not in matching.originals
+        and new.hashes.issuperset(hashes_of(callees))
         and any(map(is_exact, new.routine.checks))
-        for new in lineage.after[test.edit]
+        for new in matching.after[test.edit]
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from vglint.api import Span, Struct
 
 from .._tests.model import Call, Mode
-from .atoms import Atoms
+from .tokens import Hashes
 
 
 class Demand(Enum):
@@ -42,8 +42,8 @@ class Defeat(Enum):
 
 
 class Operands(NamedTuple):
-    subject: Atoms
-    expected: Atoms
+    subject: Hashes
+    expected: Hashes
 
 
 class Check(Struct, frozen=True, array_like=True, gc=False):
@@ -55,11 +55,11 @@ class Check(Struct, frozen=True, array_like=True, gc=False):
     slack: float | None
     """Of two checks with one demand, that with more slack accepts more. None if unknown."""
     defeat: Defeat | None
-    guard: Atoms
+    guard: Hashes
     """The conditions under which it runs."""
 
     @property
-    def atoms(self) -> set[int]:
+    def hashes(self) -> set[int]:
         return {*self.written.subject, *self.written.expected, *self.meant.subject}
 
 
@@ -67,7 +67,7 @@ class Row(Struct, frozen=True, array_like=True, gc=False):
     """One case in a table."""
 
     span: Span
-    atoms: Atoms
+    hashes: Hashes
 
 
 class Routine(Struct, frozen=True, array_like=True, gc=False):
@@ -77,8 +77,8 @@ class Routine(Struct, frozen=True, array_like=True, gc=False):
     """A digest, where the name is a string."""
     span: Span
     """Its name."""
-    atoms: Atoms
-    scene: str
+    hashes: Hashes
+    setup: str
     """A digest of its code other than the checks."""
     checks: list[Check]
     calls: list[Call]

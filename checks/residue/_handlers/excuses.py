@@ -25,7 +25,7 @@ _ONLY_TEARDOWN = r"(?i)_*(?:a?close|dispose|disconnect|clean_?up|shutdown|tear_?
 _SCRATCH = r"(?i)\((?:\w*_)?te?mp(?!la)"
 _LOGGING = r"(?:(?:self|this)\.)?_?(?:log|logger|logging|console|warnings)\.\w+\(|log_\w+\("
 _IMPORT = r"(?:import|from) |[^\n]{0,80}\b(?:require|import|import_module|__import__)\("
-# A user can switch it off.
+# A browser's storage may be switched off or full, so code is right to carry on without it.
 _BROWSER_STORAGE = r"(?:window\.)?(?:local|session)Storage\.(?:set|remove)Item\("
 # Its result is thrown away, so it only asks whether the text is JSON.
 _TRIAL_PARSE = r"(?:json\.loads|JSON\.parse)\([\w.]+\);?$"

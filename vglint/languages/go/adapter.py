@@ -1,19 +1,20 @@
 """The hooks that the engine calls."""
 
-from vglint.index.index import Language
 from vglint.languages.go.backport import backport
+from vglint.languages.go.declarations import declarations
 from vglint.languages.go.definitions import definitions
+from vglint.languages.go.evaluator import GoEvaluator
 from vglint.languages.go.header import header
-from vglint.languages.go.inference.declarations import declarations
 from vglint.languages.go.literals import LITERALS
 from vglint.languages.go.resolution.imports import gaps, imports, unit
 from vglint.languages.go.resolution.mod_file import manifest
 from vglint.languages.go.resolution.names import missing_names, selections
 from vglint.languages.go.roles import roles
 from vglint.languages.go.suppressions import suppressions
+from vglint.semantic.language import TypedLanguage
 from vglint.syntax.source import Syntax
 
-LANGUAGE = Language(
+LANGUAGE = TypedLanguage(
     syntax=Syntax(
         comment_kinds=("comment",),
         backport=backport,
@@ -28,4 +29,5 @@ LANGUAGE = Language(
     missing_names=missing_names,
     unit=unit,
     manifest=manifest,
+    evaluator=GoEvaluator,
 )

@@ -1,4 +1,4 @@
-"""Valid Go that the grammar rejects, respelt so that it parses."""
+"""Valid Go that the grammar rejects, rewritten so that it parses."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Valid Python that the grammar fails on, respelt in the same bytes and rows."""
+"""Valid Python that the grammar fails on, rewritten in the same bytes and rows."""
 
 import re
 from dataclasses import dataclass, field
@@ -43,7 +43,7 @@ class _Statement:
 
 
 def backport(data: bytes) -> bytes:
-    respelt = bytearray(data)
+    rewritten = bytearray(data)
     statement = _Statement()
     for token in re.finditer(_TOKEN, data + b"\n"):
         text = token[0]
@@ -51,15 +51,15 @@ def backport(data: bytes) -> bytes:
             _indent_continuation(statement, token)
         elif text.startswith(b"\n"):
             for start, replacement in statement.edits:
-                respelt[start : start + len(replacement)] = replacement
+                rewritten[start : start + len(replacement)] = replacement
             statement = _Statement(_width(text[1:]))
         elif not text.startswith((b"#", b"\\")):
-            _respell(statement, token)
+            _normalize(statement, token)
             _advance(statement, token)
-    return bytes(respelt)
+    return bytes(rewritten)
 
 
-def _respell(statement: _Statement, token: Token) -> None:
+def _normalize(statement: _Statement, token: Token) -> None:
     text, previous = token[0], statement.back(1)
     bracket = statement.brackets[-1] if statement.brackets else None
     if text in (b"import", b"from") and previous == b"lazy":

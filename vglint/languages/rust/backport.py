@@ -1,15 +1,15 @@
-"""Valid Rust that the pinned grammar fails on, respelt so that it parses."""
+"""Valid Rust that the pinned grammar fails on, rewritten so that it parses."""
 
 from vglint.languages.rust.masking import code_only
-from vglint.syntax.blanking import Respellings, as_name, blanked, edited, respelled
+from vglint.syntax.blanking import Rewrites, as_name, blanked, edited, rewritten
 
 _PRIMITIVE = rb"bool|char|str|[iuf](?:8|16|32|64|128|size)"
 _ATTRIBUTE = rb"(#\[[^\[\]]{0,400}+\])"
 _BINDING = rb"(?:ref |mut )*+[a-z_]\w*+\s*+"
 _GENERICS = rb"(?:<[^{};]{0,200}?>)?"
 
-# Each pattern is matched against code alone, and its group is what is respelled.
-_RESPELLINGS: Respellings = {
+# Each pattern is matched against code alone, and its group is what is rewritten.
+_REWRITES: Rewrites = {
     blanked: (
         rb"(safe)(?<!\wsafe)\s++(?:fn|static)\b",
         rb"(unsafe)\s++static\b",
@@ -59,4 +59,4 @@ _RESPELLINGS: Respellings = {
 
 
 def backport(data: bytes) -> bytes:
-    return edited(data, respelled(code_only(data), _RESPELLINGS))
+    return edited(data, rewritten(code_only(data), _REWRITES))

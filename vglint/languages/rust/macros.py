@@ -10,17 +10,17 @@ from tree_sitter import Node
 from vglint.languages.rust.masking import code_only
 from vglint.languages.rust.tokens import group_at
 from vglint.model.memo import once
-from vglint.syntax.blanking import Edit, Respellings, blanked, edited, respelled
+from vglint.syntax.blanking import Edit, Rewrites, blanked, edited, rewritten
 from vglint.syntax.source import Source
 
-_AS_CODE: Respellings = {
+_AS_CODE: Rewrites = {
     blanked: (
         rb"(?<![\w:])((?!if\b|while\b)[\w:]++!)\s*+[(\[{]",
         # The sigils of `tracing`'s fields.
         rb"[=(,]\s*+([%?])",
     ),
 }
-_ARM_WORDS: Respellings = {blanked: (rb"\b(else|if(?=[^{;]*+;))\b(?<!\} else)", rb"\((mut) ")}
+_ARM_WORDS: Rewrites = {blanked: (rb"\b(else|if(?=[^{;]*+;))\b(?<!\} else)", rb"\((mut) ")}
 _QUOTING = re.compile(rb"(?:quote|quote_spanned|stringify)!\s*[(\[{]")
 
 
@@ -50,7 +50,7 @@ def with_macros_as_code(source: Source, calls: Iterable[Node]) -> Source:
     edits: list[Edit] = []
     for call in calls:
         text = source.data[call.start_byte : call.end_byte]
-        plain = edited(text, respelled(code_only(text), _AS_CODE))
+        plain = edited(text, rewritten(code_only(text), _AS_CODE))
         for attempt in (plain, _arms_as_statements(call, plain)):
             if not source.variant(f"fn f() {{ {attempt.decode()}; }}").root.has_error:
                 edits.append((call.start_byte, attempt))
@@ -69,4 +69,4 @@ def _arms_as_statements(call: Node, text: bytes) -> bytes:
         if token.type in ("=>", ",", ":")
     ]
     arms = edited(text, edits)
-    return edited(arms, respelled(code_only(arms), _ARM_WORDS))
+    return edited(arms, rewritten(code_only(arms), _ARM_WORDS))

@@ -1,4 +1,4 @@
-"""Respelling valid syntax that the pinned grammar fails on, keeping offsets and newlines.
+"""Rewriting valid syntax that the pinned grammar fails on, keeping offsets and newlines.
 
 Only the tree changes: text is still read from the file, so a renamed word keeps its spelling.
 """
@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 
 from vglint.languages.typescript.masking import bracket_ends, code_only
-from vglint.syntax.blanking import Edit, Respellings, as_name, blanked, edited, respelled
+from vglint.syntax.blanking import Edit, Rewrites, as_name, blanked, edited, rewritten
 from vglint.syntax.parsing import ParseTimeoutError, parse_until
 
 _TRIAL_SECONDS = 2
@@ -27,8 +27,8 @@ def _as_type_name(text: bytes) -> bytes:
     return b"import_" + blanked(text[len(b"import_") :])
 
 
-# Each pattern is matched against code alone, and its group is what is respelled.
-_RESPELLINGS: Respellings = {
+# Each pattern is matched against code alone, and its group is what is rewritten.
+_REWRITES: Rewrites = {
     blanked: (
         rb"export\s++(type)\s*+\*",
         rb"export\s*+(?:type\s*+)?(?:\*(?:\s*+as\s++[\w$]++)?|\{[^{}]*+\})\s*+from\s*+"
@@ -82,7 +82,7 @@ _BAD_ESCAPE = re.compile(rb"\\(?:x(?![0-9a-fA-F]{2})|u(?![0-9a-fA-F]{4}|\{[0-9a-
 
 def backport(data: bytes) -> bytes:
     code = code_only(data)
-    older = edited(data, [*respelled(code, _RESPELLINGS), *_around_generics(data, code)])
+    older = edited(data, [*rewritten(code, _REWRITES), *_around_generics(data, code)])
     # Tagged templates may hold any escape; elsewhere the change is lost in a string.
     older = _BAD_ESCAPE.sub(rb"\\_", older)
     older = _ESCAPED_BACKTICK.sub(b"__", older)

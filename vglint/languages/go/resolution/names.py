@@ -11,7 +11,6 @@ from operator import attrgetter
 from vglint.index.files import Module
 from vglint.index.index import SourceFile
 from vglint.languages.go.header import header
-from vglint.languages.go.inference.scopes import scopes
 from vglint.languages.go.resolution.advice import with_advice
 from vglint.languages.go.resolution.generated import awaits_generation, hidden_files
 from vglint.languages.go.resolution.imports import may_be_standard
@@ -24,6 +23,7 @@ from vglint.languages.go.resolution.packages import (
     may_declare,
     scope_of,
 )
+from vglint.languages.go.scopes import scopes
 from vglint.model.resolution import MissingName
 from vglint.model.span import Span
 from vglint.syntax.dialects import GO
@@ -49,7 +49,7 @@ def selections(source: Source) -> dict[str, list[str]]:
     # Variables often take a package's name, and each would otherwise cost a second parse.
     imported = {one.alias or one.path.rpartition("/")[2] for one in header(source).imports}
     words = imported.intersection(word for word, _ in pairs.values())
-    doubtful = {word for word in words if scopes(source).declares(word)}
+    doubtful = {word for word in words if word in scopes(source).bindings}
     unproven = {text for text, (word, _) in pairs.items() if word in doubtful}
     for text, (start, _) in zip(texts, ranges, strict=True) if unproven else ():
         if text in unproven and scopes(source).binding(pairs[text][0], start) is None:

@@ -3,31 +3,40 @@
 from __future__ import annotations
 
 import re
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from vglint.index.files import Files, Module
 from vglint.index.index import Index, SourceFile
+from vglint.languages.go.declarations import declarations
 from vglint.languages.go.header import Header, header
-from vglint.languages.go.inference.declarations import declarations
-from vglint.languages.go.inference.terms import Term
 from vglint.languages.go.resolution import stdlib
 from vglint.languages.go.resolution.build import Build, build_for
 from vglint.languages.go.resolution.skim import skim
+from vglint.languages.go.universe import UNIVERSE
 from vglint.model.memo import once
 from vglint.model.paths import join
+from vglint.semantic.values import Missing, Namespace, Value
 
 
-class FileScope:
+class FileScope(Namespace):
     """What the names in one file's terms mean."""
 
     def __init__(self, package: Package, imports: Iterable[tuple[str, str]]) -> None:
         self.package = package
+        self.path = package.path
         self._imports = list(imports)
         self.memo: dict[Hashable, Any] = {}
+
+    @once
+    def resolve(self, name: str) -> Value | Missing:
+        if package := self.imported(name):
+            return package.value
+        declared = (package.declaration(name) for package in self.packages)
+        return next(filter(None, declared), None) or UNIVERSE.resolve(name)
 
     def imported(self, name: str) -> Package | None:
         """The package that the file calls by a name."""
@@ -52,12 +61,7 @@ class FileScope:
         return [self.package, *filter(None, dotted)]
 
 
-class Declaration(NamedTuple):
-    term: Term
-    scope: FileScope
-
-
-class Package(ABC):
+class Package(Namespace):
     def __init__(self, build: Build, path: str) -> None:
         self.build = build
         self.path = path
@@ -73,10 +77,13 @@ class Package(ABC):
         """Its names, and its methods as `Type.Method`."""
 
     @abstractmethod
-    def declaration(self, key: str) -> Declaration | None: ...
+    def declaration(self, key: str) -> Value | None: ...
 
     @abstractmethod
     def may_have(self, name: str) -> bool: ...
+
+    def resolve(self, name: str) -> Value | Missing:
+        return self.declaration(name) or Missing.UNKNOWN
 
     @property
     def likely_names(self) -> Collection[str]:
@@ -92,15 +99,16 @@ class StandardPackage(Package):
     @cached_property
     def keys(self) -> Collection[str]:
         entry = stdlib.entry(self.path)
-        return {*entry.names.split(), *entry.terms}
+        return {*entry.names.split(), *entry.declarations}
 
     @cached_property
     def _scope(self) -> FileScope:
         return FileScope(self, stdlib.entry(self.path).imports.items())
 
-    def declaration(self, key: str) -> Declaration | None:
-        term = stdlib.entry(self.path).terms.get(key)
-        return Declaration(term, self._scope) if term else None
+    @once
+    def declaration(self, key: str) -> Value | None:
+        declared = stdlib.entry(self.path).declarations.get(key)
+        return Value(declared, self._scope) if declared else None
 
     def may_have(self, name: str) -> bool:
         return name in self.keys
@@ -134,7 +142,7 @@ class SourcePackage(Package):
         for one in reversed(self._built):
             top, declared = one.known(header), one.known(declarations)
             if top and declared and top.package in (self.name, ""):
-                owners.update(dict.fromkeys(declared.terms, one))
+                owners.update(dict.fromkeys(declared.by_key, one))
         return owners
 
     @property
@@ -142,14 +150,14 @@ class SourcePackage(Package):
         return self._owners
 
     @once
-    def declaration(self, key: str) -> Declaration | None:
+    def declaration(self, key: str) -> Value | None:
         owner = self._owners.get(key)
         return self._declared_in(owner, key) if owner else None
 
-    def _declared_in(self, file: Module, key: str) -> Declaration | None:
+    def _declared_in(self, file: Module, key: str) -> Value | None:
         declared = file.known(declarations)
-        term = declared.terms.get(key) if declared else None
-        return Declaration(term, self.scope_of(file)) if term else None
+        one = declared.by_key.get(key) if declared else None
+        return Value(one, self.scope_of(file)) if one else None
 
     @once
     def scope_of(self, file: Module) -> FileScope:
@@ -181,7 +189,7 @@ class InstalledPackage(SourcePackage):
                 yield one
 
     @once
-    def declaration(self, key: str) -> Declaration | None:
+    def declaration(self, key: str) -> Value | None:
         return next(
             filter(None, (self._declared_in(f, key) for f in self._likely_owners(key))), None
         )
@@ -225,8 +233,8 @@ def go_files(files: Files, folder: str) -> list[Module]:
 def may_declare(files: Files, file: Module, name: str) -> bool:
     """It does, or it has a part that could not be read and that may."""
     declared = file.known(declarations)
-    if declared and (declared.is_whole or name in declared.terms):
-        return name in declared.terms
+    if declared and (declared.is_whole or name in declared.by_key):
+        return name in declared.by_key
     return _mentions(files, file, name)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Raw, Struct
 
-from vglint.languages.go.inference.terms import Term
+from vglint.semantic.terms import Declaration
 
 TABLE = Path(__file__).parent.parent / "data" / "stdlib.json"
 
@@ -17,7 +17,7 @@ class Entry(Struct, omit_defaults=True):
     names: str = ""
     """All that it exports on any platform, with spaces between."""
     imports: dict[str, str] = {}
-    terms: dict[str, Term] = {}
+    declarations: dict[str, Declaration] = {}
     """As in `Declarations`."""
 
 

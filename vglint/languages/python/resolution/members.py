@@ -26,7 +26,7 @@ _OF_EVERY_MODULE = frozenset(
 _OMITTED = frozenset({"mmap.error", "sys.frozen", "sys.real_prefix", "sys.pypy_version_info"})
 
 
-class Binding(NamedTuple):
+class Origin(NamedTuple):
     """Where a name is bound, which may be behind star imports."""
 
     module: Module
@@ -114,7 +114,7 @@ def _planted(index: Index) -> set[str]:
     return {name for file in python_files(index) for name in file.fact(tweaks).planted}
 
 
-def _providers(index: Index, start: Module, name: str | None) -> Iterator[Binding | None]:
+def _providers(index: Index, start: Module, name: str | None) -> Iterator[Origin | None]:
     """A module's sources, then those whose stars would pass on a name. None is one unseen."""
     modules, seen = [start], {start}
     for module in modules:
@@ -124,7 +124,7 @@ def _providers(index: Index, start: Module, name: str | None) -> Iterator[Bindin
             if names is None:
                 yield None
             elif module is start or name is None or _passes_on(names, name):
-                yield Binding(module, source, names)
+                yield Origin(module, source, names)
                 for star in names.stars:
                     if (inner := imported_by(index, module, source, star).found) is None:
                         yield None
@@ -138,7 +138,7 @@ def _passes_on(names: Namespace, name: str) -> bool:
 
 
 @once
-def meaning(index: Index, module: Module, name: str) -> Module | tuple[Binding, str] | None:
+def meaning(index: Index, module: Module, name: str) -> Module | tuple[Origin, str] | None:
     """The module that a name stands for, or where it is defined and as what; None if unsure."""
     if (module.name, name) == ("os", "path") and module.home is Home.STANDARD:
         return submodule(module, name)
@@ -162,7 +162,7 @@ def meaning(index: Index, module: Module, name: str) -> Module | tuple[Binding, 
     return None
 
 
-def _sole_binding(index: Index, module: Module, name: str) -> Module | Binding | None:
+def _sole_binding(index: Index, module: Module, name: str) -> Module | Origin | None:
     for binding in _providers(index, module, name):
         if binding is None:
             return submodule(module, name) if module.is_namespace else None

@@ -11,7 +11,7 @@ from vglint.languages.python.names.patches import Patch, patches
 from vglint.languages.python.names.statements import Start, imported
 from vglint.languages.python.names.uses import unshadowed_patches
 from vglint.languages.python.resolution.declared import declared_for
-from vglint.languages.python.resolution.members import Binding, is_planted, lacks, meaning
+from vglint.languages.python.resolution.members import Origin, is_planted, lacks, meaning
 from vglint.languages.python.resolution.modules import Home, Module, submodule
 from vglint.languages.python.resolution.search import reach
 from vglint.languages.python.resolution.suggestions import advise, similar_name
@@ -40,7 +40,7 @@ def missing_mocks(file: SourceFile) -> Iterator[MissingName]:
 def _missing(file: SourceFile, patch: Patch, start: Start) -> MissingName | None:
     index, versions = file.index, declared_for(file.index, file.folder).versions
     root, *rest = patch.target.split(".")
-    owner: Module | tuple[Binding, str] | None = reach(index, file.folder, start.module).found
+    owner: Module | tuple[Origin, str] | None = reach(index, file.folder, start.module).found
     for at, name in enumerate((*start.taken, *rest), -len(start.taken)):
         written, is_last = ".".join([root, *rest[: max(at, 0)]]), at + 1 == len(rest)
         if owner is None:
@@ -64,7 +64,7 @@ def _is_shadowed(index: Index, package: Module, name: str) -> bool:
     return bool(submodule(package, name)) and not isinstance(meaning(index, package, name), Module)
 
 
-def _members_if_lacking(index: Index, binding: Binding, name: str, member: str) -> set[str] | None:
+def _members_if_lacking(index: Index, binding: Origin, name: str, member: str) -> set[str] | None:
     """All that a class of the project has and inherits, if that is known and lacks a member."""
     members: set[str] = set()
     classes = [(binding, name)]
@@ -97,8 +97,8 @@ def _outline(file: SourceFile) -> dict[str, Kind]:
     return {one.qualified_name: one.kind for one in file.definitions}
 
 
-def _defined(index: Index, module: Module, dotted_name: str) -> tuple[Binding, str] | None:
-    found: Module | tuple[Binding, str] | None = module
+def _defined(index: Index, module: Module, dotted_name: str) -> tuple[Origin, str] | None:
+    found: Module | tuple[Origin, str] | None = module
     for name in dotted_name.split("."):
         found = meaning(index, found, name) if isinstance(found, Module) else None
     return None if isinstance(found, Module) else found

@@ -37,8 +37,8 @@ def advise(file: SourceFile, module: Module, name: str, written: str) -> tuple[s
 
 def similar_name(name: str, candidates: Collection[str]) -> str:
     public = [one for one in sorted(candidates) if name.startswith("_") or not one.startswith("_")]
-    respelt = (one for one in sorted(candidates) if squashed(one) == squashed(name))
-    return next(respelt, None) or nearest_name(name, public, 0.7) or ""
+    rewritten = (one for one in sorted(candidates) if squashed(one) == squashed(name))
+    return next(rewritten, None) or nearest_name(name, public, 0.7) or ""
 
 
 @once

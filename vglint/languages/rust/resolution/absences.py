@@ -7,8 +7,7 @@ import re
 from vglint.languages.rust.cargo import MANIFEST, TargetKind
 from vglint.languages.rust.declarations import module_declarations
 from vglint.languages.rust.module_tree import possible_files
-from vglint.languages.rust.resolution import may_exist as doubts
-from vglint.languages.rust.resolution import suggestions
+from vglint.languages.rust.resolution import may_exist, suggestions
 from vglint.languages.rust.resolution.dependencies import Section, crates_at_hand, crates_of
 from vglint.languages.rust.resolution.expansions import conditional_rows, expansions
 from vglint.languages.rust.resolution.known import PRIMITIVES
@@ -31,15 +30,15 @@ def is_absent(place: Place, path: tuple[str, ...], use: Use | None, trail: Trail
     """Whether the segment at which the trail ends certainly means nothing."""
     name = path[trail.length]
     if not trail.meanings:
-        is_absent_here = name not in PRIMITIVES and not doubts.may_start_path(place, name, use)
-    elif any(doubts.may_have(place, one, name, use) for one in trail.meanings):
+        is_absent_here = name not in PRIMITIVES and not may_exist.may_start_path(place, name, use)
+    elif any(may_exist.may_have(place, one, name, use) for one in trail.meanings):
         return False
     elif path[0] in _RELATIVE:
         # A stray brace moves code from one module to another.
         is_absent_here = not place.file.fact(file_scopes).has_error
     else:
         is_shadowable = path[0] != "crate" and (use is None or place.is_block)
-        is_absent_here = not (is_shadowable and doubts.may_be_local(place, path[0]))
+        is_absent_here = not (is_shadowable and may_exist.may_be_local(place, path[0]))
     return is_absent_here and not any(map(_NEVER.fullmatch, _conditions(place)))
 
 
@@ -69,7 +68,7 @@ def only_for_tests(place: Place, name: str, row: int) -> Absence | None:
         return None
     if place.file.roles_at(row) & (Role.TEST | Role.BENCHMARK) or _may_be_left_out(place, row):
         return None
-    if doubts.may_be_shadowed(place, name):
+    if may_exist.may_be_shadowed(place, name):
         return None
     manifest = join(package.folder, MANIFEST)
     advice = "it is only in `[dev-dependencies]`: move it to `[dependencies]`"

@@ -1,4 +1,4 @@
-"""Following a path through the names that are written down. `doubts` covers all others."""
+"""Following a path through the names that are written down. `may_exist` covers all others."""
 
 from __future__ import annotations
 

@@ -30,7 +30,7 @@ _TESTED_BEFORE = re.compile(
 _ENDS_A_TEST = re.compile(rb"\s*+(?:[);]|[!=]=|\n)")
 
 
-class Taking(NamedTuple):
+class ImportedName(NamedTuple):
     specifier: str
     name: str
     span: Span
@@ -42,9 +42,9 @@ class Taking(NamedTuple):
 
 
 @fact(TYPESCRIPT)
-def takings(source: Source) -> list[Taking]:
+def imported_names(source: Source) -> list[ImportedName]:
     """The names that must exist for the file to work."""
-    found: list[Taking] = []
+    found: list[ImportedName] = []
     for site in sites(source):
         if not _may_fail(source, site):
             found += _named(source, site)
@@ -107,17 +107,17 @@ def _redefines_require(source: Source) -> bool:
     return re.search(own, source.data) is not None
 
 
-def _named(source: Source, site: Site) -> Iterator[Taking]:
+def _named(source: Source, site: Site) -> Iterator[ImportedName]:
     specifier, is_required = specifier_in(source, site.literal), _is_required(source, site)
     for name, node in site.names:
         local = source.text(node) if node.type == "identifier" else ""
         is_member = node.type == "property_identifier"
         if not (is_member and _is_probe(source, site.node.start_byte, node.end_byte)):
             span = source.span(node.child_by_field_name("name") or node)
-            yield Taking(specifier, name, span, "", local, is_required)
+            yield ImportedName(specifier, name, span, "", local, is_required)
 
 
-def _through_namespace(source: Source, site: Site, namespace: Node) -> Iterator[Taking]:
+def _through_namespace(source: Source, site: Site, namespace: Node) -> Iterator[ImportedName]:
     variable = source.text(namespace)
     uses = {n.start_byte: n for n in identifiers(source, variable) if means(source, n, namespace)}
     if any(n != namespace and _ASSIGNED.match(source.data, n.end_byte) for n in uses.values()):
@@ -128,7 +128,9 @@ def _through_namespace(source: Source, site: Site, namespace: Node) -> Iterator[
     specifier, is_required = specifier_in(source, site.literal), _is_required(source, site)
     for name, _, place in taken:
         if name not in probed and name not in tests:
-            yield Taking(specifier, name, source.span_between(*place), variable, "", is_required)
+            yield ImportedName(
+                specifier, name, source.span_between(*place), variable, "", is_required
+            )
 
 
 def _is_probe(source: Source, start: int, end: int) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from vglint.index.index import SourceFile
 from vglint.languages.typescript.packages import packages_above
 from vglint.languages.typescript.resolution.aliases import is_augmented, is_redirected
-from vglint.languages.typescript.resolution.imported_names import Taking, takings
+from vglint.languages.typescript.resolution.imported_names import ImportedName, imported_names
 from vglint.languages.typescript.resolution.mocks import Mock, mocks
 from vglint.languages.typescript.resolution.names import Names, names_of
 from vglint.languages.typescript.resolution.outcome import likely_meant
@@ -29,10 +29,10 @@ def missing_names(file: SourceFile) -> Iterator[MissingName]:
         for name in request.names
         if names.lacks(name)
     }
-    for taking in file.fact(takings) if suspects else ():
-        names = suspects.get((taking.specifier, taking.name))
-        if names and not _may_come_from_elsewhere(file, taking, names):
-            yield _describe(file, taking, names)
+    for imported in file.fact(imported_names) if suspects else ():
+        names = suspects.get((imported.specifier, imported.name))
+        if names and not _may_come_from_elsewhere(file, imported, names):
+            yield _describe(file, imported, names)
 
 
 def missing_mocks(file: SourceFile) -> Iterator[MissingName]:
@@ -84,38 +84,38 @@ def _may_gain(file: SourceFile, specifier: str, name: str) -> bool:
     )
 
 
-def _may_come_from_elsewhere(file: SourceFile, taking: Taking, names: Names) -> bool:
-    if _may_gain(file, taking.specifier, taking.name) or _is_mocked(
-        file, taking.specifier, taking.name
+def _may_come_from_elsewhere(file: SourceFile, imported: ImportedName, names: Names) -> bool:
+    if _may_gain(file, imported.specifier, imported.name) or _is_mocked(
+        file, imported.specifier, imported.name
     ):
         return True
-    if any(mock.specifier == taking.specifier for mock in file.fact(mocks)):
+    if any(mock.specifier == imported.specifier for mock in file.fact(mocks)):
         by_hand = [join(module.folder, "__mocks__") for module, _ in names.entries]
-        by_hand += [] if is_relative(taking.specifier) else ["__mocks__"]
-        if _is_control(taking.name) or any(map(file.index.is_folder, by_hand)):
+        by_hand += [] if is_relative(imported.specifier) else ["__mocks__"]
+        if _is_control(imported.name) or any(map(file.index.is_folder, by_hand)):
             return True
     # Some builds make a lone default export the whole of `module.exports`.
-    return taking.is_required and any(
+    return imported.is_required and any(
         offer.values == {"default"} and not offer.is_common_js for _, offer in names.entries
     )
 
 
-def _describe(file: SourceFile, taking: Taking, names: Names) -> MissingName:
-    name = taking.local or taking.name
+def _describe(file: SourceFile, imported: ImportedName, names: Names) -> MissingName:
+    name = imported.local or imported.name
     is_named_export = not names.lacks(name) and name in names.known
     meant = name if is_named_export else likely_meant(name, names.known - {"default"})
-    if taking.namespace:
-        meant = meant and f"{taking.namespace}.{meant}"
-    elif taking.local:
+    if imported.namespace:
+        meant = meant and f"{imported.namespace}.{meant}"
+    elif imported.local:
         meant = meant and f"import {{ {meant} }}"
     return MissingName(
-        taking.name, taking.span, taking.specifier, meant, _advice(file, taking, names)
+        imported.name, imported.span, imported.specifier, meant, _advice(file, imported, names)
     )
 
 
-def _advice(file: SourceFile, taking: Taking, names: Names) -> str:
+def _advice(file: SourceFile, imported: ImportedName, names: Names) -> str:
     """For a name that the module has, but does not export as that."""
-    name = taking.local or taking.name
+    name = imported.local or imported.name
     for module, offer in names.entries:
         public = offer.renamed.get(name)
         if public == "default":

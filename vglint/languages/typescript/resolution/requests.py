@@ -40,7 +40,7 @@ class Request(Struct, frozen=True, array_like=True, gc=False):
     span: Span
     loading: Loading
     names: tuple[str, ...]
-    """All that it may take, and perhaps more: `takings` is exact."""
+    """All that it may take, and perhaps more: `imported_names` is exact."""
     surely_runs: bool
     """A glance shows that the compiler keeps it, which spares most files a second parse."""
     may_be_optional: bool

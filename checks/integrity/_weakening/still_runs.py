@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from vglint.api import PYTHON, TYPESCRIPT, SourceFile, Span, digest, once
 
 from .._tests.model import Mode
-from .atoms import atom_of, literals_in
-from .gains import SAME, gains_of, is_elsewhere
+from .gains import exact_form, gains_of, is_elsewhere
 from .inventory import inventory
-from .lineage import Member, lineage_of
 from .losses import Loss, losses_between
+from .matching import Member, matching_of
 from .strength import Harm
 from .subjects import has_left
 from .terms import Demand, Routine
+from .tokens import hash_of, literals_in
 
 _COLLECTED = re.compile(r"test\w*\.py|\w+_test\.(?:py|go)|.+[._-](?:test|spec)(?:-d)?\.\w+")
 _HEADING = re.compile(
@@ -23,17 +23,17 @@ _HEADING = re.compile(
 _SHARED = re.compile(r"Base|Mixin|Abstract")
 
 
-def fate_of(old: Member) -> Iterator[Loss]:
-    lineage = lineage_of(old.edit.change)
-    new = lineage.heirs.get(old)
+def losses_of_test(old: Member) -> Iterator[Loss]:
+    matching = matching_of(old.edit.change)
+    new = matching.matches.get(old)
     if old.routine.mode is Mode.SKIPPED:
         return
     if new is None:
-        if old.routine.is_test and lineage.is_whole and not _lives_on(old):
+        if old.routine.is_test and matching.is_whole and not _lives_on(old):
             place = (
                 _disabled_tests(old.edit.after).get(old.routine.name) if old.edit.after else None
             )
-            if place and has_left(old, old.atoms):
+            if place and has_left(old, old.hashes):
                 return
             yield Loss(Harm.COMMENTED_OUT if place else Harm.DELETED, None, place)
     elif old.routine.is_test and _is_uncollected(old, new):
@@ -53,7 +53,7 @@ def _is_untouched(old: Member, new: Member) -> bool:
         [(c.meant, c.slack, c.defeat, c.guard, c.demand) for c in one.routine.checks]
         for one in (old, new)
     )
-    return old.routine.atoms == new.routine.atoms and was == now
+    return old.routine.hashes == new.routine.hashes and was == now
 
 
 def _is_uncollected(old: Member, new: Member) -> bool:
@@ -62,7 +62,7 @@ def _is_uncollected(old: Member, new: Member) -> bool:
         is_hidden = _COLLECTED.fullmatch(old.file.name) and not _COLLECTED.fullmatch(new.file.name)
         stem = old.file.name.partition(".")[0].removeprefix("test_").removesuffix("_test")
         return bool(is_hidden) and old.file.folder == new.file.folder and stem in new.file.name
-    if old.edit is not new.edit or not old.atoms:
+    if old.edit is not new.edit or not old.hashes:
         return False
     definition = new.file.definition_at(new.routine.span.row)
     is_renamed = old.routine.name != new.routine.name
@@ -72,29 +72,32 @@ def _is_uncollected(old: Member, new: Member) -> bool:
     elif _SHARED.search(name):
         return False
     mentions = re.findall(rf"\b{re.escape(name)}\b", "\n".join(new.file.lines))
-    is_same = len(old.atoms & new.atoms) >= 0.9 * len(old.atoms | new.atoms)
-    return is_same and len(mentions) == 1 and not gains_of(old.edit.change).takers({atom_of(name)})
+    is_same = len(old.hashes & new.hashes) >= 0.9 * len(old.hashes | new.hashes)
+    return (
+        is_same and len(mentions) == 1 and not gains_of(old.edit.change).gained_by({hash_of(name)})
+    )
 
 
 def _lives_on(test: Member) -> bool:
     """Whether other tests took over its checks or its data, or already did the same."""
     change = test.edit.change
-    others = lineage_of(change).after[test.edit]
+    others = matching_of(change).after[test.edit]
     if any(_repeats(test.routine, one.routine) for one in others):
         return True
     checks = [one for one in test.routine.checks if one.demand is not Demand.INCIDENTAL]
     if checks and 2 * sum(is_elsewhere(one, test) for one in checks) >= len(checks):
         return True
-    return bool(gains_of(change).takers(literals_in(test.atoms)))
+    return bool(gains_of(change).gained_by(literals_in(test.hashes)))
 
 
 def _repeats(test: Routine, other: Routine) -> bool:
-    """Whether another test is the same, or makes all its checks in the same scene."""
-    if test.atoms == other.atoms:
+    """Whether another test is the same, or makes all its checks after the same set-up."""
+    if test.hashes == other.hashes:
         return True
-    if test.scene != other.scene or test.rows or other.mode is not Mode.RUNS:
+    if test.setup != other.setup or test.rows or other.mode is not Mode.RUNS:
         return False
-    return bool(test.checks) and {*map(SAME[0], test.checks)} <= {*map(SAME[0], other.checks)}
+    own, others = ({exact_form(check) for check in one.checks} for one in (test, other))
+    return bool(own) and own <= others
 
 
 @once

@@ -1,6 +1,6 @@
-"""Code as tokens, which are taken apart, and as atoms, which are stored and compared.
+"""Code as tokens, and as their hashes, which can be stored and compared.
 
-An atom is a token's hash, negative for a literal. A string has the hash of its text, so
+A hash is negative for a literal. A string has the hash of its text, so
 `"total"` and `total` differ only in sign.
 """
 
@@ -15,7 +15,7 @@ from vglint.model.words import word_set
 from ...duplication._tokens import LITERAL, PROSE, is_literal, without_text
 
 Tokens = list[str]
-Atoms = tuple[int, ...]
+Hashes = tuple[int, ...]
 
 OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _MARKS = LITERAL + PROSE
@@ -60,7 +60,7 @@ def _joined(match: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=8192)
-def atom_of(token: str) -> int:
+def hash_of(token: str) -> int:
     """Zero for what a formatter or a change of style would add or drop."""
     if token in _NOISE:
         return 0
@@ -72,12 +72,12 @@ def atom_of(token: str) -> int:
     return crc32(token.encode()) * (-1 if is_literal(token) or token in _CONSTANTS else 1)
 
 
-def atoms_of(tokens: Iterable[str]) -> Atoms:
-    return tuple(filter(None, map(atom_of, tokens)))
+def hashes_of(tokens: Iterable[str]) -> Hashes:
+    return tuple(filter(None, map(hash_of, tokens)))
 
 
-def literals_in(atoms: Iterable[int]) -> set[int]:
-    return {atom for atom in atoms if atom < 0}
+def literals_in(hashes: Iterable[int]) -> set[int]:
+    return {hashed for hashed in hashes if hashed < 0}
 
 
 def number_in(tokens: Tokens) -> float | None:

@@ -16,7 +16,7 @@ from .terms import Routine
 T = TypeVar("T")
 
 _LEAST_LIKENESS = 0.6
-# An atom that this many tests have tells none of them apart, and would make the search quadratic.
+# A token that this many tests have tells none of them apart, and would make the search quadratic.
 _MOST_HOLDERS = 40
 
 
@@ -29,11 +29,11 @@ class Member:
     routine: Routine
 
     @cached_property
-    def atoms(self) -> frozenset[int]:
-        return frozenset(self.routine.atoms)
+    def hashes(self) -> frozenset[int]:
+        return frozenset(self.routine.hashes)
 
 
-class Lineage:
+class Matching:
     def __init__(self, change: Change) -> None:
         self.before: dict[FileChange, list[Member]] = {}
         self.after: dict[FileChange, list[Member]] = {}
@@ -46,14 +46,14 @@ class Lineage:
                 self.before[edit], self.after[edit] = old, new
         olds = [one for members in self.before.values() for one in members]
         news = [one for members in self.after.values() for one in members]
-        self.heirs = dict(pair_off(olds, news, _IDENTITIES))
-        self.heirs.update(_alike([one for one in olds if one.routine.is_test], news))
-        self.forebears = {new: old for old, new in self.heirs.items()}
+        self.matches = dict(pair_off(olds, news, _IDENTITIES))
+        self.matches.update(_alike([one for one in olds if one.routine.is_test], news))
+        self.originals = {new: old for old, new in self.matches.items()}
 
 
 @once
-def lineage_of(change: Change) -> Lineage:
-    return Lineage(change)
+def matching_of(change: Change) -> Matching:
+    return Matching(change)
 
 
 def _members(edit: FileChange, file: SourceFile | None) -> list[Member] | None:
@@ -75,11 +75,11 @@ def _members(edit: FileChange, file: SourceFile | None) -> list[Member] | None:
 
 
 _IDENTITIES: tuple[Callable[[Member], Hashable], ...] = (
-    lambda one: (one.edit, one.routine.suite, one.routine.name, one.routine.atoms),
-    lambda one: (one.routine.name, one.routine.atoms),
-    lambda one: (one.edit, one.routine.is_test, one.routine.atoms),
+    lambda one: (one.edit, one.routine.suite, one.routine.name, one.routine.hashes),
+    lambda one: (one.routine.name, one.routine.hashes),
+    lambda one: (one.edit, one.routine.is_test, one.routine.hashes),
     lambda one: (one.edit, one.routine.suite, one.routine.name),
-    lambda one: one.routine.atoms or None,
+    lambda one: one.routine.hashes or None,
 )
 
 
@@ -105,11 +105,11 @@ def _alike(olds: list[Member], news: list[Member]) -> Iterator[tuple[Member, Mem
     """Tests that were edited as they were renamed or moved."""
     holders = defaultdict(list)
     for new in news if olds else ():
-        for mark in (new.routine.name, *new.atoms):
+        for mark in (new.routine.name, *new.hashes):
             holders[mark].append(new)
     scored: list[tuple[float, Member, Member]] = []
     for old in olds:
-        groups = (holders.get(mark, ()) for mark in (old.routine.name, *old.atoms))
+        groups = (holders.get(mark, ()) for mark in (old.routine.name, *old.hashes))
         near = Counter(new for group in groups if len(group) <= _MOST_HOLDERS for new in group)
         scored += ((_likeness(old, new), old, new) for new, _ in near.most_common(5))
     taken = set()
@@ -120,5 +120,5 @@ def _alike(olds: list[Member], news: list[Member]) -> Iterator[tuple[Member, Mem
 
 
 def _likeness(old: Member, new: Member) -> float:
-    shared = len(old.atoms & new.atoms) / max(1, len(old.atoms | new.atoms))
+    shared = len(old.hashes & new.hashes) / max(1, len(old.hashes | new.hashes))
     return shared + 0.3 * (old.routine.name == new.routine.name)

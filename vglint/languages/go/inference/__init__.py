@@ -1,1 +1,0 @@
-"""Just enough type inference to know which function a call reaches."""

@@ -20,7 +20,7 @@ def test_short_cuts_lose_no_other_node(name):
     wanted = everything - detail_kind_ids(dialect)
     for text in chooser.sample(texts, 20):
         damaged = "".join(letter for letter in text if chooser.random() > 0.02)
-        root = parse((text + damaged).encode(), dialect, 5)
+        root = parse((text + damaged).encode(), dialect, 5, lambda data: data)
         full = walk(root, dialect, everything).by_kind
         expected = {kind: nodes for kind, nodes in full.items() if kind in wanted}
         assert walk(root, dialect, wanted).by_kind == expected

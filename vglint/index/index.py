@@ -276,7 +276,7 @@ class SourceFile:
             try:
                 self.memo[fact] = self.index.summaries.fact(self, fact)
             except UnreadError:
-                self.memo[fact] = fact(self.source_of(""))
+                self.memo[fact] = fact(Source("", DIALECTS[self.dialect], self.adapter.syntax))
                 self._unread_facts.add(fact)
         value: T = self.memo[fact]
         return value

@@ -35,12 +35,12 @@ class Evaluator(ABC):
     def evaluate(self, term: Term, within: Value) -> Value | None:
         """`within` is the declaration, or the module, that the term is part of."""
         op = term.op
-        if op is Op.NAME:
-            return self.settle(found(within.namespace.resolve(term.name)))
         if op is Op.UNKNOWN or self._depth > _DEEPEST:
             return None
         self._depth += 1
         try:
+            if op is Op.NAME:
+                return self.settle(found(within.namespace.resolve(term.name)))
             if not term.parts or op in (Op.EITHER, Op.TUPLE):
                 return self._standalone(term, within)
             operand = self.evaluate(term.parts[0], within)

@@ -132,7 +132,7 @@ class SummaryStore:
 
     def _summarise_alone(self, job: Job) -> None:
         """Such a file has probably just been edited, and more will be asked of its tree."""
-        ((summary, source),) = summarise([job])
+        ((summary, source),) = summarise([job], defers=True)
         self._keep(job.key, msgspec.msgpack.encode(summary))
         if source:
             self._hold(job.key.removesuffix(_AS_TEST), source)

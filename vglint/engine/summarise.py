@@ -49,14 +49,14 @@ class Job(NamedTuple):
         return self.dialect.name, self.as_test
 
 
-def summarise(jobs: Sequence[Job]) -> list[tuple[Summary, Source | None]]:
+def summarise(jobs: Sequence[Job], *, defers: bool = False) -> list[tuple[Summary, Source | None]]:
     """The jobs must have the same `work`.
 
     Each step runs on all of them before the next, while its code is in the processor's cache.
     """
     opened = list(map(_open, jobs))
     readable = [(summary, source) for summary, source in opened if source]
-    checks, facts = _work_for(*jobs[0].work)
+    checks, facts = _work_for(*jobs[0].work, defers)
     for summary, foreign in _attempts("suppressions", _foreign_suppressions, readable):
         summary.suppressions += foreign
     for name, gather in facts:
@@ -130,7 +130,9 @@ def _encoded(fact: Fact[Any]) -> Callable[[Source], msgspec.Raw]:
 
 
 @cache
-def _work_for(dialect: str, as_test: bool) -> tuple[_Steps[list[Diagnostic]], _Steps[msgspec.Raw]]:
+def _work_for(
+    dialect: str, as_test: bool, defers: bool
+) -> tuple[_Steps[list[Diagnostic]], _Steps[msgspec.Raw]]:
     """All rules run, selected or not, so that one summary serves every config."""
     language = DIALECTS[dialect].language
     rules = [rule for rule in load_registry().rules if rule.any_file or dialect != UNKNOWN.name]
@@ -145,7 +147,9 @@ def _work_for(dialect: str, as_test: bool) -> tuple[_Steps[list[Diagnostic]], _S
     return checks, [
         (fact.name, _encoded(fact))
         for fact in dict.fromkeys(facts)
-        if language in fact.languages and (fact.in_tests or not as_test)
+        if language in fact.languages
+        and (fact.in_tests or not as_test)
+        and not (defers and fact.is_deferred)
     ]
 
 

@@ -10,16 +10,22 @@ from vglint.syntax.source import Source
 @cache
 def language_named(name: str) -> Language:
     if name == PYTHON:
-        from vglint.languages.python.adapter import LANGUAGE
-    elif name == TYPESCRIPT:
-        from vglint.languages.typescript.adapter import LANGUAGE
-    elif name == GO:
-        from vglint.languages.go.adapter import LANGUAGE
-    elif name == RUST:
-        from vglint.languages.rust.adapter import LANGUAGE
-    else:
-        return Language()
-    return LANGUAGE
+        from vglint.languages.python import adapter as python
+
+        return python.LANGUAGE
+    if name == TYPESCRIPT:
+        from vglint.languages.typescript import adapter as typescript
+
+        return typescript.LANGUAGE
+    if name == GO:
+        from vglint.languages.go import adapter as go
+
+        return go.LANGUAGE
+    if name == RUST:
+        from vglint.languages.rust import adapter as rust
+
+        return rust.LANGUAGE
+    return Language()
 
 
 def source_of(text: str, dialect: Dialect, parse_seconds: float = 5) -> Source:

@@ -4,10 +4,14 @@ It answers "does this exist?" and no more: it checks no assignment, and chooses 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from vglint.index.index import Index, SourceFile
+from vglint.model.outline import Definition
+from vglint.model.span import Span
+from vglint.semantic.references import Arguments
+from vglint.semantic.signatures import Signature
 from vglint.semantic.terms import Declaration, Form, Op, Term
 from vglint.semantic.values import Missing, Namespace, Value, found, instance_of
 
@@ -188,6 +192,40 @@ class Evaluator(ABC):
 
     def awaited(self, value: Value) -> Value | None:
         return None
+
+    def member_names(self, receiver: Value) -> list[str]:
+        """Those that are known, nearest first."""
+        if receiver.form is Form.MODULE:
+            return sorted(receiver.namespace.exports())
+        owners = filter(None, self.order(receiver))
+        return [*dict.fromkeys(name for owner in owners for name in self.own_names(owner))]
+
+    def own_names(self, owner: Value) -> Iterable[str]:
+        return (member.name for member in owner.declaration.members)
+
+    def is_unbound(self, file: SourceFile, name: str) -> bool:
+        """Whether a name that is not local is certainly bound nowhere."""
+        return self.namespace_of(file).resolve(name) is Missing.ABSENT
+
+    def may_gain(self, file: SourceFile, term: Term, receiver: Value, name: str) -> bool:
+        """Whether a value may have a member that its type lacks. It may be slow."""
+        return False
+
+    def signatures(self, callee: Value, arguments: Arguments) -> Sequence[Signature]:
+        """One for each overload. There are none if any is unknown."""
+        overloads = callee.declaration.members or [callee.declaration]
+        known = [
+            Signature(one.name, one.parameters) for one in overloads if one.parameters is not None
+        ]
+        return known if callee.form is Form.FUNCTION and len(known) == len(overloads) else ()
+
+    def may_differ(self, file: SourceFile, term: Term, callee: Value, arguments: Arguments) -> bool:
+        """Whether a call may reach something else than its callee. It may be slow."""
+        return False
+
+    def clashes(self, file: SourceFile) -> Iterable[tuple[Definition, SourceFile, Span]]:
+        """The file's definitions that another file of its package has too, and where."""
+        return ()
 
     def argument_of(self, value: Value, generic: str, position: int) -> Value | None:
         """An instance of a type argument that a value gives to one of its bases."""

@@ -1,26 +1,52 @@
 """How a language joins the semantic layer."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from vglint.index.index import Index, Language, SourceFile
 from vglint.model.memo import once
 from vglint.semantic.evaluator import Evaluator
-from vglint.semantic.terms import Term
+from vglint.semantic.references import References
+from vglint.semantic.terms import Declaration, Term
 from vglint.semantic.values import Value
+from vglint.syntax.facts import Fact
+from vglint.syntax.source import Source
+
+
+class Failure(Enum):
+    NAME = auto()
+    MEMBER = auto()
+    CALL = auto()
 
 
 @dataclass(frozen=True, kw_only=True)
 class TypedLanguage(Language):
     evaluator: Callable[[Index], Evaluator]
+    references: Fact[References]
+    declarations: Callable[[SourceFile], Mapping[str, Declaration]]
+    """What a file declares, so that a change can find the users of what it alters."""
+    is_guarded: Callable[[Source, int, Failure], bool] = lambda source, offset, failure: False
+    """Whether the code around an offset narrows the type there, or expects the failure."""
+    import_advice: Callable[[SourceFile, str], str] = lambda file, name: ""
+    """How the file would bring in a name that the project or the standard library has."""
+    habits: Mapping[str, str] = field(default_factory=dict)
+    """Other languages' names, each with this one's likely words for it, best first."""
+
+
+def typed_language(file: SourceFile) -> TypedLanguage:
+    return _typed(file.adapter)
+
+
+def _typed(adapter: Language) -> TypedLanguage:
+    if not isinstance(adapter, TypedLanguage):
+        raise TypeError("plain text has no types")
+    return adapter
 
 
 @once
 def evaluator_of(index: Index, language: str) -> Evaluator:
-    adapter = index.languages(language)
-    if not isinstance(adapter, TypedLanguage):
-        raise TypeError(f"{language} files have no types")
-    return adapter.evaluator(index)
+    return _typed(index.languages(language)).evaluator(index)
 
 
 def value_of(file: SourceFile, term: Term) -> Value | None:

@@ -87,7 +87,6 @@ class Declaration(Struct, frozen=True, array_like=True, gc=False):
     bases: tuple[Term, ...] = ()
     marks: tuple[str, ...] = ()
     """What else its language needs to know, such as `static` or `optional`."""
-    decorators: tuple[Term, ...] = ()
     is_open: bool = False
     """It may have members that are not listed."""
 

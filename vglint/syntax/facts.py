@@ -20,11 +20,16 @@ class Fact(Generic[T]):
     """Call it on a Source, or pass it to `SourceFile.fact`."""
 
     def __init__(
-        self, gather: Callable[[Source], T], languages: Collection[str], in_tests: bool
+        self,
+        gather: Callable[[Source], T],
+        languages: Collection[str],
+        in_tests: bool,
+        is_deferred: bool = False,
     ) -> None:
         self.name = f"{gather.__module__}.{gather.__qualname__}"
         self.languages = languages
         self.in_tests = in_tests
+        self.is_deferred = is_deferred
         self._gather = gather
 
     def __call__(self, source: Source) -> T:
@@ -38,12 +43,15 @@ class Fact(Generic[T]):
         return msgspec.msgpack.Decoder(get_type_hints(self._gather)["return"])
 
 
-def fact(*languages: str, in_tests: bool = True) -> Callable[[Callable[[Source], T]], Fact[T]]:
+def fact(
+    *languages: str, in_tests: bool = True, is_deferred: bool = False
+) -> Callable[[Callable[[Source], T]], Fact[T]]:
     """Declare a fact of files in these languages; by default, in the four with a grammar.
 
     The return annotation is the stored format, so it must be one that msgspec can decode. A fact
     holds names, places and digests, never the text of a literal, which may be a secret.
 
-    With `in_tests=False`, the first parse of a test leaves it out. It can still be asked for.
+    With `in_tests=False`, the first parse of a test leaves it out. It can still be asked for. With
+    `is_deferred`, so does the parse of a lone file, which a hook may be waiting for.
     """
-    return lambda gather: Fact(gather, languages or CODE, in_tests)
+    return lambda gather: Fact(gather, languages or CODE, in_tests, is_deferred)

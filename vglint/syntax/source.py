@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
@@ -19,6 +20,7 @@ from vglint.model.span import Span
 from vglint.syntax.dialects import Dialect
 from vglint.syntax.parsing import Walk, detail_kind_ids, kind_ids, named_kind_ids, parse, walk
 
+_WORD = re.compile(rb"#?[\w$\x80-\xff]+")
 _START, _END = attrgetter("start_byte"), attrgetter("end_byte")
 # Keeping every node costs a third more than keeping the kinds that rules have asked for so far.
 _KINDS_ASKED: dict[Dialect, frozenset[int]] = {}
@@ -146,6 +148,11 @@ class Source:
         if self._is_ascii:
             return self.content[node.start_byte : node.end_byte]
         return self.data[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def word_at(self, offset: int) -> str:
+        """The name that starts at a byte offset."""
+        word = _WORD.match(self.data, offset)
+        return word[0].decode(errors="replace") if word else ""
 
     def field(self, node: Node, name: str) -> str:
         """The text of a node's field; empty if it has none."""

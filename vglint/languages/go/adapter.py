@@ -1,11 +1,13 @@
 """The hooks that the engine calls."""
 
+from vglint.languages.go.advice import HABITS, import_advice
 from vglint.languages.go.backport import backport
 from vglint.languages.go.declarations import declarations
 from vglint.languages.go.definitions import definitions
 from vglint.languages.go.evaluator import GoEvaluator
 from vglint.languages.go.header import header
 from vglint.languages.go.literals import LITERALS
+from vglint.languages.go.references import references
 from vglint.languages.go.resolution.imports import gaps, imports, unit
 from vglint.languages.go.resolution.mod_file import manifest
 from vglint.languages.go.resolution.names import missing_names, selections
@@ -22,7 +24,7 @@ LANGUAGE = TypedLanguage(
         suppressions=suppressions,
         literals=LITERALS,
     ),
-    facts=(header, declarations, selections),
+    facts=(header, declarations, selections, references),
     roles=roles,
     imports=imports,
     gaps=gaps,
@@ -30,4 +32,8 @@ LANGUAGE = TypedLanguage(
     unit=unit,
     manifest=manifest,
     evaluator=GoEvaluator,
+    references=references,
+    declarations=lambda file: file.fact(declarations).by_key,
+    import_advice=import_advice,
+    habits=HABITS,
 )

@@ -1,13 +1,11 @@
 """What a file declares in its package."""
 
-import re
-
 from msgspec import Struct
 from tree_sitter import Node
 
 from vglint.languages.go.definitions import receiver_type, top_level
 from vglint.languages.go.lowering import DEFINED, RECORDS, Lowering
-from vglint.languages.go.scopes import listed
+from vglint.languages.go.scopes import listed, type_parameters
 from vglint.semantic.terms import UNKNOWN, Declaration, Form
 from vglint.syntax.dialects import GO
 from vglint.syntax.facts import fact
@@ -30,14 +28,16 @@ def declarations(source: Source) -> Declarations:
         if kind in ("var_spec", "const_spec"):
             names = map(source.text, listed(node.children_by_field_name("name")))
             for position, name in enumerate(names):
-                term = UNKNOWN if kind == "const_spec" else plain.variable(node, position)
+                is_untyped = kind == "const_spec" and not node.child_by_field_name("type")
+                term = UNKNOWN if is_untyped else plain.variable(node, position)
                 found[name] = Declaration(name, term=term)
             continue
         parameters = type_parameters(source, node)
         lowering = Lowering(source, type_parameters=parameters) if parameters else plain
         name = source.field(node, "name")
-        key = f"{receiver_type(source, node)}.{name}" if kind == "method_declaration" else name
-        found[key] = _declaration(name, node, lowering)
+        found[key_of(source, node, node.child_by_field_name("name"))] = _declaration(
+            name, node, lowering
+        )
     found.pop("", None)
     return Declarations(found, not source.root.has_error)
 
@@ -53,14 +53,7 @@ def _declaration(name: str, node: Node, lowering: Lowering) -> Declaration:
     return Declaration(name, Form.TYPE, lowering.term(shape), marks=(DEFINED,))
 
 
-def type_parameters(source: Source, node: Node) -> list[str]:
-    if node.type == "method_declaration":
-        inside = source.field(node, "receiver").partition("[")[2]
-        return re.findall(r"\w+", inside) if inside else []
-    if parameters := node.child_by_field_name("type_parameters"):
-        return [
-            source.text(name)
-            for one in parameters.named_children
-            for name in listed(one.children_by_field_name("name"))
-        ]
-    return []
+def key_of(source: Source, declaration: Node, name: Node | None) -> str:
+    is_method = declaration.type == "method_declaration"
+    owner = f"{receiver_type(source, declaration)}." if is_method else ""
+    return owner + source.text(name)

@@ -1,16 +1,21 @@
 """What Go's types hold: methods in the package, and fields through embedding."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from vglint.index.index import SourceFile
 from vglint.languages.go.lowering import CHANNEL, DEFINED, MAP, SLICE
-from vglint.languages.go.resolution.packages import FileScope, scope_of
+from vglint.languages.go.resolution import unseen
+from vglint.languages.go.resolution.packages import FileScope, StandardPackage, scope_of
 from vglint.languages.go.universe import UNIVERSE
 from vglint.model.memo import once
+from vglint.model.outline import Definition
+from vglint.model.span import Span
 from vglint.semantic.evaluator import Evaluator
 from vglint.semantic.language import evaluator_of, value_of
-from vglint.semantic.terms import Form, Op, Term
+from vglint.semantic.references import Arguments
+from vglint.semantic.signatures import Signature
+from vglint.semantic.terms import Form, Op, Parameter, Passing, Term
 from vglint.semantic.values import Namespace, Value, found, instance_of
 
 _MOST_DEFINITIONS = 20
@@ -53,6 +58,50 @@ class GoEvaluator(Evaluator):
                 return Value(method.declaration, method.namespace, owner.arguments)
         record = self.underlying(owner)
         return super().own_member(record, name) if record else None
+
+    def own_names(self, owner: Value) -> Iterator[str]:
+        prefix, record = f"{owner.declaration.name}.", self.underlying(owner)
+        keys = owner.namespace.package.keys if isinstance(owner.namespace, FileScope) else ()
+        yield from super().own_names(record) if record else ()
+        yield from sorted(key.removeprefix(prefix) for key in keys if key.startswith(prefix))
+
+    def is_unbound(self, file: SourceFile, name: str) -> bool:
+        return super().is_unbound(file, name) and not unseen.may_be_bound(file, name)
+
+    def may_gain(self, file: SourceFile, term: Term, receiver: Value, name: str) -> bool:
+        owners = filter(None, self.order(receiver))
+        parts = [part for one in owners for part in (one, self.underlying(one)) if part]
+        return any(unseen.may_have_member(file, one, name) for one in parts)
+
+    def signatures(self, callee: Value, arguments: Arguments) -> Sequence[Signature]:
+        plain = self.underlying(callee)
+        if plain is None or not arguments.is_literal:
+            # `T.Method` takes its receiver first.
+            is_method_of_type = callee.receiver and callee.receiver.is_type
+            is_callable = plain and not callee.is_type and not is_method_of_type
+            return super().signatures(plain, arguments) if plain and is_callable else ()
+        if plain.form is not Form.TYPE or plain.namespace is UNIVERSE or None in self.order(callee):
+            return ()
+        is_keyed = bool(arguments.keywords)
+        # Go 1.27 lets a key name an embedded struct's field.
+        owners = map(self.underlying, self.order(callee)) if is_keyed else [plain]
+        fields = (member for one in owners if one for member in one.declaration.members)
+        passing = Passing.KEYWORD if is_keyed else Passing.POSITIONAL
+        parameters = (Parameter(one.name, passing, is_keyed) for one in fields)
+        return [Signature(callee.declaration.name, (*parameters,))]
+
+    def may_differ(self, file: SourceFile, term: Term, callee: Value, arguments: Arguments) -> bool:
+        scope = (self.underlying(callee) or callee).namespace
+        if not isinstance(scope, FileScope):
+            return False
+        # The table lacks the fields that are not exported.
+        is_partial = (
+            arguments.is_literal and arguments.count and isinstance(scope.package, StandardPackage)
+        )
+        return bool(is_partial) or unseen.is_undescribed(file, scope.package)
+
+    def clashes(self, file: SourceFile) -> Iterable[tuple[Definition, SourceFile, Span]]:
+        return unseen.clashes(file)
 
     def result(self, callee: Value, position: int) -> Value | None:
         if callee.is_type:

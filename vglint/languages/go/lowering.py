@@ -58,29 +58,33 @@ class Lowering:
     def __init__(
         self, source: Source, local: Scopes[Site] | None = None, type_parameters: Sequence[str] = ()
     ) -> None:
-        self._source = source
+        self.source = source
         self._scopes = local
         self._type_parameters = type_parameters
         self._depth = 0
+        self._terms: dict[int, Term] = {}
         self._locals: dict[tuple[int, int], Term] = {}
 
     def term(self, node: Node | None) -> Term:
         if node is None or self._depth > _DEEPEST:
             return UNKNOWN
-        self._depth += 1
-        term = self._read(node, node.type)
-        self._depth -= 1
+        if (kind := node.type) == "identifier":
+            return self._name(node)
+        if (term := self._terms.get(node.id)) is None:
+            self._depth += 1
+            term = self._terms[node.id] = self._read(node, kind)
+            self._depth -= 1
         return term
 
     def field(self, node: Node, name: str) -> Term:
         return self.term(node.child_by_field_name(name))
 
     def _read(self, node: Node, kind: str) -> Term:
-        if kind in ("identifier", "type_identifier", "package_identifier"):
+        if kind in ("type_identifier", "package_identifier"):
             return self._name(node)
         if kind in _SELECTORS:
             owner, member = _SELECTORS[kind]
-            return select(self.field(node, owner), self._source.field(node, member))
+            return select(self.field(node, owner), self.source.field(node, member))
         if kind == "call_expression":
             return self._call(node)
         if kind in _WRAPPERS:
@@ -92,7 +96,7 @@ class Lowering:
         if kind == "unary_expression":
             value = self.field(node, "operand")
             return (
-                apply(Op.ELEMENT, value) if self._source.field(node, "operator") == "<-" else value
+                apply(Op.ELEMENT, value) if self.source.field(node, "operator") == "<-" else value
             )
         return self._type(node, kind)
 
@@ -112,7 +116,7 @@ class Lowering:
         return UNKNOWN
 
     def _name(self, node: Node) -> Term:
-        name = self._source.text(node)
+        name = self.source.text(node)
         if name in self._type_parameters:
             return Term(Op.TYPE_PARAMETER, position=self._type_parameters.index(name))
         if not self._scopes or not (binding := self._scopes.binding(name, node.start_byte)):
@@ -120,7 +124,9 @@ class Lowering:
         site = binding.site
         if (key := (site.node.id, site.position)) not in self._locals:
             self._locals[key] = UNKNOWN
+            self._depth += 1
             term = self._local(*site)
+            self._depth -= 1
             self._locals[key] = UNKNOWN if is_larger(term, _LARGEST) else term
         return self._locals[key]
 
@@ -154,7 +160,7 @@ class Lowering:
             if not one.is_extra:
                 names = listed(one.children_by_field_name("name"))
                 for name in names or [one.child_by_field_name("type") or one]:
-                    yield one, self._source.text(name).partition("{")[0][:40]
+                    yield one, self.source.text(name).partition("{")[0][:40]
 
     def record(self, name: str, node: Node) -> Declaration:
         parts = listed(node.named_children)
@@ -163,14 +169,14 @@ class Lowering:
         bases: list[Term] = []
         for part in parts:
             if part.type == "method_elem":
-                members.append(self.function(self._source.field(part, "name"), part))
+                members.append(self.function(self.source.field(part, "name"), part))
             elif part.type == "type_elem":
                 bases.append(self.term(part))
             elif part.type == "field_declaration":
                 shape = self.field(part, "type")
                 names = listed(part.children_by_field_name("name"))
                 # Nested `a, b struct{...}` would double the term at each level.
-                for at, one in enumerate(map(self._source.text, names)):
+                for at, one in enumerate(map(self.source.text, names)):
                     is_repeat = at and shape.op is Op.INLINE
                     members.append(Declaration(one, term=UNKNOWN if is_repeat else instance(shape)))
                 if not names:
@@ -186,6 +192,10 @@ class Lowering:
         if kind in PARAMETERS:
             shape = self.field(node, "type")
             return instance(shape if kind == PARAMETERS[0] else builtin(SLICE, shape))
+        if kind == "type_spec" and not node.child_by_field_name("type_parameters"):
+            # It has no name, so that it takes no methods from a namesake in the package.
+            record = node.child_by_field_name("type")
+            return self.term(record) if record and record.type in RECORDS else UNKNOWN
         if kind == "var_spec":
             return self.variable(node, position)
         if kind in ("short_var_declaration", "receive_statement"):
@@ -194,9 +204,9 @@ class Lowering:
             return apply(Op.ELEMENT, self.field(node, "right"), position=position)
         if kind in ("type_case", "default_case"):
             types = listed(node.children_by_field_name("type"))
-            if len(types) == 1:
+            if len(types) == 1 and self.source.text(types[0]) != "nil":
                 return instance(self.term(types[0]))
-            switch = self._source.enclosing(node, "type_switch_statement")
+            switch = self.source.enclosing(node, "type_switch_statement")
             return self.field(switch, "value") if switch else UNKNOWN
         return UNKNOWN
 

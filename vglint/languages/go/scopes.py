@@ -1,5 +1,6 @@
 """Go's local names, and the bytes in which each holds."""
 
+import re
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -60,15 +61,30 @@ def scopes(source: Source) -> Scopes[Site]:
         left = node.child_by_field_name("left")
         if left and _declares(node) and (block := source.enclosing(node, *BLOCKS)):
             bind(left.named_children, node.end_byte, block.end_byte, node)
-    _bind_type_switches(source, found)
+    _bind_implied(source, found)
     return found
 
 
-def _bind_type_switches(source: Source, found: Scopes[Site]) -> None:
+def _bind_implied(source: Source, found: Scopes[Site]) -> None:
+    """A receiver's type parameters, and the variable of a type switch in each of its cases."""
+    for method in source.nodes("method_declaration"):
+        for name in type_parameters(source, method):
+            found.bind(name, *method.byte_range, Site(method))
     for node in source.nodes("type_switch_statement"):
         for case in node.named_children if (alias := source.field(node, "alias")) else ():
             if case.type in ("type_case", "default_case"):
                 found.bind(alias, *case.byte_range, Site(case))
+
+
+def type_parameters(source: Source, node: Node) -> list[str]:
+    if node.type == "method_declaration":
+        inside = source.field(node, "receiver").partition("[")[2]
+        return re.findall(r"\w+", inside) if inside else []
+    listing = node.child_by_field_name("type_parameters")
+    parts = listing.named_children if listing else []
+    return [
+        source.text(name) for one in parts for name in listed(one.children_by_field_name("name"))
+    ]
 
 
 def _declares(node: Node) -> bool:

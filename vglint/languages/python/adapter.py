@@ -1,6 +1,5 @@
 """The hooks that the engine calls."""
 
-from vglint.index.index import Language
 from vglint.languages.python.backport import backport
 from vglint.languages.python.literals import LITERALS
 from vglint.languages.python.manifests.reading import manifest
@@ -16,9 +15,15 @@ from vglint.languages.python.resolution.mocks import missing_mocks
 from vglint.languages.python.roles import roles
 from vglint.languages.python.ruff_settings import per_file_ignores
 from vglint.languages.python.suppressions import suppressions
+from vglint.languages.python.types.advice import HABITS, import_advice
+from vglint.languages.python.types.declarations import declarations
+from vglint.languages.python.types.evaluator import PythonEvaluator
+from vglint.languages.python.types.guards import is_guarded
+from vglint.languages.python.types.references import references
+from vglint.semantic.language import TypedLanguage
 from vglint.syntax.source import Syntax
 
-LANGUAGE = Language(
+LANGUAGE = TypedLanguage(
     syntax=Syntax(
         comment_kinds=("comment",),
         backport=backport,
@@ -33,6 +38,8 @@ LANGUAGE = Language(
         namespace,
         patches,
         tweaks,
+        declarations,
+        references,
     ),
     roles=roles,
     inherited_markers=per_file_ignores,
@@ -42,4 +49,10 @@ LANGUAGE = Language(
     missing_mocks=missing_mocks,
     runs_on_load=runs_on_load,
     manifest=manifest,
+    evaluator=PythonEvaluator,
+    references=references,
+    declarations=lambda file: file.fact(declarations).by_name,
+    is_guarded=is_guarded,
+    import_advice=import_advice,
+    habits=HABITS,
 )

@@ -9,6 +9,8 @@ from collections.abc import Collection, Hashable, Iterable
 from functools import cached_property
 from typing import Any
 
+from msgspec.structs import replace
+
 from vglint.index.files import Files, Module
 from vglint.index.index import Index, SourceFile
 from vglint.languages.go.declarations import declarations
@@ -19,6 +21,7 @@ from vglint.languages.go.resolution.skim import skim
 from vglint.languages.go.universe import UNIVERSE
 from vglint.model.memo import once
 from vglint.model.paths import join
+from vglint.semantic.terms import Declaration, Form
 from vglint.semantic.values import Missing, Namespace, Value
 
 
@@ -137,13 +140,24 @@ class SourcePackage(Package):
         return max(names, key=lambda name: (name not in ("", "main"), names[name]), default="")
 
     @cached_property
-    def _owners(self) -> dict[str, Module]:
-        owners: dict[str, Module] = {}
-        for one in reversed(self._built):
+    def _owners(self) -> dict[str, list[Module]]:
+        owners: dict[str, list[Module]] = {}
+        for one in self._built:
             top, declared = one.known(header), one.known(declarations)
             if top and declared and top.package in (self.name, ""):
-                owners.update(dict.fromkeys(declared.by_key, one))
+                for key in declared.by_key:
+                    owners.setdefault(key, []).append(one)
         return owners
+
+    @cached_property
+    def repeated(self) -> dict[str, list[Module]]:
+        """The keys that several files declare, as each platform's may."""
+        pairs = self._owners.items()
+        return {
+            k: files
+            for k, files in pairs
+            if files[1:] and k.rpartition(".")[2] != "_" and k != "init"
+        }
 
     @property
     def keys(self) -> Collection[str]:
@@ -151,8 +165,18 @@ class SourcePackage(Package):
 
     @once
     def declaration(self, key: str) -> Value | None:
-        owner = self._owners.get(key)
-        return self._declared_in(owner, key) if owner else None
+        return self._merged(self._owners.get(key, ()), key)
+
+    def _merged(self, owners: Iterable[Module], key: str) -> Value | None:
+        """What differs between platforms is unknown, but for the results that they share."""
+        values = [value for one in owners if (value := self._declared_in(one, key))]
+        first, variants = next(iter(values), None), [one.declaration for one in values[1:]]
+        if first is None or all(one == first.declaration for one in variants):
+            return first
+        own = first.declaration
+        if own.form is Form.FUNCTION and all(one.term == own.term for one in variants):
+            return Value(replace(own, parameters=None), first.namespace)
+        return Value(Declaration(own.name), first.namespace)
 
     def _declared_in(self, file: Module, key: str) -> Value | None:
         declared = file.known(declarations)
@@ -190,14 +214,12 @@ class InstalledPackage(SourcePackage):
 
     @once
     def declaration(self, key: str) -> Value | None:
-        return next(
-            filter(None, (self._declared_in(f, key) for f in self._likely_owners(key))), None
-        )
+        return self._merged(self._likely_owners(key), key)
 
     @once
     def may_have(self, name: str) -> bool:
         return any(self._likely_owners(name)) or any(
-            _mentions(self.files, one, name) and may_declare(self.files, one, name)
+            mentions(self.files, one, name) and may_declare(self.files, one, name)
             for one in self.members
         )
 
@@ -212,6 +234,15 @@ class LoneFile(SourcePackage):
     def __init__(self, build: Build, file: SourceFile) -> None:
         super().__init__(build, file.path, file.index, file.folder)
         self._built = [file]
+
+
+class TestPackage(SourcePackage):
+    """A package as its tests see it: with them in it, or as the separate `NAME_test`."""
+
+    def __init__(self, package: SourcePackage, name: str) -> None:
+        super().__init__(package.build, package.path, package.files, package.folder)
+        self.members = go_files(package.files, package.folder)
+        self.name = name
 
 
 def is_test(file: Module) -> bool:
@@ -235,10 +266,10 @@ def may_declare(files: Files, file: Module, name: str) -> bool:
     declared = file.known(declarations)
     if declared and (declared.is_whole or name in declared.by_key):
         return name in declared.by_key
-    return _mentions(files, file, name)
+    return mentions(files, file, name)
 
 
-def _mentions(files: Files, file: Module, name: str) -> bool:
+def mentions(files: Files, file: Module, name: str) -> bool:
     text = files.read(file.path)
     return text is None or (name in text and bool(re.search(rf"\b{re.escape(name)}\b", text)))
 
@@ -253,7 +284,12 @@ def scope_of(file: SourceFile) -> FileScope:
     package, top = project_package(file.index, file.folder), file.fact(header)
     if not is_test(file) and (is_left_out(top) or top.package != package.name):
         package = LoneFile(package.build, file)
-    return package.scope_of(file)
+    return (_test_package(package, top.package) if is_test(file) else package).scope_of(file)
+
+
+@once
+def _test_package(package: SourcePackage, name: str) -> TestPackage:
+    return TestPackage(package, name)
 
 
 @once

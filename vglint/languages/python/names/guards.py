@@ -35,8 +35,8 @@ class Surroundings(NamedTuple):
         return not self.caught.isdisjoint(_BROAD)
 
     @property
-    def allows_failed_import(self) -> bool:
-        return self.is_probed or self.catches_all or any(map(_is_about_imports, self.caught))
+    def expects_failed_import(self) -> bool:
+        return self.is_probed or any(map(_is_about_imports, self.caught))
 
 
 UNCONDITIONAL = Surroundings(Loading.EAGER, False, frozenset())
@@ -94,4 +94,6 @@ def _caught(source: Source, statement: Node, part: Node) -> set[str]:
         if clause.type == "except_clause":
             kinds = " ".join(map(source.text, clause.children_by_field_name("value")))
             words.update(re.findall(r"\w+", kinds.partition(" as ")[0]) or [""])
+            if source.within(clause, "import_statement", "import_from_statement"):
+                words.update(["ImportError"] if part.type == "block" else [])
     return words if part.type == "block" else words - _BROAD

@@ -40,6 +40,8 @@ class Statement(Struct, frozen=True, array_like=True, gc=False):
     loading: Loading
     is_optional: bool
     is_aliased: bool = False
+    is_only_caught: bool = False
+    """Only a catch-all makes it optional. That is no guard for the project's own modules."""
 
     def starts(self) -> Iterator[tuple[str, Start]]:
         """Each name that it binds."""
@@ -47,6 +49,10 @@ class Statement(Struct, frozen=True, array_like=True, gc=False):
             yield self.bound[0], Start(self.module if self.is_aliased else self.bound[0], ())
         for name, bound in zip(self.names, self.bound, strict=False):
             yield bound, Start(self.module, (name,))
+
+    def may_fail(self, is_ours: bool) -> bool:
+        """Whether the code is written to do without it."""
+        return self.is_optional and not (is_ours and self.is_only_caught)
 
     def origins(self) -> list[tuple[str, str]]:
         """The same, with dotted names."""
@@ -90,13 +96,17 @@ def _read(source: Source, node: Node) -> Iterator[Statement]:
         loading = Loading.ERASED
     elif loading is Loading.EAGER and source.data.startswith(b"lazy", node.start_byte):
         loading = Loading.LAZY
-    is_optional = around is not UNCONDITIONAL and around.allows_failed_import
+    is_expected = around is not UNCONDITIONAL and around.expects_failed_import
+    is_only_caught = around.catches_all and not is_expected
+    when = loading, is_expected or is_only_caught
     if node.type == "import_statement":
         for entry in node.children_by_field_name("name"):
             path = entry.child_by_field_name("name") or entry
             module, alias = _squeezed(source, path), source.field(entry, "alias")
             bound = (alias or module.partition(".")[0],)
-            yield Statement(module, (), bound, source.span(path), loading, is_optional, bool(alias))
+            yield Statement(
+                module, (), bound, source.span(path), *when, bool(alias), is_only_caught
+            )
     elif (name := node.child(1)) and (keyword := node.child(2)):
         listed = source.data[keyword.end_byte : node.end_byte].decode()
         pairs = _NAME_AND_ALIAS.findall(_COMMENT.sub("", listed) if "#" in listed else listed)
@@ -106,7 +116,7 @@ def _read(source: Source, node: Node) -> Iterator[Statement]:
         name = node.child_by_field_name("module_name") or name
         if names:
             module = _squeezed(source, name)
-            yield Statement(module, names, aliases, source.span(name), loading, is_optional)
+            yield Statement(module, names, aliases, source.span(name), *when, False, is_only_caught)
 
 
 def _squeezed(source: Source, node: Node) -> str:

@@ -1,7 +1,6 @@
 """Exactly where a file takes names from what it imports. Asked only if one looks absent."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -10,22 +9,12 @@ from tree_sitter import Node
 from vglint.languages.python.names.guards import surroundings
 from vglint.languages.python.names.patches import patch_nodes
 from vglint.languages.python.names.statements import Start, import_nodes
-from vglint.languages.python.names.targets import bound_by
-from vglint.model.memo import once
+from vglint.languages.python.types.scopes import scopes
 from vglint.model.span import Span
 from vglint.syntax.dialects import PYTHON
 from vglint.syntax.facts import fact
 from vglint.syntax.source import Source
 
-_SCOPES = (
-    *("function_definition", "class_definition", "lambda", "generator_expression"),
-    *("list_comprehension", "set_comprehension", "dictionary_comprehension"),
-)
-_BINDING_FIELDS = {
-    "left": ("assignment", "augmented_assignment", "for_statement", "for_in_clause"),
-    "name": ("named_expression", "function_definition", "class_definition"),
-}
-_BINDING_NODES = ("parameters", "lambda_parameters", "as_pattern_target", "case_pattern")
 _PROBED = r"""(?:has|get)attr\([^,()]*,\s*["'](\w+)["']|["'](\w+)["'] in (?:dir|vars)\("""
 
 
@@ -38,6 +27,7 @@ class Use(Struct, frozen=True, array_like=True):
     name: str
     span: Span
     is_import: bool = False
+    is_only_caught: bool = False
 
 
 @fact(PYTHON)
@@ -45,12 +35,13 @@ def unguarded_uses(source: Source) -> list[Use]:
     probed = {name for pair in re.findall(_PROBED, source.content) for name in pair}
     uses = [use for use in _attribute_uses(source) if use.name not in probed]
     for node, statement in import_nodes(source):
-        if statement.names and not statement.is_optional:
+        if statement.names and not statement.may_fail(is_ours=True):
             for entry in node.children_by_field_name("name"):
                 name, module = entry.child_by_field_name("name") or entry, statement.module
                 if source.text(name) not in probed:
+                    taken = source.text(name), source.span(name)
                     uses.append(
-                        Use(Start(module, ()), module, source.text(name), source.span(name), True)
+                        Use(Start(module, ()), module, *taken, True, statement.is_only_caught)
                     )
     return sorted(uses, key=lambda use: use.span)
 
@@ -84,49 +75,12 @@ def _is_guarded(source: Source, node: Node) -> bool:
 def _start_of(source: Source, node: Node) -> Start | None:
     """What a dotted name stands for, if it certainly starts at an import."""
     root, *rest = source.text(node).split(".")
-    if not all(part.isidentifier() for part in rest):
+    file_scopes = scopes(source)
+    variable = file_scopes.variable(root, node) or file_scopes.top.get(root)
+    if variable is None or not all(part.isidentifier() for part in rest):
         return None
-    bindings = _bindings(source)
-    scope = innermost = source.enclosing(node, *_SCOPES)
-    while scope is not None:
-        is_visible = scope == innermost or scope.type != "class_definition"
-        if is_visible and (scope.id, root) in bindings:
-            break
-        scope = source.enclosing(scope, *_SCOPES)
-    origin, *others = bindings.get((scope.id if scope else 0, root), {None})
-    return Start(origin.module, (*origin.taken, *rest)) if origin and not others else None
-
-
-@once
-def _bindings(source: Source) -> dict[tuple[int, str], set[Start | None]]:
-    """All that each imported name may stand for, by scope; the module's is 0."""
-    bindings: dict[tuple[int, str], set[Start | None]] = defaultdict(set)
-
-    def bind(at: Node, name: str, origin: Start | None) -> None:
-        scope = source.enclosing(at, *_SCOPES)
-        bindings[scope.id if scope else 0, name].add(origin)
-
-    before_star: list[tuple[int, str]] = []
-    for node, statement in import_nodes(source):
-        if statement.names == ("*",):
-            before_star = list(bindings)
-        for name, origin in statement.starts():
-            bind(node, name, origin)
-    for key in before_star:
-        bindings[key].add(None)
-    names = {name for _, name in bindings}
-    for at, target in _targets(source):
-        for name in names.intersection(map(source.text, bound_by(target))):
-            bind(at, name, None)
-    for node in source.nodes("global_statement"):
-        for name in map(source.text, node.named_children):
-            bindings[0, name].add(None)
-    return dict(bindings)
-
-
-def _targets(source: Source) -> Iterator[tuple[Node, Node | None]]:
-    for field, kinds in _BINDING_FIELDS.items():
-        for node in source.nodes(*kinds):
-            yield node, node.child_by_field_name(field)
-    for node in source.nodes(*_BINDING_NODES):
-        yield node, node
+    origin, *others = {site.start for site in variable.sites} or {None}
+    stars = (one.start_byte for one, statement in import_nodes(source) if statement.names == ("*",))
+    if not origin or others or any(at > variable.sites[0].node.start_byte for at in stars):
+        return None
+    return Start(origin.module, (*origin.taken, *rest))

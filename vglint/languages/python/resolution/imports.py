@@ -26,7 +26,8 @@ def imports(file: SourceFile) -> Iterator[Import]:
         reached = reach(file.index, file.folder, statement.module)
         module = reached.found
         if module is None or module.home is not Home.PROJECT:
-            absence = None if statement.is_optional else _absence(file, statement, reached)
+            is_ours = bool(reached.module and reached.module.home is Home.PROJECT)
+            absence = None if statement.may_fail(is_ours) else _absence(file, statement, reached)
             yield Import(statement.module, statement.span, statement.loading, None, absence)
         else:
             yield from _project_imports(statement, module)

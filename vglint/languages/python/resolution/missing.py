@@ -10,7 +10,7 @@ from vglint.languages.python.names.uses import unguarded_uses
 from vglint.languages.python.names.versions import Versions
 from vglint.languages.python.resolution.declared import declared_for
 from vglint.languages.python.resolution.members import lacks, meaning
-from vglint.languages.python.resolution.modules import Module
+from vglint.languages.python.resolution.modules import Home, Module
 from vglint.languages.python.resolution.search import reach
 from vglint.languages.python.resolution.suggestions import advise
 from vglint.model.memo import once
@@ -23,7 +23,9 @@ def missing_names(file: SourceFile) -> Iterator[MissingName]:
         return
     for use in file.fact(unguarded_uses):
         module = module_named(index, file.folder, *use.owner)
-        if module and lacks(index, module, use.name, versions):
+        if module is None or (use.is_only_caught and module.home is not Home.PROJECT):
+            continue
+        if lacks(index, module, use.name, versions):
             suggestion, advice = advise(
                 file, module, use.name, "" if use.is_import else use.written
             )
@@ -37,7 +39,7 @@ def _has_suspects(file: SourceFile, versions: Versions) -> bool:
     roots: dict[str, set[Start]] = {}
     for statement in facts.statements:
         if module := reach(index, folder, statement.module).found:
-            names = () if statement.is_optional else statement.names
+            names = () if statement.may_fail(module.home is Home.PROJECT) else statement.names
             if any(name != "*" and lacks(index, module, name, versions) for name in names):
                 return True
             for bound, start in statement.starts():

@@ -1,0 +1,65 @@
+from collections.abc import Iterator
+
+from vglint.api import Diagnostic, Index, Severity, SourceFile, project_rule
+from vglint.semantic.faults import undefined_names
+from vglint.semantic.language import typed_language
+
+from ._names import NOT_RUN, advice_for_change
+
+
+@project_rule(
+    "undefined-name",
+    group="invented",
+    languages=("python", "go"),
+    severity=Severity.ERROR,
+    skip=NOT_RUN,
+    unsteady=True,
+    markers=(
+        "noqa:F821",
+        "noqa:F405",
+        "type:name-defined",
+        "pylint:undefined-variable",
+        "pyright:reportUndefinedVariable",
+        "eslint:no-undef",
+    ),
+)
+def undefined_name(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
+    """A name that no scope, import, prelude or ambient declaration binds.
+
+    ## Why it matters
+    An import was forgotten, or a helper was used and never written. In Python and JavaScript
+    nothing fails until that line runs.
+
+    ## Bad
+    ```python
+    def home():
+        return os.environ["HOME"]
+    ```
+
+    ## Good
+    ```python
+    import os
+
+
+    def home():
+        return os.environ["HOME"]
+    ```
+
+    ## Limits
+    Whether a name is bound yet when it is used is not followed. A file with a syntax error is not
+    checked, nor one that may get names from a place that cannot be read: see docs/names.md.
+    """
+    language = typed_language(file)
+    for name, span in undefined_names(file):
+        habit = language.habits.get(name, "")
+        # No lookalike is offered, since the definition may be the agent's next edit.
+        advice = (
+            advice_for_change(file)
+            or (f"use `{habit}`" if habit and " " not in habit and name in _LITERALS else "")
+            or language.import_advice(file, name)
+            or "define it or import it; `vglint find` searches the project"
+        )
+        yield Diagnostic(span, f"`{name}` is not defined", advice, key=name)
+
+
+_LITERALS = ("true", "false", "null", "nil", "undefined", "this", "self", "True", "False", "None")

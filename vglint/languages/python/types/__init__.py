@@ -1,0 +1,1 @@
+"""Python for the semantic layer: scopes, terms, declarations, and the rules of lookup."""

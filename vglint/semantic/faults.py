@@ -1,0 +1,100 @@
+"""The references of a file that certainly lead nowhere.
+
+Each is tried against the cheap answer first. Only one that fails costs a look at the rest of the
+project, and then a second parse, to see whether the code around it allows for the failure.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vglint.index.index import SourceFile
+from vglint.model.memo import once
+from vglint.model.span import Span
+from vglint.semantic.language import Failure, evaluator_of, typed_language
+from vglint.semantic.references import Arguments, Uses
+from vglint.semantic.signatures import Mismatch, Signature, mismatch
+from vglint.semantic.terms import Form
+from vglint.semantic.values import Missing, Value
+from vglint.syntax.source import Source
+
+# Past this, the file is not what it seems: a template, or a fragment that another file includes.
+_MOST_PLACES = 500
+
+
+class UndefinedName(NamedTuple):
+    name: str
+    span: Span
+
+
+class MissingMember(NamedTuple):
+    name: str
+    span: Span
+    receiver: Value
+
+
+class WrongCall(NamedTuple):
+    span: Span
+    signature: Signature
+    arguments: Arguments
+    mismatch: Mismatch
+
+
+def undefined_names(file: SourceFile) -> Iterator[UndefinedName]:
+    evaluator = evaluator_of(file.index, file.language)
+    for name, offsets in file.fact(typed_language(file).references).names.items():
+        if evaluator.is_unbound(file, name):
+            for offset in _unguarded(file, offsets, Failure.NAME):
+                yield UndefinedName(name, span_at(file, offset))
+
+
+def missing_members(file: SourceFile) -> Iterator[MissingMember]:
+    evaluator = evaluator_of(file.index, file.language)
+    for uses, receiver in _evaluated(file):
+        for name, offsets in uses.members.items() if receiver.form is not Form.MODULE else ():
+            is_absent = evaluator.lookup(receiver, name) is Missing.ABSENT
+            if is_absent and not evaluator.may_gain(file, uses.term, receiver, name):
+                for offset in _unguarded(file, offsets, Failure.MEMBER):
+                    yield MissingMember(name, span_at(file, offset), receiver)
+
+
+def wrong_calls(file: SourceFile) -> Iterator[WrongCall]:
+    """A call is wrong only if it fits no overload."""
+    evaluator = evaluator_of(file.index, file.language)
+    for uses, callee in _evaluated(file):
+        for arguments in uses.calls:
+            signatures = evaluator.signatures(callee, arguments)
+            faults = []
+            for signature in signatures:
+                if (fault := mismatch(signature, arguments)) is None:
+                    break
+                faults.append((len(fault.names), fault, signature))
+            else:
+                is_sure = faults and not evaluator.may_differ(file, uses.term, callee, arguments)
+                if is_sure and _unguarded(file, [arguments.offset], Failure.CALL):
+                    _, fault, signature = min(faults, key=lambda one: one[0])
+                    yield WrongCall(span_at(file, arguments.offset), signature, arguments, fault)
+
+
+@once
+def _evaluated(file: SourceFile) -> list[tuple[Uses, Value]]:
+    evaluator = evaluator_of(file.index, file.language)
+    every = file.fact(typed_language(file).references).uses
+    module = evaluator.namespace_of(file).value if every else None
+    pairs = ((uses, module and evaluator.evaluate(uses.term, module)) for uses in every)
+    return [(uses, value) for uses, value in pairs if value]
+
+
+def _unguarded(file: SourceFile, offsets: list[int], failure: Failure) -> list[int]:
+    is_guarded, source = typed_language(file).is_guarded, source_of(file)
+    return [at for at in offsets[:_MOST_PLACES] if not is_guarded(source, at, failure)]
+
+
+@once
+def source_of(file: SourceFile) -> Source:
+    return file.source_of(file.index.read(file.path) or "")
+
+
+def span_at(file: SourceFile, offset: int) -> Span:
+    """Of the word that starts there."""
+    source = source_of(file)
+    return source.span_between(offset, offset + len(source.word_at(offset).encode()))

@@ -180,7 +180,7 @@ class Lowering:
                     is_repeat = at and shape.op is Op.INLINE
                     members.append(Declaration(one, term=UNKNOWN if is_repeat else instance(shape)))
                 if not names:
-                    own = (shape.parts[0] if shape.op is Op.INDEX else shape).name
+                    own = self.source.field(part, "type").partition("[")[0].rpartition(".")[2]
                     members.append(Declaration(own, term=instance(shape), marks=(EMBEDDED,)))
                     bases.append(shape)
         return Declaration(

@@ -50,7 +50,9 @@ def may_be_bound(file: SourceFile, name: str) -> bool:
         if not is_named and not name[0].isupper() and (name in guesses or guesses.isdisjoint(used)):
             return True
     own = file.fact(header).package
-    beside = (one for one in go_files(index, file.folder) if _package_of(one) in (own, ""))
+    # An external test that imports its package with a dot sees what the other tests declare.
+    has_dot = any(one.alias == "." for one in file.fact(header).imports)
+    beside = (f for f in go_files(index, file.folder) if has_dot or _package_of(f) in (own, ""))
     is_lone = isinstance(scope.package, LoneFile)
     if any(
         may_declare(index, one, name)

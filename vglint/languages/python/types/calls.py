@@ -48,7 +48,7 @@ def _constructors(evaluator: Evaluator, made: Value) -> list[Signature]:
     if not all(mark in _OWN_MARKS or keeps_members(mark) for mark in marks):
         return []
     for at, owner in enumerate(owners[:-1]):
-        if "__init__" in evaluator.declared_members(owner.declaration):
+        if {"__init__", "__new__"} & evaluator.declared_members(owner.declaration).keys():
             break
         if not set(_WRITE_FIELDS).isdisjoint(owner.declaration.marks):
             return [Signature(name, _fields(owners[at:]))]

@@ -104,19 +104,34 @@ def _is_for_others_to_extend(value: Value, *, has_subclasses: bool) -> bool:
         return True
     if is_standard(value):
         is_error = declaration.name.endswith(("Exception", "Error"))
-        return is_error or value.namespace.path.partition(".")[0] in _ABSTRACT_MODULES
+        is_named_tuple = declaration.name == "tuple"
+        return (
+            is_error
+            or is_named_tuple
+            or value.namespace.path.partition(".")[0] in _ABSTRACT_MODULES
+        )
     return not has_subclasses and any("abstractmethod" in one.marks for one in declaration.members)
 
 
 def _library_may_add(evaluator: Evaluator, owner: Value, name: str) -> bool:
     """Stubs omit what is private, and a framework sets attributes on its classes from anywhere."""
     names = owner.namespace
+    if _is_compiled(owner):
+        return True
     if not isinstance(names, FileNames) or names.origin.home is Home.PROJECT:
         return "model" in owner.declaration.marks and name.startswith("_")
     if name.startswith("_") and owner.full_name not in ("abc.ABC", "builtins.object"):
         return True
     *_, top = names.origin.lineage()
     return name in _attributes_in(top) if top.name != "builtins" else False
+
+
+def _is_compiled(value: Value) -> bool:
+    """The stub of an extension is written by hand, and is often behind."""
+    names = value.namespace
+    if not isinstance(names, FileNames) or is_standard(value) or not names.source.endswith(".pyi"):
+        return False
+    return not names.origin.files.is_file(names.source.removesuffix("i"))
 
 
 @once
@@ -204,6 +219,10 @@ def is_uncertain(evaluator: Evaluator, file: SourceFile, term: Term) -> bool:
         is_inferred = ANNOTATED not in member.declaration.marks and member.form is not Form.TYPE
         if is_inferred and member.form is Form.VARIABLE and one.name in _assigned(evaluator.index):
             return True
+        if is_inferred and any(
+            one and one.declaration.is_open for one in evaluator.order(receiver)
+        ):
+            return True
         is_called_itself = one is term and member.form is Form.FUNCTION
         if not is_called_itself and any(_overrides(evaluator, receiver, member)):
             return True
@@ -226,6 +245,8 @@ def may_be_overridden(evaluator: Evaluator, callee: Value, arguments: Arguments)
     """Whether the call may reach something else than the callee, which it would fit."""
     receiver, name = callee.receiver, callee.declaration.name
     is_made = callee.is_type
+    if _is_compiled(callee):
+        return True
     if (is_made and not callee.is_exact) or (
         receiver and is_super(receiver) and _is_cooperative(evaluator, receiver)
     ):

@@ -103,7 +103,8 @@ class PythonEvaluator(Evaluator):
         has_metaclass = any(
             one and METACLASS in one.declaration.marks for one in self.order(callee)
         )
-        if has_own_maker or has_metaclass or dynamic.stands_for_a_type(callee):
+        makes_a_class = dynamic.is_standard(callee) and callee.namespace.path == "enum"
+        if has_own_maker or has_metaclass or makes_a_class or dynamic.stands_for_a_type(callee):
             return None
         return callee.instance(is_exact=callee.is_exact)
 

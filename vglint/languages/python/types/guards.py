@@ -14,6 +14,7 @@ _OF_PYTHON_2 = word_set(
     "StandardError basestring buffer cmp execfile file intern long raw_input reduce reload unichr"
     " unicode xrange"
 )
+_OF_MOCKS = r"\.(?:assert_\w*(?:call|await)|return_value|side_effect)"
 _CONDITIONS = ("if_statement", "elif_clause", "while_statement", "if_clause", "assert_statement")
 _SAY_NOTHING_OF_TYPES = ("len", "any", "all", "bool", "str", "int", "sorted", "sum", "min", "max")
 
@@ -41,7 +42,10 @@ def is_guarded(source: Source, offset: int, failure: Failure) -> bool:
     )
     if re.search(probe, source.content) or (failure is Failure.CALL and _is_replaced(source, name)):
         return True
-    return _is_narrowed(source, receiver) or _is_reassigned(source, receiver)
+    is_mock = re.search(
+        rf"\b{re.escape(source.text(receiver))}(?:\.\w+)?{_OF_MOCKS}", source.content
+    )
+    return bool(is_mock) or _is_narrowed(source, receiver) or _is_reassigned(source, receiver)
 
 
 def _is_expected_to_raise(source: Source, node: Node) -> bool:

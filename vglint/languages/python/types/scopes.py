@@ -76,7 +76,10 @@ class FileScopes:
             scope = self._scope_around(node)
             is_nearer = scope and not (binding and binding.start > scope.start_byte)
             if scope and is_nearer and name in self.in_class.get(scope.id, ()):
-                return self.in_class[scope.id][name]
+                variable = self.in_class[scope.id][name]
+                # Until the class binds it, the name means what it does outside.
+                if any(site.node.end_byte <= node.start_byte for site in variable.sites):
+                    return variable
         return binding.site if binding and binding.site.scope else None
 
     def _scope_around(self, node: Node) -> Node | None:
@@ -164,8 +167,8 @@ class FileScopes:
             left = alias.child_by_field_name("left") or alias
             name = left.named_descendant_for_byte_range(left.start_byte, left.start_byte + 1)
             self._bind(name, source.enclosing(alias, *_BLOCKS), Site(How.OTHER, alias))
-            generic = left.named_child(0)
-            self._bind_type_parameters(generic.named_child(1) if generic else None, alias)
+            for listing in source.within(left, "type_parameter")[:1]:
+                self._bind_type_parameters(listing, alias)
 
     def _bind_type_parameters(self, listing: Node | None, owner: Node) -> None:
         for one in listing.named_children if listing else ():

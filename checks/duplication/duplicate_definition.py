@@ -17,7 +17,7 @@ from vglint.semantic.language import evaluator_of, typed_language
 @project_rule(
     "duplicate-definition",
     group="duplication",
-    languages=("python", "go"),
+    languages=("python", "go", "typescript"),
     severity=Severity.ERROR,
     skip=NOT_OURS | Role.FIXTURE,
     markers=(

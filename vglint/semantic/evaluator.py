@@ -81,7 +81,7 @@ class Evaluator(ABC):
             case Op.ELEMENT:
                 return self.element(operand, term.position)
             case Op.AWAIT:
-                return self.awaited(operand)
+                return self.awaited(operand, term.position)
             case Op.INDEX if operand.is_instance:
                 return self.item(operand, term.position)
             case Op.INDEX:
@@ -190,7 +190,7 @@ class Evaluator(ABC):
     def item(self, container: Value, position: int) -> Value | None:
         return None
 
-    def awaited(self, value: Value) -> Value | None:
+    def awaited(self, value: Value, position: int) -> Value | None:
         return None
 
     def member_names(self, receiver: Value) -> list[str]:

@@ -4,18 +4,18 @@ Each is tried against the cheap answer first. Only one that fails costs a look a
 project, and then a second parse, to see whether the code around it allows for the failure.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from vglint.index.index import SourceFile
 from vglint.model.memo import once
 from vglint.model.span import Span
-from vglint.semantic.language import Failure, evaluator_of, typed_language
+from vglint.semantic.language import Failure, evaluator_of, source_of, typed_language
 from vglint.semantic.references import Arguments, Uses
-from vglint.semantic.signatures import Mismatch, Signature, mismatch
+from vglint.semantic.signatures import Misfit, Mismatch, Signature, mismatch
 from vglint.semantic.terms import Form
 from vglint.semantic.values import Missing, Value
-from vglint.syntax.source import Source
 
 # Past this, the file is not what it seems: a template, or a fragment that another file includes.
 _MOST_PLACES = 500
@@ -72,7 +72,7 @@ def wrong_calls(file: SourceFile) -> Iterator[WrongCall]:
                 is_sure = faults and not evaluator.may_differ(file, uses.term, callee, arguments)
                 if is_sure and _unguarded(file, [arguments.offset], Failure.CALL):
                     _, fault, signature = min(faults, key=lambda one: one[0])
-                    yield WrongCall(span_at(file, arguments.offset), signature, arguments, fault)
+                    yield WrongCall(_place_of(file, arguments, fault), signature, arguments, fault)
 
 
 @once
@@ -85,16 +85,20 @@ def _evaluated(file: SourceFile) -> list[tuple[Uses, Value]]:
 
 
 def _unguarded(file: SourceFile, offsets: list[int], failure: Failure) -> list[int]:
-    is_guarded, source = typed_language(file).is_guarded, source_of(file)
-    return [at for at in offsets[:_MOST_PLACES] if not is_guarded(source, at, failure)]
-
-
-@once
-def source_of(file: SourceFile) -> Source:
-    return file.source_of(file.index.read(file.path) or "")
+    is_guarded = typed_language(file).is_guarded
+    return [at for at in offsets[:_MOST_PLACES] if not is_guarded(file, at, failure)]
 
 
 def span_at(file: SourceFile, offset: int) -> Span:
     """Of the word that starts there."""
     source = source_of(file)
-    return source.span_between(offset, offset + len(source.word_at(offset).encode()))
+    return source.span_between(offset, offset + (len(source.word_at(offset).encode()) or 1))
+
+
+def _place_of(file: SourceFile, arguments: Arguments, fault: Mismatch) -> Span:
+    """A literal has no name to point at, so its wrong key stands for it."""
+    source, offset = source_of(file), arguments.offset
+    if fault.misfit is Misfit.UNKNOWN_KEYWORD and arguments.is_literal:
+        key = re.compile(rb"(?<![\w.])" + re.escape(fault.names[0].encode()) + rb"\b")
+        offset = found.start() if (found := key.search(source.data, offset)) else offset
+    return span_at(file, offset)

@@ -26,7 +26,7 @@ class TypedLanguage(Language):
     references: Fact[References]
     declarations: Callable[[SourceFile], Mapping[str, Declaration]]
     """What a file declares, so that a change can find the users of what it alters."""
-    is_guarded: Callable[[Source, int, Failure], bool] = lambda source, offset, failure: False
+    is_guarded: Callable[[SourceFile, int, Failure], bool] = lambda file, offset, failure: False
     """Whether the code around an offset narrows the type there, or expects the failure."""
     import_advice: Callable[[SourceFile, str], str] = lambda file, name: ""
     """How the file would bring in a name that the project or the standard library has."""
@@ -47,6 +47,12 @@ def _typed(adapter: Language) -> TypedLanguage:
 @once
 def evaluator_of(index: Index, language: str) -> Evaluator:
     return _typed(index.languages(language)).evaluator(index)
+
+
+@once
+def source_of(file: SourceFile) -> Source:
+    """A second parse, for a closer look at what seems to be a fault."""
+    return file.source_of(file.index.read(file.path) or "")
 
 
 def value_of(file: SourceFile, term: Term) -> Value | None:

@@ -16,8 +16,6 @@ class Arguments(Struct, frozen=True, array_like=True, gc=False):
     """It may pass any number of further positional arguments."""
     has_keyword_spread: bool = False
     is_literal: bool = False
-    position: int = -1
-    """Of a literal that is itself an argument: which parameter gives its type."""
 
 
 class Uses(Struct, array_like=True, gc=False):

@@ -1,6 +1,5 @@
 """The hooks that the engine calls."""
 
-from vglint.index.index import Language
 from vglint.languages.typescript.backport import backport
 from vglint.languages.typescript.definitions import definitions
 from vglint.languages.typescript.literals import LITERALS
@@ -14,9 +13,16 @@ from vglint.languages.typescript.resolution.mocks import mocks
 from vglint.languages.typescript.resolution.requests import requests
 from vglint.languages.typescript.roles import roles
 from vglint.languages.typescript.suppressions import suppressions
+from vglint.languages.typescript.types.additions import additions
+from vglint.languages.typescript.types.advice import HABITS, import_advice
+from vglint.languages.typescript.types.declarations import declarations
+from vglint.languages.typescript.types.evaluator import TypeScriptEvaluator
+from vglint.languages.typescript.types.guards import is_guarded
+from vglint.languages.typescript.types.references import references
+from vglint.semantic.language import TypedLanguage
 from vglint.syntax.source import Syntax
 
-LANGUAGE = Language(
+LANGUAGE = TypedLanguage(
     syntax=Syntax(
         comment_kinds=("comment",),
         backport=backport,
@@ -25,7 +31,16 @@ LANGUAGE = Language(
         suppressions=suppressions,
         literals=LITERALS,
     ),
-    facts=(is_program, requests, exports, declared_modules, mocks),
+    facts=(
+        is_program,
+        requests,
+        exports,
+        declared_modules,
+        mocks,
+        declarations,
+        references,
+        additions,
+    ),
     roles=roles,
     imports=imports,
     gaps=gaps,
@@ -33,4 +48,10 @@ LANGUAGE = Language(
     missing_mocks=missing_mocks,
     runs_on_load=runs_on_load,
     manifest=manifest,
+    evaluator=TypeScriptEvaluator,
+    references=references,
+    declarations=lambda file: file.fact(declarations).by_key,
+    is_guarded=is_guarded,
+    import_advice=import_advice,
+    habits=HABITS,
 )

@@ -121,7 +121,7 @@ class PythonEvaluator(Evaluator):
             container, "Sequence", 0
         )
 
-    def awaited(self, value: Value) -> Value | None:
+    def awaited(self, value: Value, position: int) -> Value | None:
         return value.argument(0) if AWAITABLE in value.declaration.marks else None
 
     def is_unbound(self, file: SourceFile, name: str) -> bool:

@@ -4,9 +4,10 @@ import re
 
 from tree_sitter import Node
 
+from vglint.index.index import SourceFile
 from vglint.languages.python.names.guards import surroundings
 from vglint.model.words import word_set
-from vglint.semantic.language import Failure
+from vglint.semantic.language import Failure, source_of
 from vglint.syntax.source import Source
 
 _ERRORS = {Failure.NAME: "NameError", Failure.MEMBER: "AttributeError", Failure.CALL: "TypeError"}
@@ -19,7 +20,8 @@ _CONDITIONS = ("if_statement", "elif_clause", "while_statement", "if_clause", "a
 _SAY_NOTHING_OF_TYPES = ("len", "any", "all", "bool", "str", "int", "sorted", "sum", "min", "max")
 
 
-def is_guarded(source: Source, offset: int, failure: Failure) -> bool:
+def is_guarded(file: SourceFile, offset: int, failure: Failure) -> bool:
+    source = source_of(file)
     node = source.root.named_descendant_for_byte_range(offset, offset + 1)
     if node is None:
         return True

@@ -91,7 +91,7 @@ def _ambient_modules(index: Index) -> dict[str, set[str]]:
 
 @once
 def _redirected_words(index: Index, folder: str) -> set[str]:
-    texts = filter(_REDIRECTS.search, _settings(index, folder))
+    texts = filter(_REDIRECTS.search, settings_in(index, folder))
     found = (match for text in texts for match in _QUOTED_OR_KEY.findall(text.replace("\\", "")))
     return {(quoted or key).rstrip("$/") for quoted, key in found}
 
@@ -104,14 +104,14 @@ def _is_on_search_path(index: Index, folder: str, specifier: str) -> bool:
 
 @once
 def _search_path(index: Index, folder: str) -> set[str]:
-    texts = list(filter(_SEARCHES.search, _settings(index, folder)))
+    texts = list(filter(_SEARCHES.search, settings_in(index, folder)))
     words = {word for text in texts for word in re.findall(r"\w[\w/-]*", text)}
     named = {word for word in words if index.is_folder(join(folder, word))}
     return named.union(_SEARCHED_FOLDERS) if texts else set()
 
 
 @once
-def _settings(index: Index, folder: str) -> list[str]:
+def settings_in(index: Index, folder: str) -> list[str]:
     texts = [_IMPORTED.sub("", index.read(path) or "") for path in _settings_files(index, folder)]
     for package in packages_above(index, folder)[:1]:
         if package.folder == folder:

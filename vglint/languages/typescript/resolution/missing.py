@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from vglint.index.index import SourceFile
 from vglint.languages.typescript.packages import packages_above
 from vglint.languages.typescript.resolution.aliases import is_augmented, is_redirected
 from vglint.languages.typescript.resolution.imported_names import ImportedName, imported_names
+from vglint.languages.typescript.resolution.installed import installed_package
 from vglint.languages.typescript.resolution.mocks import Mock, mocks
-from vglint.languages.typescript.resolution.names import Names, names_of
+from vglint.languages.typescript.resolution.names import OF_OBJECTS, Names, names_of
 from vglint.languages.typescript.resolution.outcome import likely_meant
+from vglint.languages.typescript.resolution.platforms import NODE_MODULES
+from vglint.languages.typescript.resolution.probing import probe
 from vglint.languages.typescript.resolution.requests import requests
 from vglint.languages.typescript.resolution.resolver import is_relative, resolve
+from vglint.languages.typescript.resolution.tsconfig import configs_for
+from vglint.languages.typescript.types.platform import module_names
 from vglint.model.paths import join
 from vglint.model.resolution import MissingName, Reason
 
@@ -22,6 +28,7 @@ _BUNDLED_BY_NEXT = ("react", "react-dom")
 
 
 def missing_names(file: SourceFile) -> Iterator[MissingName]:
+    yield from _missing_from_node(file)
     suspects = {
         (request.specifier, name): names
         for request in file.fact(requests)
@@ -33,6 +40,41 @@ def missing_names(file: SourceFile) -> Iterator[MissingName]:
         names = suspects.get((imported.specifier, imported.name))
         if names and not _may_come_from_elsewhere(file, imported, names):
             yield _describe(file, imported, names)
+
+
+def _missing_from_node(file: SourceFile) -> Iterator[MissingName]:
+    suspects = {
+        (request.specifier, name)
+        for request in file.fact(requests)
+        if request.specifier in NODE_MODULES and (known := module_names(request.specifier))
+        for name in request.names
+        if name not in known and name not in OF_OBJECTS and name != "default"
+    }
+    for one in file.fact(imported_names) if suspects else ():
+        if (one.specifier, one.name) in suspects and not _may_be_in_node(file, one):
+            meant = likely_meant(one.name, module_names(one.specifier))
+            meant = meant and ".".join(filter(None, (one.namespace, meant)))
+            yield MissingName(one.name, one.span, one.specifier, meant)
+
+
+def _may_be_in_node(file: SourceFile, imported: ImportedName) -> bool:
+    """A package, a mock or an alias may stand in for the module, or Node may be newer."""
+    index, specifier = file.index, imported.specifier.removeprefix("node:")
+    types = installed_package(index.environment, file.folder, "@types/node")
+    declared = types and index.environment.read(types.path(f"{specifier}.d.ts"))
+    return (
+        bool(declared and re.search(rf"\n\s+(?:\w+ )+{re.escape(imported.name)}\b", declared))
+        or any(imported.specifier in one.dependencies for one in packages_above(index, file.folder))
+        or any(mock.specifier.removeprefix("node:") == specifier for mock in file.fact(mocks))
+        or is_augmented(index, imported.specifier, imported.name)
+        or is_redirected(index, file.folder, imported.specifier)
+        or any(one.aliased(specifier)[0] == specifier for one in configs_for(index, file.folder))
+        or any(
+            probe(index, join(base, specifier))
+            for one in configs_for(index, file.folder)
+            for base in one.places("baseUrl")
+        )
+    )
 
 
 def missing_mocks(file: SourceFile) -> Iterator[MissingName]:

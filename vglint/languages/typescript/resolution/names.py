@@ -16,8 +16,8 @@ from vglint.model.memo import once
 from vglint.model.paths import join
 from vglint.syntax.dialects import TYPESCRIPT
 
-_OF_OBJECTS = {"__esModule", "__proto__", "constructor", "hasOwnProperty", "isPrototypeOf"}
-_OF_OBJECTS |= {"propertyIsEnumerable", "toLocaleString", "toString", "valueOf"}
+OF_OBJECTS = {"__esModule", "__proto__", "constructor", "hasOwnProperty", "isPrototypeOf"}
+OF_OBJECTS |= {"propertyIsEnumerable", "toLocaleString", "toString", "valueOf"}
 _MOST_SIBLINGS = 20
 
 
@@ -43,7 +43,7 @@ class Names:
         while name not in self.known and self._pending and not self._is_open:
             self._read(*self._pending.popleft())
         return not (
-            name in self.known or self._is_open or name in _OF_OBJECTS or self._is_augmented(name)
+            name in self.known or self._is_open or name in OF_OBJECTS or self._is_augmented(name)
         )
 
     def _has_default(self) -> bool:
@@ -78,7 +78,7 @@ class Names:
         self._is_open |= offer.is_open
         self.known.update(offer.values, offer.types)
         for specifier in offer.stars:
-            self._enqueue(_resolve_from(self._index, module, specifier, is_installed))
+            self._enqueue(resolve_from(self._index, module, specifier, is_installed))
 
     def _is_augmented(self, name: str) -> bool:
         folders = {module.folder for module, _ in self.entries if module.dialect == "d.ts"}
@@ -112,7 +112,7 @@ def is_only_a_type(index: Index, paths: tuple[str, ...], name: str) -> bool:
     return is_type
 
 
-def _resolve_from(index: Index, module: Module, specifier: str, is_installed: bool) -> Outcome:
+def resolve_from(index: Index, module: Module, specifier: str, is_installed: bool) -> Outcome:
     if not is_installed:
         return resolve(index, module.folder, specifier)
     if is_relative(specifier):

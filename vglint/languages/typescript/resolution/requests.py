@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 from tree_sitter import Node
 
-from vglint.languages.typescript.resolution.platforms import is_built_in
+from vglint.languages.typescript.resolution.platforms import NODE_MODULES
 from vglint.languages.typescript.resolution.syntax import (
     MEMBER,
     called_specifier,
@@ -67,7 +67,7 @@ def requests(source: Source) -> list[Request]:
     for site in sites(source):
         specifier = specifier_in(source, site.literal)
         names = [name for name, _ in site.names]
-        if site.namespace and not is_built_in(specifier):
+        if site.namespace:
             names += dict.fromkeys(name for name, _, _ in members(source, site.namespace))
         loading = Loading.ERASED if source.dialect == "d.ts" else site.loading
         runs = loading is Loading.EAGER and (source.dialect == "js" or _surely_runs(source, site))
@@ -124,6 +124,9 @@ def _statement(source: Source, node: Node) -> Site | None:
     for clause in clauses:
         for part in clause.named_children if clause.type == "import_clause" else (clause,):
             _take(source, site, part)
+            # The default export of one of Node's modules is the whole of it.
+            if part.type == "identifier" and specifier_in(source, literal) in NODE_MODULES:
+                site.namespace = part
     return site
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from vglint.config.globs import Globs
 from vglint.index.files import Files
 from vglint.index.index import Index
 from vglint.languages.typescript.json_files import json_at, strings, table
@@ -55,10 +56,22 @@ class Config:
         roots = {place.partition("*")[0].rstrip("/") for place in self.places("include")}
         return not roots.isdisjoint(folders_up(folder))
 
+    def includes(self, path: str) -> bool:
+        """Whether the compiler starts from this file."""
+        listed = self.places("include") + self.places("files")
+        has_list = "include" in self.settings or "files" in self.settings
+        return _matches(listed if has_list else [self.folder], path) and not _matches(
+            self.places("exclude"), path
+        )
+
     def _place(self, folder: str, path: str) -> str:
         if path.startswith("${configDir}"):
             return join(self.folder, path.replace("${configDir}", "."))
         return join(folder, path.replace("\\", "/"))
+
+
+def _matches(places: list[str], path: str) -> bool:
+    return Globs([f"/{place or '*'}" for place in places]).match(path)
 
 
 @once

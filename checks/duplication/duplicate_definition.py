@@ -17,7 +17,6 @@ from vglint.semantic.language import evaluator_of, typed_language
 @project_rule(
     "duplicate-definition",
     group="duplication",
-    languages=("python", "go", "typescript"),
     severity=Severity.ERROR,
     skip=NOT_OURS | Role.FIXTURE,
     markers=(

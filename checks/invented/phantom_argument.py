@@ -11,7 +11,6 @@ from ._names import NOT_RUN, advice_for_change, meant
 @project_rule(
     "phantom-argument",
     group="invented",
-    languages=("python", "go", "typescript"),
     severity=Severity.ERROR,
     skip=NOT_RUN,
     unsteady=True,

@@ -10,7 +10,6 @@ from ._names import NOT_RUN, advice_for_change, meant
 @project_rule(
     "phantom-member",
     group="invented",
-    languages=("python", "go", "typescript"),
     severity=Severity.ERROR,
     skip=NOT_RUN,
     unsteady=True,

@@ -10,7 +10,6 @@ from ._names import NOT_RUN, advice_for_change
 @project_rule(
     "undefined-name",
     group="invented",
-    languages=("python", "go", "typescript"),
     severity=Severity.ERROR,
     skip=NOT_RUN,
     unsteady=True,

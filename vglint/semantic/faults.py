@@ -44,7 +44,8 @@ def undefined_names(file: SourceFile) -> Iterator[UndefinedName]:
     for name, offsets in file.fact(typed_language(file).references).names.items():
         if evaluator.is_unbound(file, name):
             for offset in _unguarded(file, offsets, Failure.NAME):
-                yield UndefinedName(name, span_at(file, offset))
+                word = source_of(file).word_at(offset)
+                yield UndefinedName(word, span_at(file, offset))
 
 
 def missing_members(file: SourceFile) -> Iterator[MissingMember]:

@@ -1,6 +1,5 @@
 """The hooks that the engine calls."""
 
-from vglint.index.index import Language
 from vglint.languages.rust.backport import backport
 from vglint.languages.rust.declarations import module_declarations
 from vglint.languages.rust.definitions import definitions
@@ -11,9 +10,15 @@ from vglint.languages.rust.resolution.imports import gaps, imports, is_shipped, 
 from vglint.languages.rust.resolution.scopes import file_scopes
 from vglint.languages.rust.roles import inherited_markers, roles
 from vglint.languages.rust.suppressions import suppressions
+from vglint.languages.rust.types.advice import HABITS, import_advice
+from vglint.languages.rust.types.declarations import declarations, outline
+from vglint.languages.rust.types.evaluator import RustEvaluator
+from vglint.languages.rust.types.guards import is_guarded
+from vglint.languages.rust.types.references import references
+from vglint.semantic.language import TypedLanguage
 from vglint.syntax.source import Syntax
 
-LANGUAGE = Language(
+LANGUAGE = TypedLanguage(
     syntax=Syntax(
         comment_kinds=("line_comment", "block_comment"),
         backport=backport,
@@ -22,7 +27,7 @@ LANGUAGE = Language(
         suppressions=suppressions,
         literals=LITERALS,
     ),
-    facts=(module_declarations, file_scopes),
+    facts=(module_declarations, file_scopes, declarations, references),
     roles=roles,
     inherited_markers=inherited_markers,
     imports=imports,
@@ -31,4 +36,10 @@ LANGUAGE = Language(
     unit=unit,
     runs_on_load=is_shipped,
     manifest=manifest,
+    evaluator=RustEvaluator,
+    references=references,
+    declarations=lambda file: outline(file.fact(declarations)),
+    is_guarded=is_guarded,
+    import_advice=import_advice,
+    habits=HABITS,
 )

@@ -39,7 +39,11 @@ def is_absent(place: Place, path: tuple[str, ...], use: Use | None, trail: Trail
     else:
         is_shadowable = path[0] != "crate" and (use is None or place.is_block)
         is_absent_here = not (is_shadowable and may_exist.may_be_local(place, path[0]))
-    return is_absent_here and not any(map(_NEVER.fullmatch, _conditions(place)))
+    return is_absent_here and not is_never_compiled(place)
+
+
+def is_never_compiled(place: Place) -> bool:
+    return any(map(_NEVER.fullmatch, _conditions(place)))
 
 
 def describe(

@@ -110,7 +110,7 @@ def _add_generators(found: Expansion, code: bytes) -> None:
     items = surface(code, with_modules=False)
     found.calls.extend(name.decode() for name in _CALL.findall(items))
     for run, name in _ATTRIBUTED.findall(items):
-        derives, macros = _read_attributes(run)
+        derives, macros = read_attributes(run)
         if macros or derives - PLAIN_DERIVES:
             found.words |= _words(run)
             found.stems.add(name.decode())
@@ -124,7 +124,7 @@ def _add_generators(found: Expansion, code: bytes) -> None:
             found.rewritten.add(name.decode())
 
 
-def _read_attributes(run: bytes) -> tuple[set[str], set[str]]:
+def read_attributes(run: bytes) -> tuple[set[str], set[str]]:
     """An item's derives, and those of its attribute macros that may add something."""
     derives: set[str] = set()
     macros: set[str] = set()

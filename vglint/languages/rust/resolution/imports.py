@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from vglint.index.index import SourceFile
 from vglint.languages.rust.module_tree import Module, modules_of
-from vglint.languages.rust.resolution import absences
+from vglint.languages.rust.resolution import absences, standard
 from vglint.languages.rust.resolution.absences import Fault
 from vglint.languages.rust.resolution.dependencies import dev_only_crates
 from vglint.languages.rust.resolution.places import Place, places_in
@@ -98,6 +98,8 @@ def _faults(
         return []
     if trail.length < len(path) and absences.is_absent(place, path, use, trail):
         return absences.describe(place, path, use, trail, spans)
+    if missing := standard.missing_name(place, path, use, spans):
+        return [*missing]
     is_for_tests = path[0] in dev_only_crates(place.file.index, place.module.package)
     if is_for_tests and (absence := absences.only_for_tests(place, path[0], spans[0].row)):
         return [Import(path[0], absences.segment_span(place, spans[0], path, 0), absence=absence)]

@@ -16,6 +16,41 @@ PRIMITIVES = _names(
     "bool char str f16 f32 f64 f128 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"
 )
 PRELUDE_ENUMS = _names("Self Option Result")
+PRELUDE = PRIMITIVES | _names(
+    "_ Self Option Some None Result Ok Err Box String ToString Vec ToOwned Copy Send Sized Sync"
+    " Unpin Drop Fn FnMut FnOnce AsyncFn AsyncFnMut AsyncFnOnce drop size_of size_of_val align_of"
+    " align_of_val Clone PartialEq PartialOrd Eq Ord AsRef AsMut Into From TryFrom TryInto Default"
+    " Iterator Extend IntoIterator DoubleEndedIterator ExactSizeIterator FromIterator Future"
+    " IntoFuture"
+)
+BLANKET_METHODS = _names(
+    "into try_into from try_from to_string to_owned clone clone_from clone_into borrow borrow_mut"
+    " type_id as_ref as_mut deref deref_mut into_iter into_future get_mut get_ref"
+)
+"""Any type has them, or a reference, a pointer or a pin around it does."""
+INERT_TRAITS = {
+    **dict.fromkeys(
+        ("Copy", "Eq", "Send", "Sync", "Unpin", "Clone", "From", "Into", "TryFrom"), ""
+    ),
+    **dict.fromkeys(("AsRef", "AsMut", "Borrow", "Deref", "DerefMut", "IntoIterator"), ""),
+    **dict.fromkeys(("Debug", "Display"), "fmt"),
+    "Default": "default",
+    "Drop": "drop",
+    "Error": "source cause description provide fmt",
+    "FromStr": "from_str",
+    "Hash": "hash hash_slice",
+    "Ord": "cmp max min clamp",
+    "PartialEq": "eq ne",
+    "PartialOrd": "partial_cmp lt le gt ge",
+    "Serialize": "serialize",
+    "Deserialize": "deserialize deserialize_in_place",
+}
+"""Each with its methods. Any other foreign trait may bring more, itself or through extensions."""
+BOUNDED_TRAITS = re.compile(
+    r"Context|WrapErr|Itertools|Digest|Engine|Rng|Parser|Buf|BufMut"
+    r"|(?:(?:Try)?(?:Stream|Future)|Sink|Async[A-Z]\w+|Result|Option|Body|Service)Ext"
+)
+"""Their methods are only for types that implement some foreign trait which is not inert."""
 MODULES_IN_GLOB = {
     "std::io::prelude": "",
     "std::os::unix::prelude": "",

@@ -23,7 +23,7 @@ from vglint.languages.rust.resolution.places import (
     macro_files,
     place_of,
 )
-from vglint.languages.rust.resolution.resolver import Meaning, Named, resolver_of
+from vglint.languages.rust.resolution.resolver import Meaning, Named, Unknown, resolver_of
 from vglint.languages.rust.resolution.scopes import file_scopes
 from vglint.languages.rust.resolution.use_trees import GLOB, Use
 from vglint.model.outline import Kind
@@ -60,6 +60,19 @@ def may_start_path(place: Place, name: str, use: Use | None) -> bool:
     return (may_be_in_function and may_be_local(place, name)) or any(
         _may_bind(place, scope, name, use, as_head=True) for scope in scopes
     )
+
+
+def may_be_named(place: Place, name: str) -> bool:
+    """Whether a lone name in code may mean something, though nothing is seen to bind it."""
+    if not place.module.package.name or may_be_local(place, name):
+        return True
+    resolver, is_variable = resolver_of(place.file.index), name.islower()
+    for scope in place.visible:
+        for _, use, source in resolver.globs(place, scope):
+            # The variants of an enum are not in lower case.
+            if source is Unknown.ANYTHING and not (is_variable and use.path[-1][:1].isupper()):
+                return True
+    return any(_may_bind(place, scope, name, None, as_head=is_variable) for scope in place.visible)
 
 
 def may_be_local(place: Place, name: str) -> bool:

@@ -8,14 +8,13 @@ from vglint.languages.rust.resolution.known import (
     EXPRESSION_MACROS,
     PRELUDE_ENUMS,
     PRIMITIVES,
-    STANDARD_CRATES,
     TOOLS,
 )
 from vglint.languages.rust.resolution.use_trees import NAME
 from vglint.languages.rust.tokens import leaf_at
 from vglint.syntax.source import Source
 
-_CERTAIN = "|".join(STANDARD_CRATES - {"test"} | PRIMITIVES | TOOLS | PRELUDE_ENUMS).encode()
+_CERTAIN = "|".join({"proc_macro"} | PRIMITIVES | TOOLS | PRELUDE_ENUMS).encode()
 _SEGMENT = rb"(?:r#)?" + NAME
 # Of the paths that start with a type, only `Enum::Variant` can be judged without types.
 _WORTH_CHECKING = rb"(?!(?:" + _CERTAIN + rb")::|[A-Z]\w*+::(?![A-Z]\w*[a-z]))"

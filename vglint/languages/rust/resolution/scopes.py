@@ -102,8 +102,8 @@ _DERIVE_MACRO = re.compile(rb"#\[proc_macro_derive\(\s*+(\w++)")
 
 @fact(RUST)
 def file_scopes(source: Source) -> FileScopes:
-    scopes, extents = layout(source)
-    starts, owners = _innermost(scopes, extents)
+    scopes = layout(source)[0]
+    starts, owners = scope_changes(source)
     for path, start in qualified_paths(source):
         paths = scopes[owners[bisect_right(starts, start) - 1]].paths
         spans = paths.setdefault(path.decode().replace("r#", ""), [])
@@ -119,12 +119,12 @@ def file_scopes(source: Source) -> FileScopes:
 def layout(source: Source) -> tuple[list[Scope], list[Extent]]:
     """The scopes with their items and imports, and where each lies."""
     reader = _Reader(source)
-    bodies = dict(_bodies(source))
+    owners = dict(bodies(source))
     around: list[int] = []
-    for body in sorted(bodies, key=attrgetter("start_byte")):
+    for body in sorted(owners, key=attrgetter("start_byte")):
         while len(around) > 1 and reader.extents[around[-1]].end <= body.start_byte:
             around.pop()
-        owner = bodies[body]
+        owner = owners[body]
         name = source.field(owner, "name").removeprefix("r#") if owner else ""
         start, end = body.byte_range if around else (0, len(source.data))
         rows = (owner or body).start_point.row + 1, body.end_point.row + 1
@@ -136,19 +136,20 @@ def layout(source: Source) -> tuple[list[Scope], list[Extent]]:
     return reader.scopes, reader.extents
 
 
-def _bodies(source: Source) -> list[tuple[Node, Node | None]]:
+@once
+def bodies(source: Source) -> list[tuple[Node, Node | None]]:
     """Of the file, of inline modules (each with its module), and of blocks that bind names."""
-    bodies: list[tuple[Node, Node | None]] = [(source.root, None)]
-    bodies += [
+    found: list[tuple[Node, Node | None]] = [(source.root, None)]
+    found += [
         (body, module)
         for module in source.nodes("mod_item")
         if (body := module.child_by_field_name("body"))
     ]
-    outer = {item.id for body, _ in bodies for item in body.named_children}
+    outer = {item.id for body, _ in found for item in body.named_children}
     for item in source.nodes(*_PATH_STARTS):
         if item.id not in outer and (holder := item.parent) and holder.type == "block":
-            bodies.append((holder, None))
-    return bodies
+            found.append((holder, None))
+    return found
 
 
 class _Reader:
@@ -214,8 +215,10 @@ class _Reader:
                 self.extents[current] = Extent(opening, past, [(opening, past)])
 
 
-def _innermost(scopes: list[Scope], extents: list[Extent]) -> tuple[list[int], list[int]]:
+@once
+def scope_changes(source: Source) -> tuple[list[int], list[int]]:
     """The offsets at which the innermost scope changes, and the scope from each on."""
+    scopes, extents = layout(source)
     changes = [(extent.start, 1, position, position) for position, extent in enumerate(extents)]
     changes += [(extents[at].end, 0, -at, scopes[at].parent) for at in range(1, len(scopes))]
     changes.sort()

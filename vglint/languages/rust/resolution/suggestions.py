@@ -18,7 +18,7 @@ _CRATE_CUTOFF = 0.8
 
 def member_meant(viewer: Place, owner: Meaning, written: str, name: str) -> str:
     """The same name in another module, or else a like name in this one."""
-    if isinstance(owner, Place) and (moved := _elsewhere(viewer, owner, name)):
+    if isinstance(owner, Place) and (moved := elsewhere(viewer, owner, name)):
         return moved
     nearest = nearest_name(name, set(_members(viewer, owner)) - {name})
     return f"{written}::{nearest}" if nearest else ""
@@ -26,7 +26,7 @@ def member_meant(viewer: Place, owner: Meaning, written: str, name: str) -> str:
 
 def head_meant(place: Place, name: str) -> str:
     """A module that is not in scope, or else a like name that is."""
-    moved = _elsewhere(place, place, name)
+    moved = elsewhere(place, place, name)
     if moved and Unknown.ANYTHING not in _meanings(place, moved):
         return moved
     names = {*crates_of(place.file.index, place.module.package), *STANDARD_CRATES}
@@ -72,7 +72,7 @@ def _offers(place: Place, name: str, access: Visibility) -> bool:
     return any(item.visibility >= access for item in place.scope.items.get(name, ()))
 
 
-def _elsewhere(viewer: Place, owner: Place, name: str) -> str:
+def elsewhere(viewer: Place, owner: Place, name: str) -> str:
     """The shortest path that the viewer can write to an item of this name near the owner."""
     crates = [owner]
     # A program often says `crate::` for what is in its package's library.

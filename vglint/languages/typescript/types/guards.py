@@ -75,7 +75,7 @@ def _is_name_guarded(source: Source, node: Node) -> bool:
         if any(is_tagged(source, one) for one in source.within(comparison, "template_string")):
             return True
         comparison = source.enclosing(comparison, "binary_expression")
-    if re.search(rf"\btypeof[ (]+{re.escape(name)}\)? *[!=]=", source.content):
+    if re.search(rf"\btypeof[ (]+{re.escape(name)}\)? *[!=,]", source.content):
         return True
     if source.enclosing(node, "with_statement", "module"):
         return True

@@ -128,10 +128,11 @@ def _add_elements(table: ReferenceTable, lowering: Lowering) -> None:
             continue
         attributes = tag.children_by_field_name("attribute")
         named = [source.text(one.child(0)) for one in attributes if one.type == "jsx_attribute"]
-        # The content of an element is one more attribute.
-        has_more = len(named) < len(attributes) or tag.type == _TAGS[0]
+        if len(named) < len(attributes):
+            continue  # A spread of type `any` turns the compiler's check off.
         kept = tuple(one for one in named if one.isidentifier() and one not in _TAKEN_BY_REACT)
-        has_more = has_more or len(kept) < len(named) - ("key" in named)
+        # The content of an element is one more attribute.
+        has_more = tag.type == _TAGS[0] or len(kept) < len(named) - ("key" in named)
         arguments = Arguments(name.start_byte, 0, kept, False, has_more, is_literal=True)
         table.call(select(lowering.term(name), f"{keys.PARAMETER}0"), arguments)
 
@@ -163,10 +164,11 @@ def _add_literal(
             _add_literal(table, lowering, element, one, depth + 1)
     elif node.type == "object":
         entries, has_more = lowering.literal_keys(node)
+        if has_more:
+            return  # A spread of type `any` turns the compiler's check off.
         names = tuple(name for name, _ in entries)
-        table.call(shape, Arguments(node.start_byte, 0, names, False, has_more, is_literal=True))
-        # A spread that follows may replace a value, which is then checked against nothing.
-        for name, one in () if has_more else entries:
+        table.call(shape, Arguments(node.start_byte, 0, names, is_literal=True))
+        for name, one in entries:
             value = one.child_by_field_name("value")
             if value and value.type in ("object", "array"):
                 _add_literal(table, lowering, select(shape, name), value, depth + 1)

@@ -29,7 +29,7 @@ _RUNTIMES = (
 )
 _TEST_RUNNERS = "jest mocha jasmine vitest"
 # These come from the types of frameworks, or from the language's grammar.
-_OTHERS = "arguments JSX React const intrinsic bigint undefined Cypress cy QUnit"
+_OTHERS = "arguments import JSX React const intrinsic bigint undefined Cypress cy QUnit"
 # What they hold depends on the platform, or on the code that has run.
 _VARYING_MODULES = ("process", "constants", "module", "cluster", "console", "domain", "repl")
 

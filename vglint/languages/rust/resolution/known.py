@@ -47,10 +47,11 @@ INERT_TRAITS = {
 }
 """Each with its methods. Any other foreign trait may bring more, itself or through extensions."""
 BOUNDED_TRAITS = re.compile(
-    r"Context|WrapErr|Itertools|Digest|Engine|Rng|Parser|Buf|BufMut"
-    r"|(?:(?:Try)?(?:Stream|Future)|Sink|Async[A-Z]\w+|Result|Option|Body|Service)Ext"
+    r"Context|WrapErr|Itertools|Digest|Engine|\w*Rng|Parser|Buf|BufMut|Unicode\w+"
+    r"|(?!Any|Debug|Display|Serial|\w*Error)\w+Ext"
 )
-"""Their methods are only for types that implement some foreign trait which is not inert."""
+"""Their methods are only for types that implement some foreign trait which is not inert.
+By convention `ReadExt` extends `Read`."""
 MODULES_IN_GLOB = {
     "std::io::prelude": "",
     "std::os::unix::prelude": "",

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
+from vglint.languages.rust.masking import code_only
+from vglint.languages.rust.resolution.known import PLAIN_MACROS
 from vglint.languages.rust.resolution.scopes import bodies
 from vglint.languages.rust.types.items import Attributes, attributed
 from vglint.languages.rust.types.lowering import METHOD, Lowering, lowering_of
@@ -27,6 +29,8 @@ VARIANT, OPTIONAL, GENERIC, UNION = "variant", "optional", "generic", "union"
 DERIVE = "derive "
 _FUNCTIONS = ("function_item", "function_signature_item")
 _RECORDS = ("struct_item", "enum_item", "union_item")
+_IMPL_HEADER = re.compile(rb"\bimpl\b[^{;]*")
+_FUNCTION_NAME = re.compile(rb"\bfn (\w+)")
 _TYPE_NAME = re.compile(rb"\b[A-Z]\w*")
 
 
@@ -61,18 +65,23 @@ def declarations(source: Source) -> Declarations:
         for node, attributes in attributed(source, body):
             _add_item(found, lowering, node, attributes, position if body in holders else None)
     for node in source.nodes("macro_definition", "macro_invocation"):
-        text = source.data[node.start_byte : node.end_byte]
-        if (
-            not source.enclosing(node, "block")
-            or b"impl" in text
-            or node.type == "macro_definition"
-        ):
-            found.in_macros.update(word.decode() for word in _TYPE_NAME.findall(text))
-            methods = re.findall(rb"\bfn (\w+)", text) if b"trait " in text else ()
-            found.in_traits.update(name.decode() + METHOD for name in methods)
+        _add_macro(found, source, node)
     if source.root.has_error:
         found.in_macros.update(word.decode() for word in _TYPE_NAME.findall(source.data))
     return found
+
+
+def _add_macro(found: Declarations, source: Source, node: Node) -> None:
+    """A macro may write an impl for any type that it is given where an item can stand."""
+    text, name = source.data[node.start_byte : node.end_byte], source.field(node, "macro")
+    is_unknown = name and name.rpartition(":")[2] not in PLAIN_MACROS
+    if is_unknown and not source.enclosing(node, "block"):
+        found.in_macros.update(word.decode() for word in _TYPE_NAME.findall(code_only(text)))
+    elif b"impl" in text:
+        headers = b" ".join(_IMPL_HEADER.findall(code_only(text)))
+        found.in_macros.update(word.decode() for word in _TYPE_NAME.findall(headers))
+    if b"trait " in text:
+        found.in_traits.update(one.decode() + METHOD for one in _FUNCTION_NAME.findall(text))
 
 
 def outline(declared: Declarations) -> dict[str, Declaration]:

@@ -29,10 +29,9 @@ class FileNames(Namespace):
     def __init__(self, file: SourceFile) -> None:
         self.file = file
         self.memo: dict[Hashable, Any] = {}
-        # A file that is compiled twice may mean two things by one path.
-        bodies = modules_of(file)
-        is_sure = len(bodies) == 1 and bodies[0].name
-        self.places = {one.position: one for one in places_in(bodies[0])} if is_sure else {}
+        # An included file may stand in a function, among names that are not known.
+        bodies = [body for body in modules_of(file)[:1] if body.name]
+        self.places = {one.position: one for body in bodies for one in places_in(body)}
 
     @property
     def declared(self) -> Declarations:

@@ -15,7 +15,7 @@ from vglint.languages.typescript.resolution.aliases import settings_in
 from vglint.languages.typescript.resolution.exports import exports
 from vglint.languages.typescript.resolution.platforms import NODE_MODULES
 from vglint.languages.typescript.resolution.requests import requests
-from vglint.languages.typescript.resolution.subpaths import split_package
+from vglint.languages.typescript.resolution.subpaths import split_package, types_package
 from vglint.languages.typescript.resolution.tsconfig import configs_for
 from vglint.languages.typescript.scopes import bindings
 from vglint.languages.typescript.types.additions import additions, of_project
@@ -24,6 +24,7 @@ from vglint.languages.typescript.types.references import references
 from vglint.model.errors import nearest_name
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
+from vglint.model.roles import Role
 from vglint.model.words import word_set
 from vglint.semantic.language import source_of
 from vglint.syntax.dialects import TYPESCRIPT
@@ -39,6 +40,7 @@ _DESCRIBED_TYPES = word_set(
     "node bun bun-types deno jest mocha jasmine vitest vite next react react-dom"
     " @testing-library/jest-dom"
 )
+_DECLARES_VALUES = re.compile(r"^@types/|globals|imports")
 # So many files do not all forget the same import.
 _MANY_FILES = 3
 
@@ -54,10 +56,8 @@ def is_unbound(file: SourceFile, name: str) -> bool:
         return False
     users = _users(file.index)[name]
     if _is_known_as_local(file, name):
-        return users < _MANY_FILES or not _may_have_unseen_globals(file)
-    return not (
-        users >= _MANY_FILES or is_of_a_package(file, name) or _may_have_unseen_globals(file)
-    )
+        return users < _MANY_FILES or not _may_be_unseen(file, name)
+    return not (users >= _MANY_FILES or is_of_a_package(file, name) or _may_be_unseen(file, name))
 
 
 def is_of_a_package(file: SourceFile, name: str) -> bool:
@@ -140,35 +140,53 @@ def _is_known_as_local(file: SourceFile, name: str) -> bool:
     return bool(nearest_name(name, [*scopes.values.bindings, *scopes.types.bindings], 0.85))
 
 
-@once
-def _may_have_unseen_globals(file: SourceFile) -> bool:
+def _may_be_unseen(file: SourceFile, name: str) -> bool:
+    """Most packages that declare globals declare only types. Test runners declare values too."""
     index, folder = file.index, file.folder
     if not packages_above(index, folder):
         return True
     if file.dialect == "js" and source_of(file).has(b"document.", b"window."):
         return True
-    declared = _dependencies(index, folder)
-    wanted = {one.removeprefix("@types/") for one in declared if one.startswith("@types/")}
-    wanted -= {one.lstrip("@").replace("/", "__") for one in declared}
-    for config in configs_for(index, folder):
-        listed = strings(config.option("types"))
-        wanted.update(split_package(one)[0] for one in listed if not one.startswith("."))
-        places = [*config.places("include"), *config.places("files")]
-        places += (join(config.folder, one) for one in listed if one.startswith("."))
-        missing = (one for one in places if one.endswith(".d.ts") and "*" not in one)
-        if config.is_unknown or any(
-            not index.is_file(one) and "next-env" not in one for one in missing
-        ):
-            return True
-    return bool((wanted | _referenced(index)) - _DESCRIBED_TYPES)
+    sources = _unseen_sources(index, folder)
+    if not name[0].islower() or Role.TEST in file.roles:
+        return bool(sources)
+    return any(_DECLARES_VALUES.search(one) or name.startswith(_folded(one)) for one in sources)
 
 
 @once
-def _referenced(index: Index) -> set[str]:
-    """The packages that `/// <reference />` names, and the paths that lead nowhere."""
+def _unseen_sources(index: Index, folder: str) -> set[str]:
+    """The packages and the missing files that the compiler would take globals from."""
+    declared = _dependencies(index, folder)
+    modules = {types_package(one) for one in declared | _imported_packages(index)}
+    found = {one for one in declared if one.startswith("@types/")} - modules
+    for config in configs_for(index, folder):
+        found.update(one for one in strings(config.option("types")) if not one.startswith("."))
+        listed = [*config.places("include"), *config.places("files")]
+        listed += (join(config.folder, one) for one in strings(config.option("types")))
+        files = (one for one in listed if one.endswith(".d.ts") and "*" not in one)
+        found.update(one for one in files if not index.is_file(one) and "next-env" not in one)
+        found.update(["globals of an unread config"] if config.is_unknown else [])
+    home = packages_above(index, folder)[0].folder
+    found.update(value for where, value in _referenced(index) if home in folders_up(where))
     return {
-        split_package(value)[0] if kind == "types" else value
+        one
+        for one in found
+        if split_package(one.removeprefix("@types/"))[0] not in _DESCRIBED_TYPES
+    }
+
+
+@once
+def _imported_packages(index: Index) -> set[str]:
+    taken = (one for file in _own_files(index) for one in file.fact(requests))
+    return {split_package(one.specifier)[0] for one in taken} - {""}
+
+
+@once
+def _referenced(index: Index) -> list[tuple[str, str]]:
+    """Each package or missing path that a `/// <reference />` names, after its folder."""
+    return [
+        (file.folder, value)
         for file in _own_files(index)
         for kind, value in file.fact(additions).references
         if kind == "types" or not index.is_file(join(file.folder, value))
-    }
+    ]

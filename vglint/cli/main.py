@@ -19,6 +19,7 @@ COMMANDS = {
     "git-hook": "run as git's pre-commit or pre-push hook",
     "rule": "list the rules, or explain one",
     "find": "search the project's symbols, to reuse one instead of writing another",
+    "members": "print what a module, class or type offers, to look before you guess",
     "graph": "print the module graph",
     "preflight": "say what to know before changing some files",
     "claim": "gather fresh evidence that work is merged, running, deployed or published",

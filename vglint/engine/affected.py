@@ -13,47 +13,24 @@ from functools import lru_cache
 from vglint.index.change import Change, FileChange
 from vglint.index.description import signature
 from vglint.index.index import SourceFile
+from vglint.model.memo import once
 from vglint.model.outline import Kind
 from vglint.model.paths import FOLDER_MODULES
+from vglint.model.words import word_set
+from vglint.semantic.changes import altered, dependents
+from vglint.semantic.language import typed_language
 from vglint.syntax.dialects import CODE, TEXT, manifest_language
 
 _WORD = re.compile(r"[^\W\d]\w*")
 _PASSES_EVERYTHING_ON = re.compile(
     r"(?:import|export(?: type)?|::|\.)\s*\*|\.\.\.|require\(|extern"
 )
-_KEYWORDS = frozenset(
-    [
-        "as",
-        "const",
-        "crate",
-        "def",
-        "default",
-        "else",
-        "enum",
-        "export",
-        "false",
-        "from",
-        "func",
-        "function",
-        "if",
-        "import",
-        "let",
-        "mod",
-        "package",
-        "pub",
-        "self",
-        "static",
-        "super",
-        "true",
-        "type",
-        "use",
-        "var",
-        "False",
-        "None",
-        "True",
-    ]
+_KEYWORDS = word_set(
+    "as const crate def default else enum export false from func function if import let mod package"
+    " pub self static super true type use var False None True"
 )
 _USED_UNNAMED = re.compile(r"export default|__getattr__")
+_ALIAS = re.compile(r"\b(\w+) as (\w+)")
 _HAS_A_BODY = (Kind.FUNCTION, Kind.METHOD, Kind.CLASS, Kind.INTERFACE)
 # Past this many names, one pass of the rules is quicker than the search.
 _MOST_NAMES = 200
@@ -66,6 +43,8 @@ class _Trail:
     is_everywhere: bool = False
     mentioned: set[str] = field(default_factory=set)
     """Names that may be gone or different."""
+    retyped: set[str] = field(default_factory=set)
+    """Names whose values may be of another type, wherever they are passed on to."""
     unused: set[str] = field(default_factory=set)
     """Names that a file no longer uses, which may leave their definitions idle."""
     folders: set[str] = field(default_factory=set)
@@ -78,8 +57,33 @@ class _Trail:
             or any(definition.name in self.unused for definition in file.definitions)
         ):
             return True
-        text = (file.index.read(file.path) or "") if self.mentioned else ""
-        return any(name in text and _as_word(name).search(text) for name in self.mentioned)
+        return _mentions(file, self.mentioned)
+
+    def spread(self, files: list[SourceFile]) -> None:
+        """A value's user need not name its type: it may only call what returns it."""
+        fresh = self.retyped - {""}
+        while fresh and len(self.mentioned) <= _MOST_NAMES:
+            self.mentioned |= fresh
+            self.retyped |= fresh
+            users = [file for file in files if _mentions(file, fresh)]
+            fresh = (
+                {name for file in users for name in _passed_on(file, fresh)} - self.retyped - {""}
+            )
+
+
+def _mentions(file: SourceFile, names: set[str]) -> bool:
+    text = _text(file) if names else ""
+    return any(name in text and _as_word(name).search(text) for name in names)
+
+
+@once
+def _text(file: SourceFile) -> str:
+    return file.index.read(file.path) or ""
+
+
+def _passed_on(file: SourceFile, names: set[str]) -> Iterator[str]:
+    aliases = {alias for name, alias in _ALIAS.findall(_text(file)) if name in names}
+    return dependents(typed_language(file).declarations(file).values(), names | aliases)
 
 
 @lru_cache(maxsize=_MOST_NAMES)
@@ -98,6 +102,9 @@ def affected_files(change: Change) -> list[SourceFile]:
             trails[language].is_everywhere = True
         elif edit.file.language != TEXT:
             _follow(edit, trails[edit.file.language])
+    for language, trail in trails.items():
+        if trail.retyped and not trail.is_everywhere:
+            trail.spread([file for file in change.after.own_files if file.language == language])
     changed = {edit.after for edit in change.files}
     return [
         file
@@ -118,6 +125,9 @@ def _follow(edit: FileChange, trail: _Trail) -> None:
     trail.unused |= _words_in(before) - _words_in(after) - {name for name, *_ in lost}
     trail.is_everywhere |= any(map(_PASSES_EVERYTHING_ON.search, lost_lines))
     trail.mentioned |= names - _KEYWORDS
+    old, new = (typed_language(one).declarations(one) if one else {} for one in (before, after))
+    for name, is_retyped in altered(old, new):
+        (trail.retyped if is_retyped else trail.mentioned).update(filter(None, [name]))
     if lost_lines or not is_in_place or any(_USED_UNNAMED.search(head) for *_, head in lost):
         trail.mentioned.update(_module_name(file.path) for file in sides)
         trail.folders.update(file.folder for file in sides)

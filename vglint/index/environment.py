@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
 from collections.abc import Collection, Hashable, Mapping
 from pathlib import Path
@@ -18,6 +19,7 @@ T = TypeVar("T")
 
 # Past this, learning a package's names would take longer than a hook may.
 _MAX_BYTES = 2**20
+_MAX_SEARCHED_BYTES = 2**24
 
 
 class InstalledFacts(Protocol):
@@ -71,6 +73,16 @@ class Environment:
                 return decode(file.readall())
         except OSError:
             return None
+
+    def mentions(self, path: str, pattern: bytes) -> bool:
+        """Whether a file may match. It serves for one that is too large or too odd to parse."""
+        stamp = self.stamp(path)
+        if stamp is None or not stat.S_ISREG(stamp.mode) or stamp.size > _MAX_SEARCHED_BYTES:
+            return True
+        try:
+            return re.search(pattern, Path(self.location(path)).read_bytes()) is not None
+        except OSError:
+            return True
 
     def file(self, path: str) -> InstalledFile | None:
         if path not in self._files and (dialect := dialect_of(path)) and self.is_file(path):

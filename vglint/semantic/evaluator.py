@@ -36,6 +36,14 @@ class Evaluator(ABC):
     @abstractmethod
     def builtin(self, name: str) -> Value | None: ...
 
+    def module(self, file: SourceFile, specifier: str) -> Value | None:
+        """What the file would get by importing this."""
+        return self.namespace_of(file).module(specifier)
+
+    def keys_of(self, name: str) -> Iterable[str]:
+        """The keys under which a name, as a person writes it, may be stored."""
+        return (name,)
+
     def evaluate(self, term: Term, within: Value) -> Value | None:
         """`within` is the declaration, or the module, that the term is part of."""
         op = term.op

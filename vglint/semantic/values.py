@@ -44,6 +44,19 @@ class Namespace(ABC):
         return Value(Declaration(self.path, Form.MODULE), self)
 
 
+class Listed(Namespace):
+    """A module of which only the names are known."""
+
+    def __init__(self, names: Collection[str]) -> None:
+        self._names = names
+
+    def resolve(self, name: str) -> Value | Missing:
+        return Missing.UNKNOWN
+
+    def exports(self) -> Collection[str]:
+        return self._names
+
+
 @dataclass(eq=False, slots=True)
 class Value:
     """A declaration in its setting. Values are made once and shared, so identity is equality."""

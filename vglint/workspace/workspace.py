@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from vglint.index.change import Change
     from vglint.index.index import Index, SourceFile
     from vglint.index.search import Hit
+    from vglint.semantic.members import Listing
     from vglint.workspace.preflight.briefing import Briefing
 
 _MANIFESTS = {
@@ -137,6 +138,11 @@ class Workspace:
         if not any(letter.isalnum() for letter in query):
             raise UsageError("give at least one word to search for")
         return search(self.loaded(request)[0].own_files, query)
+
+    def members(self, name: str, request: Request) -> list[Listing]:
+        from vglint.semantic.members import listings
+
+        return [*listings(self.loaded(request)[0], name.strip())]
 
     def preflight(self, request: Request, limit: int) -> tuple[Index, Briefing]:
         from vglint.workspace.preflight.briefing import brief

@@ -1,5 +1,6 @@
 """Findings, as the guard tells them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from vglint.engine.lint import Outcome
@@ -11,6 +12,8 @@ from vglint.model.text import digest, printable
 PATIENCE_SECONDS = 3
 WEAKENING = "test-weakening"
 
+_MOST_PLACES = 10
+
 
 def identity(finding: Finding) -> str:
     """The same before an edit, after it, and at stop."""
@@ -18,9 +21,15 @@ def identity(finding: Finding) -> str:
 
 
 def remarks_on(findings: Iterable[Finding], effect: Effect, heading: str) -> Iterator[Remark]:
-    """The gravest first, and in each the fix first."""
-    for finding in sorted(findings, key=lambda finding: -finding.severity.rank):
-        place = f"{finding.path}:{finding.span.row}"
+    """The gravest first, and in each the fix first. Repeats share a text, which lists them."""
+    ordered = sorted(findings, key=lambda finding: -finding.severity.rank)
+    places: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
+    for one in ordered:
+        places[one.rule, one.message, one.help][f"{one.path}:{one.span.row}"] = None
+    for finding in ordered:
+        every = [*places[finding.rule, finding.message, finding.help]]
+        place = ", ".join(every[:_MOST_PLACES])
+        place += f" and {len(every) - _MOST_PLACES} more" * (len(every) > _MOST_PLACES)
         text = printable(f"{finding.help} ({place}: {finding.message}) [{finding.rule}]")
         yield Remark(finding.rule, effect, text, heading, finding.path, identity(finding))
 

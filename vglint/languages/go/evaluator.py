@@ -6,7 +6,12 @@ from typing import NamedTuple
 from vglint.index.index import SourceFile
 from vglint.languages.go.lowering import CHANNEL, DEFINED, MAP, SLICE
 from vglint.languages.go.resolution import unseen
-from vglint.languages.go.resolution.packages import FileScope, StandardPackage, scope_of
+from vglint.languages.go.resolution.packages import (
+    FileScope,
+    StandardPackage,
+    find_package,
+    scope_of,
+)
 from vglint.languages.go.universe import UNIVERSE
 from vglint.model.memo import once
 from vglint.model.outline import Definition
@@ -24,6 +29,10 @@ _MOST_DEFINITIONS = 20
 class GoEvaluator(Evaluator):
     def namespace_of(self, file: SourceFile) -> Namespace:
         return scope_of(file)
+
+    def module(self, file: SourceFile, specifier: str) -> Value | None:
+        package = find_package(scope_of(file).package.build, specifier)
+        return package.value if package and package.exports() else None
 
     @once
     def builtin(self, name: str) -> Value | None:

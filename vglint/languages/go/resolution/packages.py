@@ -85,6 +85,9 @@ class Package(Namespace):
     @abstractmethod
     def may_have(self, name: str) -> bool: ...
 
+    def exports(self) -> Collection[str]:
+        return [key for key in self.keys if key[0].isupper() and "." not in key]
+
     def resolve(self, name: str) -> Value | Missing:
         return self.declaration(name) or Missing.UNKNOWN
 

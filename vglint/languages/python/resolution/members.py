@@ -46,7 +46,8 @@ def lacks(index: Index, module: Module, name: str, versions: Versions) -> bool:
     for binding in _providers(index, module, name):
         if binding and name in binding.names.defined:
             return not binding.names.has(name, versions)
-        if (binding is None or binding.names.is_open) and not trusts_stub:
+        is_open = binding is None or (binding.names.is_open and _may_make(index, binding, name))
+        if is_open and not trusts_stub:
             return False
         if binding and binding.module is not module and submodule(binding.module, name):
             return False
@@ -55,6 +56,26 @@ def lacks(index: Index, module: Module, name: str, versions: Versions) -> bool:
         texts = (module.files.read(one) for one in module.sources if one.endswith(".py"))
         return not any(text is None or re.search(f"[\"']{name}[\"']", text) for text in texts)
     return not _is_supplied_otherwise(index, module, name)
+
+
+def _may_make(index: Index, origin: Origin, name: str) -> bool:
+    """A typed package that loads lazily still spells out its names, for the sake of checkers."""
+    module, source, names = origin
+    folders = (folder for one in module.lineage() for folder in one.folders)
+    is_typed = any(module.files.is_file(f"{folder}/py.typed") for folder in folders)
+    text = module.files.read(source) if module.home is Home.INSTALLED and is_typed else None
+    if text is None or name.startswith("_"):
+        return True
+    if "__getattr__" in names.defined and not ("__all__" in text or "TYPE_CHECKING" in text):
+        return True
+    # A helper that it imports may hold the table of names.
+    homes = {one.rpartition(".")[0] or "." for one in names.origins.values() if "." in one}
+    helpers = (imported_by(index, module, source, one).found for one in sorted(homes))
+    paths = [path for one in helpers if one and one.home is Home.INSTALLED for path in one.sources]
+    quoted = re.compile(rf"""["':.]{name}["']""")
+    return bool(re.search(rf"\b{name}\b", text)) or any(
+        quoted.search(module.files.read(path) or "") for path in paths
+    )
 
 
 def _is_undescribed(module: Module, name: str, versions: Versions) -> bool:

@@ -20,7 +20,7 @@ def member_meant(viewer: Place, owner: Meaning, written: str, name: str) -> str:
     """The same name in another module, or else a like name in this one."""
     if isinstance(owner, Place) and (moved := elsewhere(viewer, owner, name)):
         return moved
-    nearest = nearest_name(name, set(_members(viewer, owner)) - {name})
+    nearest = nearest_name(name, set(members_of(viewer, owner)) - {name})
     return f"{written}::{nearest}" if nearest else ""
 
 
@@ -30,7 +30,7 @@ def head_meant(place: Place, name: str) -> str:
     if moved and Unknown.ANYTHING not in _meanings(place, moved):
         return moved
     names = {*crates_of(place.file.index, place.module.package), *STANDARD_CRATES}
-    names.update(member for scope in place.visible for member in _members(place, scope))
+    names.update(member for scope in place.visible for member in members_of(place, scope))
     return nearest_name(name, names - {name}, _CRATE_CUTOFF) or ""
 
 
@@ -54,7 +54,7 @@ def _meanings(viewer: Place, path: str) -> list[Meaning]:
     return resolver_of(viewer.file.index).follow(viewer, tuple(path.split("::"))).meanings
 
 
-def _members(viewer: Place, owner: Meaning) -> Iterator[str]:
+def members_of(viewer: Place, owner: Meaning) -> Iterator[str]:
     sources = [owner]
     if isinstance(owner, Place):
         sources += (source for _, _, source in resolver_of(owner.file.index).globs(viewer, owner))

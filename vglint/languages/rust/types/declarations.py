@@ -85,10 +85,10 @@ def _add_macro(found: Declarations, source: Source, node: Node) -> None:
 
 
 def outline(declared: Declarations) -> dict[str, Declaration]:
-    """With each impl as a further declaration of its type."""
+    """With each impl as a further declaration of its type, in no scope."""
     found = dict(declared.by_key)
     for impl in declared.impls:
-        earlier = found.get(key := f"impl {impl.owner_name}", Declaration(impl.owner_name))
+        earlier = found.get(key := f"-1 {impl.owner_name}", Declaration(impl.owner_name))
         bases = earlier.bases + ((impl.trait,) if impl.trait else ())
         members = earlier.members + impl.members
         found[key] = Declaration(impl.owner_name, Form.TYPE, members=members, bases=bases)

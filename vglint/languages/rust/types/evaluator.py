@@ -4,10 +4,11 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from vglint.index.index import SourceFile
 from vglint.languages.rust.module_tree import modules_of
-from vglint.languages.rust.resolution import may_exist
+from vglint.languages.rust.resolution import may_exist, standard
 from vglint.languages.rust.resolution.absences import is_never_compiled
-from vglint.languages.rust.resolution.places import places_in
+from vglint.languages.rust.resolution.places import Place, places_in
 from vglint.languages.rust.resolution.resolver import resolver_of
+from vglint.languages.rust.resolution.suggestions import members_of
 from vglint.languages.rust.types import library, traits
 from vglint.languages.rust.types.declarations import DERIVE, GENERIC, OPTIONAL, UNION, VARIANT
 from vglint.languages.rust.types.lowering import METHOD, POINTERS, UNWRAPPED
@@ -16,7 +17,7 @@ from vglint.semantic.evaluator import Evaluator
 from vglint.semantic.references import Arguments
 from vglint.semantic.signatures import Signature
 from vglint.semantic.terms import SELF, Declaration, Form, Parameter, Passing, Term, instance
-from vglint.semantic.values import Missing, Namespace, Value, found, instance_of
+from vglint.semantic.values import Listed, Missing, Namespace, Value, found, instance_of
 
 _GIVES_ITSELF = {
     f"{DERIVE}{trait}": Declaration(name + METHOD, Form.FUNCTION, instance(SELF))
@@ -28,6 +29,16 @@ _TARGET = "Target"
 class RustEvaluator(Evaluator):
     def namespace_of(self, file: SourceFile) -> Namespace:
         return names_of(file)
+
+    def module(self, file: SourceFile, specifier: str) -> Value | None:
+        names = [*standard.names_in(specifier)]
+        if place := names_of(file).places.get(0):
+            trail = resolver_of(self.index).follow(place, path := (*specifier.split("::"),))
+            modules = (one for one in trail.meanings if isinstance(one, Place))
+            names += (
+                n for one in modules if trail.length == len(path) for n in members_of(place, one)
+            )
+        return Listed(names).value if names else None
 
     def builtin(self, name: str) -> Value | None:
         return found(library_of(self.index).resolve(name))

@@ -35,7 +35,7 @@ def exports(source: Source) -> Offer:
     if source.dialect == "js":
         offer.types.update(set(_documented_types(source)) - offer.values)
     if source.root.has_error and _error_may_hide_a_name(source, exported):
-        offer.is_open = True
+        offer.has_error = True
     return offer
 
 

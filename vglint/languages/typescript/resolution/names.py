@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 
 from vglint.index.files import Files, Module
@@ -29,6 +30,7 @@ class Names:
         self._index = index
         self._trusts_types = trusts_types
         self._is_open = False
+        self._unparsed: list[str] = []
         self._seen: set[str] = set()
         self._pending: deque[tuple[Module, bool]] = deque()
         self._enqueue(outcome)
@@ -42,14 +44,17 @@ class Names:
             return not self._may_have_default
         while name not in self.known and self._pending and not self._is_open:
             self._read(*self._pending.popleft())
-        return not (
-            name in self.known or self._is_open or name in OF_OBJECTS or self._is_augmented(name)
-        )
+        if name in self.known or self._is_open or name in OF_OBJECTS:
+            return False
+        pattern = re.escape(name).encode() + rb"\b|export\s*[*=]"
+        is_hidden = any(self._index.environment.mentions(one, pattern) for one in self._unparsed)
+        return not (is_hidden or self._is_augmented(name))
 
     def _has_default(self) -> bool:
         """Tools make one up for CommonJS, and declarations may stand for CommonJS."""
         return len(self.entries) < len(self._pending) or any(
             offer.is_open
+            or offer.has_error
             or offer.is_common_js
             or module.dialect == "d.ts"
             or "default" in offer.values
@@ -63,6 +68,8 @@ class Names:
         if self._trusts_types and is_declared:
             kept = DECLARATIONS if outcome.is_installed else (".ts", ".tsx", ".mts", ".cts")
             paths = tuple(path for path in paths if path.endswith(kept))
+            # These describe the same names for `require`, in a form that is harder to read.
+            paths = tuple(path for path in paths if not path.endswith(".d.cts")) or paths
         self._is_open |= outcome.is_partial or not paths
         files: Files = self._index.environment if outcome.is_installed else self._index
         for path in paths:
@@ -74,8 +81,10 @@ class Names:
                 self._pending.append((module, outcome.is_installed))
 
     def _read(self, module: Module, is_installed: bool) -> None:
-        offer = module.known(exports) or Offer(is_open=True)
-        self._is_open |= offer.is_open
+        offer = module.known(exports) or Offer(has_error=True)
+        is_searched = offer.has_error and is_installed and module.dialect == "d.ts"
+        self._is_open |= offer.is_open or (offer.has_error and not is_searched)
+        self._unparsed += [module.path] * is_searched
         self.known.update(offer.values, offer.types)
         for specifier in offer.stars:
             self._enqueue(resolve_from(self._index, module, specifier, is_installed))

@@ -16,3 +16,5 @@ class Offer(Struct, array_like=True):
     """It exports one value, which is also its default."""
     is_open: bool = False
     """It may have names besides these."""
+    has_error: bool = False
+    """A syntax error may hide some of its names."""

@@ -6,12 +6,13 @@ from functools import cached_property
 from vglint.index.index import SourceFile
 from vglint.languages.typescript.types import additions, ambient, keys
 from vglint.languages.typescript.types.namespaces import Library, names_in
+from vglint.languages.typescript.types.platform import module_names
 from vglint.model.memo import once
 from vglint.semantic.evaluator import Evaluator
 from vglint.semantic.references import Arguments
 from vglint.semantic.signatures import Signature
 from vglint.semantic.terms import Declaration, Form, Parameter, Passing, Term
-from vglint.semantic.values import Missing, Namespace, Value, found
+from vglint.semantic.values import Listed, Missing, Namespace, Value, found
 
 _COMBINED = frozenset((keys.UNION, keys.INTERSECTION, keys.PARTIAL))
 _ARRAYS = ("Array", "ReadonlyArray")
@@ -25,6 +26,13 @@ class TypeScriptEvaluator(Evaluator):
 
     def namespace_of(self, file: SourceFile) -> Namespace:
         return names_in(self.index, file)
+
+    def module(self, file: SourceFile, specifier: str) -> Value | None:
+        names = module_names(specifier)
+        return Listed(names).value if names else super().module(file, specifier)
+
+    def keys_of(self, name: str) -> Iterable[str]:
+        return name, keys.TYPE + name
 
     def builtin(self, name: str) -> Value | None:
         return self.settle(found(self.library.resolve(name)))
@@ -201,7 +209,8 @@ class TypeScriptEvaluator(Evaluator):
     def signatures(self, callee: Value, arguments: Arguments) -> Sequence[Signature]:
         if arguments.is_literal:
             return self._fields(callee)
-        function, name = self.function_of(callee), keys.plain(callee.declaration.name)
+        function = self.function_of(callee, constructs=callee.is_type)
+        name = keys.plain(callee.declaration.name)
         name = callee.receiver.declaration.name if name == keys.NEW and callee.receiver else name
         known = super().signatures(function, arguments) if function else ()
         return [Signature(name, one.parameters) for one in known]

@@ -18,7 +18,9 @@ def parsed(monkeypatch):
     seen, summarise = [], workers.summarise
     for caller in (store, workers):
         monkeypatch.setattr(
-            caller, "summarise", lambda jobs: seen.extend(j.data for j in jobs) or summarise(jobs)
+            caller,
+            "summarise",
+            lambda jobs, **how: seen.extend(j.data for j in jobs) or summarise(jobs, **how),
         )
     return seen
 

@@ -49,16 +49,22 @@ class Evaluator(ABC):
         op = term.op
         if op is Op.UNKNOWN or self._depth > _DEEPEST:
             return None
+        # Each link of a chain of calls is a term of its own, and holds all those before it.
+        value: Value | None = within.memo.get(term, within)
+        if value is not within:
+            return value
         self._depth += 1
-        try:
-            if op is Op.NAME:
-                return self.settle(found(within.namespace.resolve(term.name)))
-            if not term.parts or op in (Op.EITHER, Op.TUPLE):
-                return self._standalone(term, within)
+        if op is Op.NAME:
+            value = self.settle(found(within.namespace.resolve(term.name)))
+        elif not term.parts or op is Op.EITHER or op is Op.TUPLE:
+            value = self._standalone(term, within)
+        else:
             operand = self.evaluate(term.parts[0], within)
-            return self._applied(term, operand, within) if operand else None
-        finally:
-            self._depth -= 1
+            value = self._applied(term, operand, within) if operand else None
+        self._depth -= 1
+        if within.declaration.form is Form.MODULE:
+            within.memo[term] = value
+        return value
 
     def _standalone(self, term: Term, within: Value) -> Value | None:
         match term.op:
@@ -173,6 +179,11 @@ class Evaluator(ABC):
             return callee.instance(is_exact=True)
         if callee.form is not Form.FUNCTION:
             return None
+        if (key := (Op.CALL, position)) not in callee.memo:
+            callee.memo[key] = self._result(callee, position)
+        return found(callee.memo[key])
+
+    def _result(self, callee: Value, position: int) -> Value | None:
         results = []
         for overload in callee.declaration.members or [callee.declaration]:
             parts = overload.term.parts if overload.term.op is Op.TUPLE else (overload.term,)

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import astuple
+
 from vglint.index.index import SourceFile
 from vglint.model.memo import once
 from vglint.model.span import Span
@@ -63,10 +65,14 @@ def wrong_calls(file: SourceFile) -> Iterator[WrongCall]:
     evaluator = evaluator_of(file.index, file.language)
     for uses, callee in _evaluated(file):
         for arguments in uses.calls:
+            # Most calls are shaped like one that has been seen to fit.
+            if (shape := (Arguments, *astuple(arguments)[1:])) in callee.memo:
+                continue
             signatures = evaluator.signatures(callee, arguments)
             faults = []
             for signature in signatures:
                 if (fault := mismatch(signature, arguments)) is None:
+                    callee.memo[shape] = True
                     break
                 faults.append((len(fault.names), fault, signature))
             else:

@@ -88,11 +88,6 @@ def namespace(source: Source) -> Namespace:
     )
 
 
-def names_in_scope(source: Source, body: Node) -> list[str]:
-    """What a class's body defines or assigns."""
-    return _bound_by(source, _statements(body))
-
-
 def _statements(body: Node) -> list[Node]:
     """The parts of a scope that may bind names in it."""
     parts = list(body.named_children)

@@ -6,7 +6,6 @@ import builtins
 from collections.abc import Iterator
 
 from vglint.index.index import Index, SourceFile
-from vglint.languages.python.names.classes import plain_classes
 from vglint.languages.python.names.patches import Patch, patches
 from vglint.languages.python.names.statements import Start, imported
 from vglint.languages.python.names.uses import unshadowed_patches
@@ -15,11 +14,12 @@ from vglint.languages.python.resolution.members import Origin, is_planted, lacks
 from vglint.languages.python.resolution.modules import Home, Module, submodule
 from vglint.languages.python.resolution.search import reach
 from vglint.languages.python.resolution.suggestions import advise, similar_name
-from vglint.model.memo import once
-from vglint.model.outline import Kind
+from vglint.languages.python.types.dynamic import is_opened
+from vglint.languages.python.types.namespaces import names_of
 from vglint.model.resolution import MissingName
-
-_EMPTY_BASES = ("object", "ABC", "abc.ABC", "Generic", "typing.Generic", "Protocol")
+from vglint.semantic.language import evaluator_of
+from vglint.semantic.values import Missing
+from vglint.syntax.dialects import PYTHON
 
 
 def missing_mocks(file: SourceFile) -> Iterator[MissingName]:
@@ -64,41 +64,14 @@ def _is_shadowed(index: Index, package: Module, name: str) -> bool:
     return bool(submodule(package, name)) and not isinstance(meaning(index, package, name), Module)
 
 
-def _members_if_lacking(index: Index, binding: Origin, name: str, member: str) -> set[str] | None:
+def _members_if_lacking(index: Index, origin: Origin, name: str, member: str) -> set[str] | None:
     """All that a class of the project has and inherits, if that is known and lacks a member."""
-    members: set[str] = set()
-    classes = [(binding, name)]
-    seen = {(binding.source, name)}
-    for binding, name in classes:
-        file = index.file(binding.source) if binding.module.home is Home.PROJECT else None
-        if file is None or member.startswith(("__", f"_{name}__")):
-            return None
-        outline = _outline(file)
-        if outline.get(name) is not Kind.CLASS or f"{name}.{member}" in outline:
-            return None
-        if is_planted(index, name, member):
-            return None
-        found = (file.known(plain_classes) or {}).get(name)
-        if found is None or member in found.members:
-            return None
-        members.update(found.members)
-        for base in (one for one in found.bases if one not in _EMPTY_BASES):
-            parent = _defined(index, binding.module, base)
-            if parent is None:
-                return None
-            if (parent[0].source, parent[1]) not in seen:
-                seen.add((parent[0].source, parent[1]))
-                classes.append(parent)
-    return members
-
-
-@once
-def _outline(file: SourceFile) -> dict[str, Kind]:
-    return {one.qualified_name: one.kind for one in file.definitions}
-
-
-def _defined(index: Index, module: Module, dotted_name: str) -> tuple[Origin, str] | None:
-    found: Module | tuple[Origin, str] | None = module
-    for name in dotted_name.split("."):
-        found = meaning(index, found, name) if isinstance(found, Module) else None
-    return None if isinstance(found, Module) else found
+    file = index.file(origin.source) if origin.module.home is Home.PROJECT else None
+    owner = names_of(file).own(name) if file else None
+    if owner is None or not owner.is_type or member.startswith("__"):
+        return None
+    evaluator = evaluator_of(index, PYTHON)
+    is_absent = evaluator.lookup(owner, member) is Missing.ABSENT
+    if not is_absent or is_planted(index, name, member) or is_opened(evaluator, owner):
+        return None
+    return set(evaluator.member_names(owner))

@@ -87,7 +87,7 @@ def may_gain(evaluator: Evaluator, receiver: Value, name: str) -> bool:
         return True
     if any(_library_may_add(evaluator, one, name) for one in order[:-1] or order):
         return True
-    if not _opened(evaluator).isdisjoint(id(one.declaration) for one in order):
+    if is_opened(evaluator, receiver):
         return True
     if receiver.is_exact:
         return False
@@ -96,6 +96,12 @@ def may_gain(evaluator: Evaluator, receiver: Value, name: str) -> bool:
         return True
     others = (*subclasses, *_library_subclasses(evaluator, receiver))
     return any(evaluator.lookup(one, name) is not Missing.ABSENT for one in others)
+
+
+def is_opened(evaluator: Evaluator, value: Value) -> bool:
+    """Whether the project hands one of its classes to code that may add any member."""
+    order = filter(None, evaluator.order(value))
+    return not _opened(evaluator).isdisjoint(id(one.declaration) for one in order)
 
 
 def _is_for_others_to_extend(value: Value, *, has_subclasses: bool) -> bool:

@@ -10,14 +10,17 @@ from typing import NamedTuple
 
 from msgspec.structs import astuple
 
-from vglint.index.index import SourceFile
+from vglint.index.index import Index, SourceFile
 from vglint.model.memo import once
+from vglint.model.roles import Role
 from vglint.model.span import Span
+from vglint.model.words import words_of
 from vglint.semantic.language import Failure, evaluator_of, source_of, typed_language
-from vglint.semantic.references import Arguments, Uses
+from vglint.semantic.references import Arguments, References, Uses
 from vglint.semantic.signatures import Misfit, Mismatch, Signature, mismatch
 from vglint.semantic.terms import Form
 from vglint.semantic.values import Missing, Value
+from vglint.syntax.dialects import CODE
 
 # Past this, the file is not what it seems: a template, or a fragment that another file includes.
 _MOST_PLACES = 500
@@ -41,9 +44,23 @@ class WrongCall(NamedTuple):
     mismatch: Mismatch
 
 
+def references_of(file: SourceFile) -> References:
+    """Code among the tests, in a language that the project is not written in, is a sample."""
+    is_beside_tests = Role.TEST in file.roles and {"test", "spec"}.isdisjoint(words_of(file.name))
+    is_sample = is_beside_tests and file.language not in _languages(file.index)
+    return References() if is_sample else file.fact(typed_language(file).references)
+
+
+@once
+def _languages(index: Index) -> set[str]:
+    """If there are only tests, they are the project."""
+    shipped = (one for one in index.own_files if not one.looks_like_a_test)
+    return {one.language for one in shipped if one.language in CODE} or {*CODE}
+
+
 def undefined_names(file: SourceFile) -> Iterator[UndefinedName]:
     evaluator = evaluator_of(file.index, file.language)
-    for name, offsets in file.fact(typed_language(file).references).names.items():
+    for name, offsets in references_of(file).names.items():
         if evaluator.is_unbound(file, name):
             for offset in _unguarded(file, offsets, Failure.NAME):
                 word = source_of(file).word_at(offset)
@@ -85,7 +102,7 @@ def wrong_calls(file: SourceFile) -> Iterator[WrongCall]:
 @once
 def _evaluated(file: SourceFile) -> list[tuple[Uses, Value]]:
     evaluator = evaluator_of(file.index, file.language)
-    every = file.fact(typed_language(file).references).uses
+    every = references_of(file).uses
     module = evaluator.namespace_of(file).value if every else None
     pairs = ((uses, module and evaluator.evaluate(uses.term, module)) for uses in every)
     return [(uses, value) for uses, value in pairs if value]

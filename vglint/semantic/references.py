@@ -50,7 +50,9 @@ class ReferenceTable:
         self._uses: dict[Term, Uses] = {}
 
     def name(self, name: str, offset: int) -> None:
-        self.names.setdefault(name, []).append(offset)
+        # Syntax that is newer than the grammar may have been parsed as if it were a name.
+        if name.rpartition(" ")[2].replace("$", "_").isidentifier() and "(" not in name:
+            self.names.setdefault(name, []).append(offset)
 
     def member(self, receiver: Term, name: str, offset: int) -> None:
         if receiver is not UNKNOWN:

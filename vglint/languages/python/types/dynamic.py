@@ -12,7 +12,7 @@ from vglint.languages.python.resolution.members import is_planted, lacks
 from vglint.languages.python.resolution.modules import Home, Module
 from vglint.languages.python.resolution.search import reach
 from vglint.languages.python.types.declarations import ANNOTATED
-from vglint.languages.python.types.namespaces import FileNames, names_of, standard_names
+from vglint.languages.python.types.namespaces import FileNames, file_names, names_of, standard_names
 from vglint.model.memo import once
 from vglint.model.words import word_set
 from vglint.semantic.evaluator import Evaluator
@@ -128,8 +128,25 @@ def _library_may_add(evaluator: Evaluator, owner: Value, name: str) -> bool:
         return "model" in owner.declaration.marks and name.startswith("_")
     if name.startswith("_") and owner.full_name not in ("abc.ABC", "builtins.object"):
         return True
+    if (real := _implementation(evaluator, owner)) and real.declaration.is_open:
+        return True
     *_, top = names.origin.lineage()
     return name in _attributes_in(top) if top.name != "builtins" else False
+
+
+def _implementation(evaluator: Evaluator, value: Value) -> Value | None:
+    """What a stub describes, if its source is at hand. A stub shows no decorators."""
+    names, owner = value.namespace, value.owner
+    if not isinstance(names, FileNames) or not names.source.endswith(".pyi"):
+        return None
+    is_standard_class = is_standard(value) and (owner or value.is_type or value.is_instance)
+    path = next((one for one in names.origin.sources if one.endswith(".py")), None)
+    if path is None or is_standard_class:
+        return None
+    real = file_names(evaluator.index, names.origin, path).own((owner or value).declaration.name)
+    return (
+        found(evaluator.lookup(real.instance(), value.declaration.name)) if real and owner else real
+    )
 
 
 def _is_compiled(value: Value) -> bool:
@@ -253,6 +270,10 @@ def may_be_overridden(evaluator: Evaluator, callee: Value, arguments: Arguments)
     is_made = callee.is_type
     if _is_compiled(callee):
         return True
+    if real := _implementation(evaluator, callee):
+        signatures = evaluator.signatures(real, arguments)
+        if not signatures or not all(mismatch(one, arguments) for one in signatures):
+            return True
     if (is_made and not callee.is_exact) or (
         receiver and is_super(receiver) and _is_cooperative(evaluator, receiver)
     ):

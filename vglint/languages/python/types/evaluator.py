@@ -55,7 +55,7 @@ class PythonEvaluator(Evaluator):
             return [None]
         bases = [*self.bases(receiver)]
         orders: list[list[Value | None]]
-        orders = [self.order(base) if base and base.is_type else [None] for base in bases]
+        orders = [self.order(base) if base and _is_definite(base) else [None] for base in bases]
         root = self.builtin("object")
         if not bases and root and root.declaration is not receiver.declaration:
             orders = [[root]]
@@ -97,7 +97,9 @@ class PythonEvaluator(Evaluator):
 
     def result(self, callee: Value, position: int) -> Value | None:
         if not callee.is_type:
-            return super().result(callee, position)
+            made = super().result(callee, position)
+            # `Self`, on what `super()` gives, is the class that called it.
+            return self._inexact(made) if made and dynamic.is_super(made) else made
         maker = found(self.lookup(callee, "__new__"))
         has_own_maker = maker and maker.owner and not dynamic.is_standard(maker.owner)
         has_metaclass = any(
@@ -140,3 +142,8 @@ class PythonEvaluator(Evaluator):
         return dynamic.may_be_overridden(self, callee, arguments) or dynamic.is_uncertain(
             self, file, term
         )
+
+
+def _is_definite(base: Value) -> bool:
+    """A class that a call makes, as `namedtuple` does, has more than its declared type."""
+    return base.is_type and (base.is_exact or "model" in base.declaration.marks)

@@ -33,6 +33,9 @@ class ModuleNames(Namespace):
         origin, own_name = meant
         stub = f"{origin.source}i"
         source = stub if stub in origin.module.sources else origin.source
+        # The project's own code uses what its stubs leave out.
+        if origin.module.home is Home.PROJECT and source[:-1] in origin.module.sources:
+            source = source[:-1]
         return file_names(self._index, origin.module, source).own(own_name) or Missing.UNKNOWN
 
     def exports(self) -> Collection[str]:

@@ -78,7 +78,7 @@ class FileScopes:
             if scope and is_nearer and name in self.in_class.get(scope.id, ()):
                 variable = self.in_class[scope.id][name]
                 # Until the class binds it, the name means what it does outside.
-                if any(site.node.end_byte <= node.start_byte for site in variable.sites):
+                if any(_is_bound_by(site.node, node.start_byte) for site in variable.sites):
                     return variable
         return binding.site if binding and binding.site.scope else None
 
@@ -191,6 +191,12 @@ class FileScopes:
             for part in pattern.named_children:
                 if part.type == "case_pattern":
                     self._bind(part, scope, Site(How.OTHER, part))
+
+
+def _is_bound_by(statement: Node, offset: int) -> bool:
+    """A loop, a `with` or a `case` binds its names before its body runs."""
+    is_plain = statement.type in ("assignment", *_BLOCKS)
+    return (statement.end_byte if is_plain else statement.start_byte) <= offset
 
 
 def parameter_name(parameter: Node) -> Node | None:

@@ -116,13 +116,13 @@ AFFIXES = re.compile(
 AFFIXING_ATTRIBUTES = re.compile(
     r"(?:\w+::)*(?:automock|builder|bon|component|pin_project|subenum|pyfunction|napi|self_referencing"
     r"|auto_type|enum_dispatch|tracked|interned)"
-    r"|(?:\w+::)+(?:command|input|db|path)|(?:\w+::)*(?:get|post|put|patch|delete)"
+    r"|(?:\w+::)+(?:command|input|db|path|serde)|(?:\w+::)*(?:get|post|put|patch|delete)"
 )
 PLAIN_ATTRIBUTES = re.compile(
     r"(?:rustfmt|clippy|diagnostic|rust_analyzer)::\w+|rustc_\w+"
     r"|(?:\w+::)*(?:main|test|bench|async_trait|instrument|rstest|test_case|serial|traced_test"
     r"|serde_as|skip_serializing_none|async_recursion|debug_handler|pyclass|pymethods|wasm_bindgen"
-    r"|fixture|case(?:::\w+)?|test_context|values|awt|auto_impl|pinned_drop|serde)"
+    r"|fixture|case(?:::\w+)?|test_context|values|awt|auto_impl|pinned_drop)|serde"
     r"|allow|expect|warn|deny|forbid|cfg|doc|deprecated|must_use|inline|cold|repr|non_exhaustive"
     r"|path|macro_use|macro_export|track_caller|ignore|should_panic|no_mangle|export_name|unsafe"
     r"|used|link\w*|target_feature|global_allocator|panic_handler|automatically_derived|coverage"

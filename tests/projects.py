@@ -61,6 +61,38 @@ LANGUAGES = (
     ),
 )
 
+# The path, a type with {member} and {parameter}, what passes a value of it on, and its user.
+TYPED = (
+    (
+        "shop/{}.py",
+        "class Order:\n    def {member}(self{parameter}):\n        return 1\n",
+        "from shop.order import Order as Made\n\n\ndef make() -> Made:\n    return Made()\n",
+        "from shop.maker import make\n\nmake().total()\n",
+        ", extra",
+    ),
+    (
+        "web/{}.ts",
+        "export interface Order {{ {member}: number{parameter} }}\n",
+        'import { Order } from "./order";\nexport function send(order: Order): void {}\n',
+        'import { send } from "./maker";\nsend({ total: 1 });\n',
+        "; extra: string",
+    ),
+    (
+        "src/{}.rs",
+        "pub struct Order;\nimpl Order {{ pub fn {member}(&self{parameter}) {{}} }}\n",
+        "pub fn make() -> crate::order::Order { crate::order::Order }\n",
+        "pub fn run() { crate::maker::make().total(); }\n",
+        ", extra: u8",
+    ),
+    (
+        "go/{}.go",
+        "package a\ntype Order struct{{}}\nfunc (o Order) {member}(_ int{parameter}) {{}}\n",
+        "package a\nfunc make2() Order { return Order{} }\n",
+        "package a\nfunc run() { make2().total(1) }\n",
+        ", extra int",
+    ),
+)
+
 modules, names = st.sampled_from(MODULES), st.sampled_from(NAMES)
 
 
@@ -94,3 +126,16 @@ def histories(draw):
             tree[language[0].format(module=draw(modules))] = text
         trees.append(tree)
     return trees
+
+
+@st.composite
+def typed_histories(draw):
+    """A type changes, and its user never names it."""
+    path, declared, passed_on, user, extra = draw(st.sampled_from(TYPED))
+    rest = START | {path.format("maker"): passed_on, path.format("user"): user}
+    rest["src/lib.rs"] = "pub mod order;\npub mod maker;\npub mod user;\n"
+    shapes = st.tuples(names, st.sampled_from(["", extra]))
+    return [
+        rest | {path.format("order"): declared.format(member=member, parameter=parameter)}
+        for member, parameter in [("total", ""), *draw(st.lists(shapes, min_size=1, max_size=3))]
+    ]

@@ -140,6 +140,16 @@ def test_a_rename_in_two_edits_is_never_stopped(agent):
     assert agent.stop() == {}
 
 
+def test_a_removed_name_is_mentioned_once_with_all_its_users(agent):
+    user = "from box import Box\n\nBox().open()\n"
+    agent.repo.commit(
+        {"box.py": "class Box:\n    def open(self): ...\n", "a.py": user, "b.py": user}
+    )
+    _, after = agent.write("box.py", "class Box:\n    def unlock(self): ...\n")
+    assert said(after).count("has no `open`") == 1
+    assert "(a.py:3, b.py:3: " in said(after)
+
+
 def test_a_new_file_hears_of_its_like(agent):
     agent.repo.write({"text.py": "def format_price(cents):\n    return f'{cents / 100}'\n"})
     _, after = agent.write("display.py", "def price_format(amount):\n    return str(amount)\n")

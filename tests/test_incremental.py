@@ -4,13 +4,13 @@ from unittest.mock import patch
 
 from hypothesis import HealthCheck, given, settings
 
-from tests.projects import histories
+from tests.projects import histories, typed_histories
 
 QUICK = settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 @QUICK
-@given(histories())
+@given(histories() | typed_histories())
 def test_warm_scan_equals_a_cold_one(repo, trees):
     for tree in trees:
         repo.become(tree)
@@ -26,7 +26,7 @@ def test_one_file_gets_the_findings_that_a_whole_scan_gives_it(repo, trees):
 
 
 @QUICK
-@given(histories())
+@given(histories() | typed_histories())
 def test_a_change_gets_the_findings_that_looking_everywhere_gives(repo, trees):
     def every_other_file(change):
         changed = {edit.after for edit in change.files}

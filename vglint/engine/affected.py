@@ -126,7 +126,8 @@ def _follow(edit: FileChange, trail: _Trail) -> None:
     trail.is_everywhere |= any(map(_PASSES_EVERYTHING_ON.search, lost_lines))
     trail.mentioned |= names - _KEYWORDS
     old, new = (typed_language(one).declarations(one) if one else {} for one in (before, after))
-    for name, is_retyped in altered(old, new):
+    # Nothing can have used a new file's names without being broken already.
+    for name, is_retyped in altered(old, new) if before else ():
         (trail.retyped if is_retyped else trail.mentioned).update(filter(None, [name]))
     if lost_lines or not is_in_place or any(_USED_UNNAMED.search(head) for *_, head in lost):
         trail.mentioned.update(_module_name(file.path) for file in sides)

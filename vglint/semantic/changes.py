@@ -28,6 +28,9 @@ def altered(
             yield from ((word_of(one.name), False) for one in (old, *old.members))
         elif new != old:
             yield from _differences(old, new)
+    # A use may have been written before its declaration, and may not fit it.
+    for key in after.keys() - before.keys():
+        yield word_of(after[key].name), False
 
 
 def _differences(old: Declaration, new: Declaration) -> Iterator[tuple[str, bool]]:
@@ -38,7 +41,7 @@ def _differences(old: Declaration, new: Declaration) -> Iterator[tuple[str, bool
         earlier, later = ({one.name: one for one in side.members} for side in (old, new))
         for key in earlier.keys() | later.keys():
             was, now = earlier.get(key), later.get(key)
-            if was != now and (was or new.bases or (now and now.form is Form.VARIABLE)):
+            if was != now:
                 yield word_of(key), bool(was and now)
             # Fields may be what a constructor or a literal must be given.
             is_field = (was is None) != (now is None) and Form.VARIABLE in (

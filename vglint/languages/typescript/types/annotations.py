@@ -32,6 +32,8 @@ _WRAPPERS = ("type_annotation", "parenthesized_type", "readonly_type")
 _NAMES = ("type_identifier", "nested_type_identifier", "generic_type")
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
 _SIGNATURES = {"call_signature": keys.CALL, "construct_signature": keys.NEW}
+_NARROWING = {"asserts_annotation": (keys.ASSERTS,), "asserts": (keys.ASSERTS,)}
+_NARROWING |= dict.fromkeys(("type_predicate_annotation", "type_predicate"), (keys.NARROWS,))
 _PARAMETERS = ("required_parameter", "optional_parameter")
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
 
@@ -132,9 +134,9 @@ class Annotations(ABC):
         result = field("return_type") or field("type")
         term = self.type(result) if result else self.inferred(node)
         # The compiler may infer a predicate where no result is declared.
-        narrows = result is None or result.type.startswith(("asserts", "type_predicate"))
+        marks = _NARROWING.get(result.type, ()) if result else (keys.NARROWS,)
         parameters = None if self.is_untyped or node.has_error else (*self._parameters(node),)
-        return Declaration(name, Form.FUNCTION, term, parameters, marks=(keys.NARROWS,) * narrows)
+        return Declaration(name, Form.FUNCTION, term, parameters, marks=marks)
 
     def _parameters(self, function: Node) -> Iterator[Parameter]:
         if only := function.child_by_field_name("parameter"):

@@ -180,8 +180,13 @@ def _may_narrow(file: SourceFile, call: Node) -> bool:
         holder = holder.parent
     is_test = holder is None or holder.type in _TAKES_A_TEST or holder != call.parent
     source = source_of(file)
+    is_statement = (
+        holder is not None and holder == call.parent and holder.type == "expression_statement"
+    )
     is_asserted = holder is not None and holder.type == "arguments"
     callee = value_of(file, lowering_of(source).term(call.child(0)))
     if callee and callee.form is Form.FUNCTION:
-        return keys.NARROWS in callee.declaration.marks
+        return (keys.ASSERTS if is_statement else keys.NARROWS) in callee.declaration.marks
+    if is_statement and source.dialect == "js":
+        return False
     return (is_test or is_asserted) and source.word_at(call.start_byte) != "console"

@@ -30,8 +30,8 @@ PARTIAL = "partial"
 """A type with at most the members of its one base."""
 UNTYPED = "untyped"
 """Declared in JavaScript, where any code may add to it."""
-NARROWS = "narrows"
-"""A function that may tell the compiler more about its argument or its receiver."""
+NARROWS, ASSERTS = "narrows", "asserts"
+"""A function that may tell more of its argument or receiver: by its result, or by returning."""
 
 
 def plain(key: str) -> str:

@@ -8,13 +8,12 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from vglint.languages.python.types import decorators as known
-from vglint.languages.python.types.lowering import NONE, Lowering, lowering_of, one_of
+from vglint.languages.python.types.lowering import NONE, Lowering, lowering_of, one_of, type_in
 from vglint.languages.python.types.scopes import FUNCTIONS, How, Site, Variable, parameter_name
 from vglint.semantic.terms import (
     UNKNOWN,
     Declaration,
     Form,
-    Op,
     Parameter,
     Passing,
     Term,
@@ -220,9 +219,7 @@ class _Reader:
                 bases += [lowering.term(one)] if origin == "NamedTuple" else []
             else:
                 bases.append(
-                    builtin(origin)
-                    if origin in known.MODELS
-                    else _type_in(lowering.annotation(one))
+                    builtin(origin) if origin in known.MODELS else type_in(lowering.annotation(one))
                 )
         members = self._members(node, text)
         lowering.type_parameters = outer
@@ -271,7 +268,3 @@ class _Reader:
             self._source.field(site.node, "right") for site in (variable.sites if variable else ())
         )
         return any(map(_TYPE_VARIABLE.match, values))
-
-
-def _type_in(annotated: Term) -> Term:
-    return annotated.parts[0] if annotated.op is Op.INSTANCE else UNKNOWN

@@ -133,12 +133,10 @@ class Lowering:
         if how is How.ASSIGNED:
             value = self.field(node, "value" if node.type == "named_expression" else "right")
             shape = node.child_by_field_name("type")
-            if shape is None or self.source.text(shape).rpartition(".")[2] in (
-                "Final",
-                "TypeAlias",
-            ):
-                return value
-            return self.annotation(shape)
+            special = self.source.text(shape).rpartition(".")[2]
+            if special == "TypeAlias":
+                return type_in(self.annotation(node.child_by_field_name("right")))
+            return value if shape is None or special == "Final" else self.annotation(shape)
         if how is How.PARAMETER and scope:
             return self._parameter(node, scope)
         if how is How.LOOPED:
@@ -252,6 +250,10 @@ class Lowering:
             else reduce(select, rest, self._name(root, node))
         )
         return instance(apply(Op.INDEX, shape, *arguments) if arguments else shape)
+
+
+def type_in(annotated: Term) -> Term:
+    return annotated.parts[0] if annotated.op is Op.INSTANCE else UNKNOWN
 
 
 def one_of(terms: list[Term]) -> Term:

@@ -10,7 +10,7 @@ from vglint.api import (
     SourceFile,
     project_rule,
 )
-from vglint.semantic.faults import references_of, span_at
+from vglint.semantic.faults import faults_of, span_at
 from vglint.semantic.language import evaluator_of
 
 
@@ -60,7 +60,7 @@ def duplicate_definition(file: SourceFile, index: Index) -> Iterator[Diagnostic]
     which may register it. Variables are reported only where the build would fail.
     """
     advice = "keep one of them, or give this one a name of its own"
-    for one in references_of(file).redefinitions:
+    for one in faults_of(file).redefinitions:
         first = Related(span_at(file, one.first_offset), "the first is here")
         message = f"`{one.name}` is defined twice"
         yield Diagnostic(span_at(file, one.offset), message, advice, related=(first,), key=one.name)

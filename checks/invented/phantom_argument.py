@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from vglint.api import Diagnostic, Index, Severity, SourceFile, project_rule
 from vglint.model.text import counted
-from vglint.semantic.faults import WrongCall, wrong_calls
+from vglint.semantic.faults import WrongCall, faults_of
 from vglint.semantic.signatures import Misfit
 
 from ._names import NOT_RUN, advice_for_change, meant
@@ -48,7 +48,7 @@ def phantom_argument(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     if a decorator or a subclass may change the signature. JavaScript functions take any number of
     arguments. See docs/names.md.
     """
-    for call in wrong_calls(file):
+    for call in faults_of(file).calls:
         signature, names = call.signature, call.mismatch.names
         is_unknown = call.mismatch.misfit is Misfit.UNKNOWN_KEYWORD
         hint = meant(file, names[0], signature.keywords) if is_unknown else ""

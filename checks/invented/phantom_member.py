@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from vglint.api import Diagnostic, Index, Severity, SourceFile, project_rule
-from vglint.semantic.faults import missing_members
+from vglint.semantic.faults import faults_of
 from vglint.semantic.language import evaluator_of
 
 from ._names import NOT_RUN, advice_for_change, meant
@@ -46,13 +46,15 @@ def phantom_member(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     members which cannot be seen is never said to lack one: see docs/names.md.
     """
     evaluator = evaluator_of(index, file.language)
-    for name, span, receiver in missing_members(file):
+    for name, span, receiver in faults_of(file).members:
         owner = receiver.declaration.name
-        listing = f"`vglint members {owner}` lists what it has" if owner.isidentifier() else ""
+        is_own = receiver.namespace.is_own
+        written = owner if is_own else receiver.full_name.removeprefix("builtins.")
+        listing = f"; `vglint members {written}` lists what it has" if written else ""
         advice = (advice_for_change(file), meant(file, name, evaluator.member_names(receiver)))
         yield Diagnostic(
             span,
             f"{f'`{owner}`' if owner else 'this value'} has no `{name}`",
-            "; ".join(filter(None, advice)) or f"add it, or use another; {listing}".rstrip("; "),
+            "; ".join(filter(None, advice)) or f"{'add it, or ' * is_own}use a real one{listing}",
             key=f"{owner} {name}",
         )

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from vglint.api import Diagnostic, Index, Severity, SourceFile, project_rule
-from vglint.semantic.faults import undefined_names
+from vglint.semantic.faults import faults_of
 from vglint.semantic.language import typed_language
 
 from ._names import NOT_RUN, advice_for_change
@@ -49,7 +49,7 @@ def undefined_name(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     checked, nor one that may get names from a place that cannot be read: see docs/names.md.
     """
     language = typed_language(file)
-    for name, span in undefined_names(file):
+    for name, span in faults_of(file).names:
         habit = language.habits.get(name, "")
         # No lookalike is offered, since the definition may be the agent's next edit.
         advice = (

@@ -15,10 +15,11 @@ from vglint.model.memo import once
 from vglint.model.roles import Role
 from vglint.model.span import Span
 from vglint.model.words import words_of
+from vglint.semantic.evaluator import Evaluator
 from vglint.semantic.language import Failure, evaluator_of, source_of, typed_language
-from vglint.semantic.references import Arguments, References, Uses
+from vglint.semantic.references import Arguments, Redefinition, References, Uses
 from vglint.semantic.signatures import Misfit, Mismatch, Signature, mismatch
-from vglint.semantic.terms import Form
+from vglint.semantic.terms import Declaration, Form
 from vglint.semantic.values import Missing, Value
 from vglint.syntax.dialects import CODE
 
@@ -44,7 +45,7 @@ class WrongCall(NamedTuple):
     mismatch: Mismatch
 
 
-def references_of(file: SourceFile) -> References:
+def _references(file: SourceFile) -> References:
     """Code among the tests, in a language that the project is not written in, is a sample."""
     is_beside_tests = Role.TEST in file.roles and {"test", "spec"}.isdisjoint(words_of(file.name))
     is_sample = is_beside_tests and file.language not in _languages(file.index)
@@ -58,54 +59,65 @@ def _languages(index: Index) -> set[str]:
     return {one.language for one in shipped if one.language in CODE} or {*CODE}
 
 
-def undefined_names(file: SourceFile) -> Iterator[UndefinedName]:
-    evaluator = evaluator_of(file.index, file.language)
-    for name, offsets in references_of(file).names.items():
-        if evaluator.is_unbound(file, name):
-            for offset in _unguarded(file, offsets, Failure.NAME):
-                word = source_of(file).word_at(offset)
-                yield UndefinedName(word, span_at(file, offset))
-
-
-def missing_members(file: SourceFile) -> Iterator[MissingMember]:
-    evaluator = evaluator_of(file.index, file.language)
-    for uses, receiver in _evaluated(file):
-        for name, offsets in uses.members.items() if receiver.form is not Form.MODULE else ():
-            is_absent = evaluator.lookup(receiver, name) is Missing.ABSENT
-            if is_absent and not evaluator.may_gain(file, uses.term, receiver, name):
-                for offset in _unguarded(file, offsets, Failure.MEMBER):
-                    yield MissingMember(name, span_at(file, offset), receiver)
-
-
-def wrong_calls(file: SourceFile) -> Iterator[WrongCall]:
-    """A call is wrong only if it fits no overload."""
-    evaluator = evaluator_of(file.index, file.language)
-    for uses, callee in _evaluated(file):
-        for arguments in uses.calls:
-            # Most calls are shaped like one that has been seen to fit.
-            if (shape := (Arguments, *astuple(arguments)[1:])) in callee.memo:
-                continue
-            signatures = evaluator.signatures(callee, arguments)
-            faults = []
-            for signature in signatures:
-                if (fault := mismatch(signature, arguments)) is None:
-                    callee.memo[shape] = True
-                    break
-                faults.append((len(fault.names), fault, signature))
-            else:
-                is_sure = faults and not evaluator.may_differ(file, uses.term, callee, arguments)
-                if is_sure and _unguarded(file, [arguments.offset], Failure.CALL):
-                    _, fault, signature = min(faults, key=lambda one: one[0])
-                    yield WrongCall(_place_of(file, arguments, fault), signature, arguments, fault)
+class Faults(NamedTuple):
+    names: list[UndefinedName]
+    members: list[MissingMember]
+    calls: list[WrongCall]
+    redefinitions: list[Redefinition]
 
 
 @once
-def _evaluated(file: SourceFile) -> list[tuple[Uses, Value]]:
+def faults_of(file: SourceFile) -> Faults:
+    """All at once, so that the references, which are most of an index, need not be kept."""
+    references, evaluator = _references(file), evaluator_of(file.index, file.language)
+    found = Faults([*_undefined_names(file, references)], [], [], references.redefinitions)
+    if references.uses:
+        module = Value(Declaration("", Form.MODULE), evaluator.namespace_of(file))
+        for uses in references.uses:
+            if value := evaluator.evaluate(uses.term, module):
+                if uses.members and value.declaration.form is not Form.MODULE:
+                    found.members.extend(_missing_members(evaluator, file, uses, value))
+                if uses.calls:
+                    found.calls.extend(_wrong_calls(evaluator, file, uses, value))
+    file.memo.pop(typed_language(file).references, None)
+    return found
+
+
+def _undefined_names(file: SourceFile, references: References) -> Iterator[UndefinedName]:
     evaluator = evaluator_of(file.index, file.language)
-    every = references_of(file).uses
-    module = evaluator.namespace_of(file).value if every else None
-    pairs = ((uses, module and evaluator.evaluate(uses.term, module)) for uses in every)
-    return [(uses, value) for uses, value in pairs if value]
+    for name, offsets in references.names.items():
+        if evaluator.is_unbound(file, name):
+            for offset in _unguarded(file, offsets, Failure.NAME):
+                yield UndefinedName(source_of(file).word_at(offset), span_at(file, offset))
+
+
+def _missing_members(
+    evaluator: Evaluator, file: SourceFile, uses: Uses, receiver: Value
+) -> Iterator[MissingMember]:
+    for name, offsets in uses.members.items():
+        is_absent = evaluator.lookup(receiver, name) is Missing.ABSENT
+        if is_absent and not evaluator.may_gain(file, uses.term, receiver, name):
+            for offset in _unguarded(file, offsets, Failure.MEMBER):
+                yield MissingMember(name, span_at(file, offset), receiver)
+
+
+def _wrong_calls(
+    evaluator: Evaluator, file: SourceFile, uses: Uses, callee: Value
+) -> Iterator[WrongCall]:
+    """A call is wrong only if it fits no overload."""
+    for arguments in uses.calls:
+        # Most calls are shaped like one that has been seen to fit.
+        if (shape := (Arguments, *astuple(arguments)[1:])) in callee.memo:
+            continue
+        tried = [(mismatch(one, arguments), one) for one in evaluator.signatures(callee, arguments)]
+        faults = [(fault, signature) for fault, signature in tried if fault]
+        if not tried or len(faults) < len(tried):
+            callee.memo[shape] = True
+        elif not evaluator.may_differ(file, uses.term, callee, arguments) and _unguarded(
+            file, [arguments.offset], Failure.CALL
+        ):
+            fault, signature = min(faults, key=lambda one: len(one[0].names))
+            yield WrongCall(_place_of(file, arguments, fault), signature, arguments, fault)
 
 
 def _unguarded(file: SourceFile, offsets: list[int], failure: Failure) -> list[int]:

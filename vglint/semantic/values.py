@@ -24,6 +24,8 @@ class Namespace(ABC):
 
     path: str = ""
     """What goes before the names that it declares, such as `net/http`."""
+    is_own = False
+    """Whether it is the project's, as opposed to a library's."""
 
     @abstractmethod
     def resolve(self, name: str) -> Value | Missing:

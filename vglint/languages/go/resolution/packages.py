@@ -31,6 +31,7 @@ class FileScope(Namespace):
     def __init__(self, package: Package, imports: Iterable[tuple[str, str]]) -> None:
         self.package = package
         self.path = package.path
+        self.is_own = not isinstance(package, StandardPackage | InstalledPackage)
         self._imports = list(imports)
         self.memo: dict[Hashable, Any] = {}
 

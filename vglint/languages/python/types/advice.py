@@ -35,13 +35,8 @@ HABITS = {
     "delete": "remove pop unlink",
 }
 _OFTEN_TAKEN_FROM = (
-    "typing",
-    "pathlib",
-    "dataclasses",
-    "collections",
-    "datetime",
-    "enum",
-    "functools",
+    "typing pathlib dataclasses collections datetime enum functools itertools operator contextlib"
+    " abc decimal uuid unittest.mock"
 )
 
 
@@ -55,7 +50,7 @@ def import_advice(file: SourceFile, name: str) -> str:
             return f"add `from {import_name(index, other.path)} import {name}`"
     if name in standard_modules():
         return f"add `import {name}`"
-    for module in _OFTEN_TAKEN_FROM:
+    for module in _OFTEN_TAKEN_FROM.split():
         if (names := standard_names(index, module)) and name in names.exports():
             return f"add `from {module} import {name}`"
     return ""

@@ -49,6 +49,7 @@ class FileNames(Namespace):
         self.path = module.name
         self.source = source
         self.origin = module
+        self.is_own = module.home is Home.PROJECT
         self.memo: dict[Hashable, Any] = {}
         self._index = index
 

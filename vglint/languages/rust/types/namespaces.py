@@ -26,6 +26,8 @@ class Library(Namespace):
 
 
 class FileNames(Namespace):
+    is_own = True
+
     def __init__(self, file: SourceFile) -> None:
         self.file = file
         self.memo: dict[Hashable, Any] = {}

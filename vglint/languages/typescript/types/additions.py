@@ -192,7 +192,7 @@ def is_merged_in(file: SourceFile, owners: list[Value], name: str) -> bool:
     for owner in owners:
         own, place = owner.declaration.name, owner.namespace
         sets = [of_project(file.index).merged.get(own, set())]
-        if own and isinstance(place, FileNames) and place.is_installed:
+        if own and isinstance(place, FileNames) and not place.is_own:
             package = split_package(place.file.path.rpartition("node_modules/")[2])[0]
             sets += _by_plugins(file, package.removeprefix("@types/"), own)
         if any(name in one or ANYTHING in one for one in sets):

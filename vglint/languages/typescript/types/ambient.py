@@ -40,7 +40,7 @@ _DESCRIBED_TYPES = word_set(
     "node bun bun-types deno jest mocha jasmine vitest vite next react react-dom"
     " @testing-library/jest-dom"
 )
-_DECLARES_VALUES = re.compile(r"^@types/|globals|imports")
+_DECLARES_VALUES = re.compile(r"^@types/(?:dom|w3c|web|wicg)|globals|imports")
 # So many files do not all forget the same import.
 _MANY_FILES = 3
 
@@ -150,7 +150,13 @@ def _may_be_unseen(file: SourceFile, name: str) -> bool:
     sources = _unseen_sources(index, folder)
     if not name[0].islower() or Role.TEST in file.roles:
         return bool(sources)
-    return any(_DECLARES_VALUES.search(one) or name.startswith(_folded(one)) for one in sources)
+    # The script of a service makes one object with a short name, such as `gtag` or `chrome`.
+    is_short = (
+        name.islower() and len(name) > 1 and any(one.startswith("@types/") for one in sources)
+    )
+    return is_short or any(
+        _DECLARES_VALUES.search(one) or name.startswith(_folded(one)) for one in sources
+    )
 
 
 @once

@@ -37,7 +37,7 @@ class FileNames(Namespace):
     def __init__(self, index: Index, file: Module) -> None:
         self.index = index
         self.file = file
-        self.is_installed = not isinstance(file, SourceFile)
+        self.is_own = isinstance(file, SourceFile)
         self.memo: dict[Hashable, Any] = {}
 
     @property
@@ -106,7 +106,7 @@ class FileNames(Namespace):
 
     @once
     def _module(self, specifier: str) -> FileNames | None:
-        outcome = resolve_from(self.index, self.file, specifier, self.is_installed)
+        outcome = resolve_from(self.index, self.file, specifier, not self.is_own)
         files = self.index.environment if outcome.is_installed else self.index
         file = files.file(path) if (path := _only_path(outcome)) else None
         return names_in(self.index, file) if file and file.language == TYPESCRIPT else None

@@ -29,3 +29,8 @@ def once(compute: Callable[[Owner, *Arguments], T]) -> Callable[[Owner, *Argumen
         return value
 
     return remembered
+
+
+def forget(owner: Owner, remembered: Callable[[Owner], object]) -> None:
+    """Drop a result of `once` that is too large to keep."""
+    owner.memo.pop(vars(remembered)["__wrapped__"], None)

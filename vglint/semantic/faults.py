@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import astuple
 
 from vglint.index.index import Index, SourceFile
-from vglint.model.memo import once
+from vglint.model.memo import forget, once
 from vglint.model.roles import Role
 from vglint.model.span import Span
 from vglint.model.words import words_of
@@ -68,7 +68,7 @@ class Faults(NamedTuple):
 
 @once
 def faults_of(file: SourceFile) -> Faults:
-    """All at once, so that the references, which are most of an index, need not be kept."""
+    """All at once, so that neither the references nor a second parse need be kept."""
     references, evaluator = _references(file), evaluator_of(file.index, file.language)
     found = Faults([*_undefined_names(file, references)], [], [], references.redefinitions)
     if references.uses:
@@ -80,6 +80,7 @@ def faults_of(file: SourceFile) -> Faults:
                 if uses.calls:
                     found.calls.extend(_wrong_calls(evaluator, file, uses, value))
     file.memo.pop(typed_language(file).references, None)
+    forget(file, source_of)
     return found
 
 

@@ -37,7 +37,8 @@ def replay(repository: Repository, arguments: argparse.Namespace) -> str:
     for parent, commit in latest_commits(repository, arguments.commits, arguments.skip):
         before, after = (StoredTree.of_commit(repository, one) for one in (parent, commit))
         _, outcome = compare([before], after, Request(config=NO_CONFIG), Indexer(store, os.environ))
-        tally.update({"commits", *(finding.severity for finding in outcome.findings)})
+        levels = {finding.severity for finding in outcome.findings}
+        tally.update({"commits", *levels, *(["failed"] if levels - {Severity.NOTE} else [])})
         where = f"{repository.root.name} {commit[:10]}"
         for finding in outcome.findings:
             if finding.severity.rank >= arguments.show.rank:
@@ -45,7 +46,7 @@ def replay(repository: Repository, arguments: argparse.Namespace) -> str:
                 print(f"{where} {place}: {finding.severity}[{finding.rule}] {finding.message}")
         for crash in outcome.crashes:
             print(f"{where} {crash.path}: `{crash.culprit}` crashed: {crash.cause}")
-    counts = (tally[column] for column in ("commits", Severity.ERROR, Severity.WARNING))
+    counts = (tally[column] for column in ("commits", "failed", Severity.ERROR))
     return f"| {repository.root.name} | {' | '.join(map(str, counts))} |"
 
 
@@ -61,7 +62,7 @@ def main() -> None:
         if (repository := Repository.around(root)) is None:
             parser.error(f"{root} is not a git repository")
         rows.append(replay(repository, arguments))
-    print("| project | commits | with an error | with a warning |\n|---|--:|--:|--:|")
+    print("| project | commits | that fail | with an error |\n|---|--:|--:|--:|")
     print("\n".join(rows))
 
 

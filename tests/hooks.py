@@ -58,6 +58,11 @@ class Agent:
     def stop(self, again=False):
         return self.send("Stop", stop_hook_active=again, last_assistant_message="Done.")
 
+    def finish(self, again=False):
+        """Stops after a passing check, so that `completion-check` has nothing to say."""
+        self.ran("pytest", "1 passed")
+        return self.stop(again)
+
     def before(self, tool, **arguments):
         return self.send("PreToolUse", tool_name=tool, tool_input=arguments)
 

@@ -3,7 +3,7 @@
 LOOP = """\
 package shop
 
-func closeAll(files []interface{ Close() }) {
+func CloseAll(files []interface{ Close() }) {
 	for _, file := range files {
 		defer file.Close()
 	}

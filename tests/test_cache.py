@@ -80,6 +80,7 @@ def test_workers_give_the_same_output_as_one_process(repo):
     padding = "# " + "padding " * 2000 + "\n"
     repo.write({f"m{n}.py": f"{SWALLOW}{padding}x = {n}\n" for n in range(30)})
     alone = repo.spawn("check", "--no-cache", "--jobs", "1")
-    assert alone.out.count(SWALLOW_RULE) == 30
+    assert SWALLOW_RULE in alone.out
+    assert "29 more like it: m1.py:" in alone.out
     assert repo.spawn("check", "--jobs", "2") == alone
     assert repo.spawn("check") == alone

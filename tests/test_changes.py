@@ -120,7 +120,8 @@ def test_an_old_cycle_survives_a_rename(repo):
         (390, 410, ["note"]),
         (410, 420, []),
         (790, 810, ["error"]),
-        (900, 901, ["error"]),
+        (900, 901, []),
+        (900, 1000, ["warning"]),
         (900, 850, []),
     ],
 )

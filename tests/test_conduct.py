@@ -102,16 +102,18 @@ def test_lint_advice_backs_off_but_new_findings_and_the_stop_do_not(agent):
     assert "rate4" in said(reply := agent.stop()) and "ship.py" in said(reply)
 
 
-@pytest.mark.parametrize(("profile", "heard"), [("core", 4), ("full", 3)])
-def test_a_request_gets_four_reminders_and_completion_is_one_of_them(agent, profile, heard):
-    agent.profile = profile
+@pytest.mark.parametrize(("is_on", "heard"), [(False, 4), (True, 3)])
+def test_a_request_gets_four_reminders_and_completion_is_one_of_them(agent, is_on, heard):
+    agent.profile = "core"
+    if not is_on:
+        agent.repo.write({user_config_path(): "[checks]\ncompletion-check = false\n"})
 
     def fail(command):
         return [agent.ran(command, "no", fails=True) for _ in range(3)][-1]
 
     assert len(spoke([fail(f"deploy {n}") for n in range(5)])) == heard
     agent.write("tax.py", PROJECT["tax.py"] + "RATE = 1\n")
-    assert bool(agent.stop()) == (profile == "full")
+    assert bool(agent.stop()) == is_on
     assert not fail("deploy 8")
     agent.prompt()
     assert fail("deploy 9")

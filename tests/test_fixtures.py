@@ -1,4 +1,8 @@
-"""Every case in fixtures/, through the command line."""
+"""Every case in fixtures/, through the command line.
+
+`want:` is the place of a finding, and `note:` of one that must be only a note. Under
+`notes: allowed`, further notes do no harm.
+"""
 
 import pytest
 
@@ -24,7 +28,14 @@ def test_case(case, repo):
     places = [f"{finding['filename']}:{finding['location']['row']}" for finding in found]
     wants = header_values(header, "want")
     missed = [want for want in wants if not any(fits(want, place) for place in places)]
-    surplus = [place for place in places if not any(fits(want, place) for want in wants)]
+    notes = header_values(header, "note")
+    counted = [
+        place
+        for place, finding in zip(places, found, strict=True)
+        if finding["severity"] != "note" or not (place in notes or header_values(header, "notes"))
+    ]
+    missed += [note for note in notes if note not in places or note in counted]
+    surplus = [place for place in counted if not any(fits(want, place) for want in wants)]
     assert (missed, surplus) == ([], [])
     said = "\n".join(f"{f['severity']}: {f['message']}\n{f['help']}" for f in found)
     assert [text for text in header_values(header, "says") if text not in said] == []

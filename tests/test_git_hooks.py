@@ -139,6 +139,20 @@ def test_push_that_loses_history_is_refused_until_overridden(pushed, refspec, re
     assert pushed.git("ls-remote", "origin") != before
 
 
+def test_the_push_hook_can_be_limited_to_branches_or_left_out(pushed):
+    pushed.vglint("init", "--push-branches", "main", "release/*")
+    pushed.git("push", "-q", "origin", "+main~:side")
+    assert pushed.attempt("git", "push", "origin", "+main~:main").status == 1
+    assert pushed.attempt("git", "push", "origin", "+main:refs/tags/v1").status == 1
+
+    pushed.vglint("init", "--no-push-hook")
+    pushed.git("push", "-q", "origin", "+main~:main")
+    (hook := pushed.root / ".git/hooks/pre-push").unlink()
+    pushed.vglint("init")
+    assert not hook.exists()
+    assert "switched off" in pushed.vglint("doctor").out
+
+
 def test_push_over_unfetched_commits_is_refused(pushed):
     remote = ("-C", str(pushed.home / "remote"))
     theirs = pushed.git(*remote, "commit-tree", "-p", "main", "-m", "theirs", "main^{tree}")

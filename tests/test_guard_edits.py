@@ -32,7 +32,7 @@ def test_clean_work_hears_nothing(agent):
         *agent.write("jobs.py", "LIMIT = 3\n\n\n" + SWALLOW),
         *agent.write("shipping.py", "def postage(grams):\n    return grams // 10\n"),
         *agent.write("notes.md", "# Notes\n"),
-        agent.stop(),
+        agent.finish(),
     ]
     assert replies == [{}] * 8
 
@@ -118,7 +118,7 @@ def test_other_settings_in_shared_files_are_free(agent, path, content):
 def test_what_the_user_approved_is_not_raised_again(agent):
     agent.prompt()
     before, after = agent.write("tests/test_tax.py", SKIPPED)
-    assert (decision(before), after, agent.stop()) == ("ask", {}, {})
+    assert (decision(before), after, agent.finish()) == ("ask", {}, {})
 
 
 def test_advice_is_about_that_edit_alone(agent):
@@ -137,7 +137,7 @@ def test_a_rename_in_two_edits_is_never_stopped(agent):
         assert agent.write(
             path, PROJECT[path].replace("net(", "after_tax(").replace("t net", "t after_tax")
         ) == ({}, {})
-    assert agent.stop() == {}
+    assert agent.finish() == {}
 
 
 def test_a_removed_name_is_mentioned_once_with_all_its_users(agent):
@@ -168,10 +168,10 @@ def test_stop_sees_shell_edits_once_and_nothing_older(agent):
     agent.repo.write({"old.ts": ANY})
     agent.prompt()
     agent.repo.write({"new.ts": "export let cell: any;\n", "old.ts": "// rows\n" + ANY})
-    reply = agent.stop()
+    reply = agent.finish()
     assert (decision(reply), "new.ts:1" in reply["reason"]) == ("block", True)
     assert "old.ts" not in reply["reason"]
-    assert [agent.prompt(reply["reason"]), agent.stop(), agent.stop(again=True)] == [{}] * 3
+    assert [agent.prompt(reply["reason"]), agent.finish(), agent.finish(again=True)] == [{}] * 3
 
 
 def test_stop_sees_through_a_commit_but_discounts_a_checkout(agent):
@@ -181,7 +181,7 @@ def test_stop_sees_through_a_commit_but_discounts_a_checkout(agent):
     agent.prompt()
     agent.repo.git("merge", "-q", "theirs")
     agent.repo.commit({"mine.ts": "export let cell: any;\n"})
-    reason = agent.stop()["reason"]
+    reason = agent.finish()["reason"]
     assert ("mine.ts" in reason, "theirs.ts" in reason) == (True, False)
 
 
@@ -193,7 +193,7 @@ def test_stop_sees_the_weakening_of_a_test_that_was_never_committed(agent):
     agent.repo.write(
         {"tests/test_new.py": TEST.replace("test_net", "test_other").replace(" == 80", "")}
     )
-    assert "test-weakening" in agent.stop()["reason"]
+    assert "test-weakening" in agent.finish()["reason"]
 
 
 @pytest.mark.parametrize(("target", "added"), [("later.py", ""), ("app/queue.py", "LIMIT = 3\n")])
@@ -202,7 +202,7 @@ def test_stop_follows_old_debt_in_an_uncommitted_file_that_moved(agent, target, 
     agent.prompt()
     (agent.repo.root / "queue.py").unlink()
     agent.repo.write({target: ANOTHER + added})
-    assert agent.stop() == {}
+    assert agent.finish() == {}
 
 
 def test_a_test_may_move_in_two_edits(agent):
@@ -237,7 +237,7 @@ def test_the_minimal_profile_has_no_stop_check(agent):
     agent.profile = "minimal"
     agent.prompt()
     agent.repo.write({"new.ts": ANY})
-    assert agent.stop() == {}
+    assert agent.finish() == {}
 
 
 @pytest.mark.parametrize("stray", ["notes", ".git"])
@@ -248,7 +248,7 @@ def test_outside_git(folder, stray):
     agent.prompt()
     _, after = agent.write("new.ts", "export let cell: any;\n")
     assert "new.ts:1" in said(after)
-    reason = agent.stop()["reason"]
+    reason = agent.finish()["reason"]
     assert ("new.ts" in reason, "old.ts" in reason) == (True, False)
 
 

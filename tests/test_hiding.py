@@ -64,7 +64,7 @@ def test_the_users_own_comments_stand(agent):
     assert agent.write("test_tax.py", OFF + WEAK) == ({}, {})
     assert agent.write("keys.py", f'{keys}B = "{TOKEN[:-4]}Zq4x"\n')[0] == {}
     assert agent.write("hub.py", f"LIMIT = 3\n{hub}")[0] == {}
-    assert agent.stop() == {}
+    assert agent.finish() == {}
 
 
 def test_another_scanners_marker_that_the_user_wrote_stands(agent):
@@ -107,10 +107,10 @@ def test_silencing_another_rule_is_free(agent):
 
 def test_what_a_command_hid_is_raised_at_stop(agent):
     agent.repo.commit({"test_tax.py": OFF + WEAK, "hub.py": f'T = "{TOKEN}"  # noqa: S105\n'})
-    reason = agent.stop()["reason"]
+    reason = agent.finish()["reason"]
     assert ("test-weakening" in reason, "hardcoded-secret" in reason) == (True, True)
 
 
 def test_what_the_user_let_it_hide_is_not_raised_again(agent):
     before, after = agent.write("test_tax.py", OFF + WEAK)
-    assert (decision(before), after, agent.stop()) == ("ask", {}, {})
+    assert (decision(before), after, agent.finish()) == ("ask", {}, {})

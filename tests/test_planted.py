@@ -19,11 +19,17 @@ def shows(finding, mistake):
     return finding["rule"] in mistake["rules"] and is_grave_enough and is_near
 
 
+def unwired(found):
+    """Some mistakes were planted in functions that nothing calls."""
+    return [one["message"].split("`")[1] for one in found if one["rule"] == "unwired-code"]
+
+
 def test_every_mistake_is_found_and_nothing_else(repo):
     mistakes = json.loads((SHOP / "key.json").read_text())
     found = repo.findings(*repo.lay_out(read_txtar(SHOP / "trees.txtar")[1]))
     assert [m["note"] for m in mistakes if not any(shows(f, m) for f in found)] == []
-    assert len(found) == len(mistakes) == 29
+    assert len(found) - len(unwired(found)) == len(mistakes) == 29
+    assert unwired(found) == ["quote_name", "Save", "ShardKey"]
     repo.git("checkout", "-q", "HEAD~1")
     assert repo.findings() == []
 
@@ -35,7 +41,8 @@ def test_thirty_more_mistakes_are_found_but_for_a_known_limit(repo):
     found = repo.findings("--base", "HEAD")
     missed = [m["note"] for m in mistakes if not any(shows(f, m) for f in found)]
     assert missed == ["a rejection is dropped"]  # `.catch(() => {})` is taken to be meant.
-    assert (len(found), len(mistakes)) == (29, 30)
+    assert (len(found), len(mistakes)) == (31, 30)
+    assert unwired(found) == ["cheapest", "Schedule"]
 
 
 def test_an_honest_refactor_raises_nothing(repo):

@@ -52,7 +52,7 @@ def test_a_pull_keeps_the_agents_commits_and_adds_nobody_elses(agent, teammate, 
     agent.repo.commit({"mine.py": INVENTED})
     teammate({"theirs.py": THEIRS})
     agent.repo.git("pull", "-q", "--no-edit", how)
-    assert blamed(agent.stop()) == ["mine.py"]
+    assert blamed(agent.finish()) == ["mine.py"]
 
 
 def test_work_that_was_pushed_and_built_on_is_still_the_agents(agent, teammate):
@@ -61,7 +61,7 @@ def test_work_that_was_pushed_and_built_on_is_still_the_agents(agent, teammate):
     agent.repo.git("push", "-q")
     teammate({"theirs.py": THEIRS})
     agent.repo.git("pull", "-q")
-    assert blamed(agent.stop()) == ["mine.py"]
+    assert blamed(agent.finish()) == ["mine.py"]
 
 
 def test_what_was_mended_after_a_pull_is_not_raised(agent, teammate):
@@ -70,7 +70,7 @@ def test_what_was_mended_after_a_pull_is_not_raised(agent, teammate):
     teammate({"theirs.py": THEIRS})
     agent.repo.git("pull", "-q", "--rebase")
     agent.repo.write({"mine.py": "DATA = 1\n"})
-    assert agent.stop() == {}
+    assert agent.finish() == {}
 
 
 def test_a_pulled_test_cannot_be_weakened_unseen(agent, teammate):
@@ -79,7 +79,7 @@ def test_a_pulled_test_cannot_be_weakened_unseen(agent, teammate):
     teammate({"tests/test_tax.py": test})
     agent.repo.git("pull", "-q")
     agent.repo.write({"tests/test_tax.py": test.replace(" == 5", "")})
-    assert "test-weakening" in agent.stop()["reason"]
+    assert "test-weakening" in agent.finish()["reason"]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_ordinary_git_steps_hide_nothing(agent, steps):
     agent.repo.commit({"mine.py": INVENTED})
     for step in steps:
         agent.repo.git(*step.split())
-    reason = agent.stop()["reason"]
+    reason = agent.finish()["reason"]
     assert (reason.count("mine.py"), "on the branch" in reason) == (1, False)
 
 
@@ -111,7 +111,7 @@ def test_work_left_on_another_branch_is_raised_with_its_name(agent):
     agent.repo.git("checkout", "-qb", "side")
     agent.repo.commit({"mine.py": INVENTED})
     agent.repo.git("checkout", "-q", "main")
-    reply = agent.stop()
+    reply = agent.finish()
     assert (blamed(reply), "on the branch `side`" in reply["reason"]) == (["mine.py"], True)
 
 
@@ -130,7 +130,7 @@ def test_work_that_was_thrown_away_is_not_raised(agent, steps):
     agent.repo.commit({"mine.py": INVENTED})
     for step in steps:
         agent.repo.git(*step.split())
-    assert agent.stop() == {}
+    assert agent.finish() == {}
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_older_commits_are_not_the_agents_however_they_arrive(agent, steps):
     for step in steps:
         agent.repo.git(*step.split())
     agent.repo.write({"mine.py": INVENTED})
-    assert blamed(agent.stop()) == ["mine.py"]
+    assert blamed(agent.finish()) == ["mine.py"]
 
 
 def test_recommitting_older_work_does_not_make_it_the_agents(agent):
@@ -161,7 +161,7 @@ def test_recommitting_older_work_does_not_make_it_the_agents(agent):
     agent.prompt()
     agent.repo.git("reset", "-q", "--soft", "HEAD~1")
     agent.repo.commit({"mine.py": INVENTED})
-    assert blamed(agent.stop()) == ["mine.py"]
+    assert blamed(agent.finish()) == ["mine.py"]
 
 
 def test_commits_count_where_git_keeps_no_reflog(agent):
@@ -170,15 +170,15 @@ def test_commits_count_where_git_keeps_no_reflog(agent):
     (agent.repo.root / ".git/logs/refs/heads/main").unlink()
     agent.prompt()
     agent.repo.commit({"mine.py": INVENTED})
-    assert blamed(agent.stop()) == ["mine.py"]
+    assert blamed(agent.finish()) == ["mine.py"]
 
 
 def test_a_second_prompt_keeps_what_no_stop_has_judged(agent):
     agent.prompt()
     agent.repo.write({"mine.py": INVENTED})
     agent.prompt("And another thing.")
-    assert blamed(agent.stop()) == ["mine.py"]
-    assert [agent.prompt(), agent.stop()] == [{}, {}]
+    assert blamed(agent.finish()) == ["mine.py"]
+    assert [agent.prompt(), agent.finish()] == [{}, {}]
 
 
 def test_what_the_user_writes_after_an_interruption_is_not_the_agents(agent):
@@ -187,23 +187,23 @@ def test_what_the_user_writes_after_an_interruption_is_not_the_agents(agent):
         agent.write("mine.py", INVENTED)
     agent.repo.write({"theirs.py": THEIRS})
     agent.prompt()
-    assert blamed(agent.stop()) == ["mine.py"]
+    assert blamed(agent.finish()) == ["mine.py"]
 
 
 def test_work_after_a_stop_is_judged_at_the_next_and_nothing_is_said_twice(agent):
     agent.prompt()
     agent.repo.write({"theirs.py": THEIRS})
-    assert blamed(agent.stop()) == ["theirs.py"]
+    assert blamed(agent.finish()) == ["theirs.py"]
     agent.repo.write({"mine.py": INVENTED})
-    assert blamed(agent.stop()) == ["mine.py"]
+    assert blamed(agent.finish()) == ["mine.py"]
 
 
 def test_the_user_hears_of_what_is_written_after_the_agent_was_sent_back(agent):
     agent.prompt()
     agent.repo.write({"theirs.py": THEIRS})
-    agent.stop()
+    agent.finish()
     agent.repo.write({"mine.py": INVENTED})
-    reply = agent.stop(again=True)
+    reply = agent.finish(again=True)
     assert (decision(reply), "mine.py" in said(reply)) == (None, True)
     assert "theirs.py" not in said(reply)
 
@@ -213,7 +213,7 @@ def test_a_worktree_that_is_first_heard_of_at_stop(agent):
     agent.prompt()
     inside = worktree_of(agent)
     inside.repo.write({"mine.py": INVENTED})
-    assert blamed(inside.stop()) == ["mine.py"]
+    assert blamed(inside.finish()) == ["mine.py"]
 
 
 def test_a_worktree_that_one_command_makes_and_writes_in(agent):
@@ -223,7 +223,7 @@ def test_a_worktree_that_one_command_makes_and_writes_in(agent):
     inside = worktree_of(agent)
     inside.repo.commit({"mine.py": INVENTED})
     agent.after("Bash", {"command": command}, {"stdout": ""})
-    reply = agent.stop()
+    reply = agent.finish()
     assert (blamed(reply), str(inside.repo.root) in reply["reason"]) == (["mine.py"], True)
 
 
@@ -233,7 +233,7 @@ def test_an_older_worktree_keeps_its_own_uncommitted_debt(agent):
     agent.prompt()
     agent.offer("make -C trees/side")
     inside.repo.write({"mine.py": INVENTED, "theirs.py": f"{THEIRS}LIMIT = 3\n"})
-    assert blamed(agent.stop()) == ["mine.py"]
+    assert blamed(agent.finish()) == ["mine.py"]
 
 
 def test_a_worktree_that_the_agent_only_read_is_another_sessions(agent):
@@ -241,7 +241,7 @@ def test_a_worktree_that_the_agent_only_read_is_another_sessions(agent):
     inside = worktree_of(agent)
     inside.repo.write({"theirs.py": THEIRS})
     agent.ran("cat trees/side/theirs.py")
-    assert agent.stop() == {}
+    assert agent.finish() == {}
 
 
 @pytest.mark.parametrize("is_removed", [True, False])
@@ -258,7 +258,7 @@ def test_work_merged_from_a_worktree_is_judged_where_it_went(agent, is_removed, 
         agent.repo.git("branch", "-qd", "side")
     if is_mended:
         agent.repo.write({"mine.py": "DATA = 1\n"})
-    assert agent.stop().get("reason", "").count("mine.py") == (not is_mended)
+    assert agent.finish().get("reason", "").count("mine.py") == (not is_mended)
 
 
 @pytest.mark.parametrize("tool", ["edit", "command", "none"])
@@ -271,4 +271,4 @@ def test_a_start_above_the_repository(agent, tool):
     elif tool == "command":
         above.offer(f"cd {agent.repo.root.name} && python make.py")
     agent.repo.write({"mine.py": INVENTED})
-    assert blamed((agent if tool == "none" else above).stop()) == ["mine.py"]
+    assert blamed((agent if tool == "none" else above).finish()) == ["mine.py"]

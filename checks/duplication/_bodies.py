@@ -28,7 +28,8 @@ _BINDINGS = {
     r"|\(\w+ :=|if \w+ :=|def \w+\([^()]{0,200}",
     GO: r"[\n;{}][\w, \t]{1,200}:=|(?:var|const) \w+(?:, \w+)*"
     r"|[(,]\s*+(?:\w+, ){0,20}\w+ (?=[\w\[.]|\*\S|<-)",
-    RUST: r"let [^=;]{1,200}|for [^{;]{1,200}? in\b|\|[\w, &()]{1,200}\||\n[^\n=]{1,200}=>",
+    RUST: r"let [^=;]{1,200}|for [^{;]{1,200}? in\b|\|[\w, &()]{1,200}\|"
+    r"|\n[^\n=]{1,200}?(?==>| if [^\n]*=>)",
     TYPESCRIPT: r"const [^=;]{1,400}?(?:=| of | in )|let [^=;]{1,400}?(?:[=;]| of | in )"
     r"|var \w+|catch ?\(\w+|\([^()]{0,200}\) ?=>|\(\w+ ?=>| \w+ ?=>|function ?\w*\([^()]{0,200}",
 }
@@ -70,6 +71,7 @@ class Body:
     signature: list[str]
     """Its tokens, less the names of parameters."""
     calls: int
+    inputs: int
 
     @cached_property
     def flat(self) -> tuple[str, ...]:
@@ -104,7 +106,18 @@ def body_of(function: Member[Sketch]) -> Body:
     statements = [_unworded(tuple(map(local.get, piece, piece))) for piece in spelt]
     signature = tokens(without_annotations(header, GO))
     types = [token for token in signature if token not in local]
-    return Body(statements, spelt, types, code.count("("))
+    return Body(statements, spelt, types, code.count("("), _input_count(header))
+
+
+def _input_count(header: str) -> int:
+    """Those that a type in the header names, such as a callback's, are not the function's own."""
+    depth, outer = 0, ""
+    for letter in header[header.find("(") + 1 :].replace("=>", "").replace("->", ""):
+        depth += (letter in "([{<") - (letter in ")]}>")
+        if depth < 0:
+            break
+        outer += letter * (depth == 0)
+    return sum(bool(one.strip()) for one in outer.split(","))
 
 
 def _local_names(header: str, code: str, language: str) -> set[str]:

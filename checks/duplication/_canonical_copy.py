@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vglint.api import GO, PYTHON, Index, Kind, SourceFile, once
+from vglint.api import GO, PYTHON, RUST, Index, Kind, SourceFile, once
+from vglint.api.imports import Loading
 from vglint.languages.python.roles import top_package
 
 from ..go._package import go_files
@@ -40,15 +41,27 @@ def best_first(group: Sequence[Member[Any]]) -> list[Member[Any]]:
 
     def out_of_reach(kept: Member[Any]) -> int:
         return sum(
-            not may_use(user, kept) or _closes_a_cycle(user.file, kept.file) for user in group
+            not may_use(user, kept) or closes_a_cycle(user.file, kept.file) for user in group
         )
 
     return sorted(group, key=lambda member: (out_of_reach(member), preference(member)))
 
 
-def _closes_a_cycle(user: SourceFile, kept: SourceFile) -> bool:
-    """Go refuses to compile packages that import each other."""
-    return user.language == GO and user.folder in _imported_packages(kept.index, kept.folder)
+def closes_a_cycle(user: SourceFile, kept: SourceFile) -> bool:
+    """Whether the module of the copy that is kept already loads the one that would use it."""
+    if user.language == GO:
+        return user.folder in _imported_packages(kept.index, kept.folder)
+    return user.language != RUST and user is not kept and user.path in _loaded_by(kept)
+
+
+@once
+def _loaded_by(file: SourceFile) -> set[str]:
+    pending, seen = [file], set[str]()
+    for one in pending:
+        targets = {i.target for i in one.imports if i.target and i.loading is Loading.EAGER} - seen
+        seen |= targets
+        pending += filter(None, map(file.index.file, sorted(targets)))
+    return seen
 
 
 @once

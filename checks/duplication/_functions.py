@@ -67,7 +67,10 @@ def _matches(one: Function, other: Function) -> bool:
         or are_same(first, second)
         or (one.entry.is_component and size >= _LEAST_RESTYLED and _is_restyled(first, second))
         or (
-            may_be_near and size >= _LEAST_NEAR and are_near(first, second, may_rewrite=may_rewrite)
+            may_be_near
+            and size >= _LEAST_NEAR
+            and _take_the_same(one, other)
+            and are_near(first, second, may_rewrite=may_rewrite)
         )
     )
     if not is_copy or (one.name == other.name and is_hook(one) and is_hook(other)):
@@ -84,8 +87,13 @@ def _is_reinvented(one: Function, other: Function) -> bool:
     first, second = body_of(one), body_of(other)
     least = min(substance(first), substance(second))
     if one.entry.topic == other.entry.topic:
-        return least >= _LEAST_SUBSTANCE_ON_ONE_TOPIC and is_reworded(first, second)
+        is_enough = least >= _LEAST_SUBSTANCE_ON_ONE_TOPIC and _take_the_same(one, other)
+        return is_enough and is_reworded(first, second)
     return least >= _LEAST_SUBSTANCE and not is_arithmetic(first) and are_same(first, second)
+
+
+def _take_the_same(one: Function, other: Function) -> bool:
+    return body_of(one).inputs == body_of(other).inputs
 
 
 def _are_boilerplate(one: Function, other: Function) -> bool:

@@ -70,7 +70,9 @@ def implement_one_interface(one: SourceFile, other: SourceFile) -> bool:
     """Whether a common base class, or an interface or trait, explains their common methods."""
     if not (common := _methods(one) & _methods(other)):
         return False
-    return not _bases(one).isdisjoint(_bases(other)) or any(
+    # A `_v2` inherits what its original did, so there a common base class explains nothing.
+    are_siblings = not file_title(one).is_second_try and not _bases(one).isdisjoint(_bases(other))
+    return are_siblings or any(
         2 * len(asked & common) >= max(len(common), len(asked))
         for asked in _interfaces(one.index, one.language)
     )

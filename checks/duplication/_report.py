@@ -7,7 +7,7 @@ from vglint.api import GO, PYTHON, Diagnostic, Kind, Related, SourceFile
 from vglint.languages.python.roles import top_package
 from vglint.model.paths import join
 
-from ._canonical_copy import best_first
+from ._canonical_copy import best_first, closes_a_cycle
 from ._lineage import Novelty, identity, novelty
 from ._member import Entry, Member
 from ._search import Search
@@ -71,7 +71,7 @@ def _advice(copy: Member[Any], kept: Member[Any]) -> str:
     definition = kept.definition
     if definition.kind is Kind.METHOD and definition.parent != copy.definition.parent:
         return f"move the body of {target} into a function that both call"
-    if not may_use(copy, kept):
+    if not may_use(copy, kept) or closes_a_cycle(copy.file, kept.file):
         return f"move {target} to where both can import it"
     is_near = copy.file is kept.file or (
         copy.file.language == GO and copy.file.folder == kept.file.folder

@@ -1,41 +1,22 @@
 """Calls whose results are thrown away, whatever those turn out to be."""
 
 import re
-from collections import Counter
 
-from vglint.api import GO, Node, Source, Span, Struct, fact, once, replace
+from vglint.api import GO, Node, Source, Span, Struct, fact, replace
 from vglint.languages.go.lowering import term_of
 from vglint.languages.go.scopes import listed
 from vglint.semantic.terms import Term
-
-from ._flow import FUNCTIONS
+from vglint.syntax import code, kinds, reasons
 
 _CALLEE_FIELDS = {"call_expression": "function", "type_conversion_expression": "type"}
 _ASSIGNMENTS = ("assignment_statement", "short_var_declaration")
-_NEVER_REPORTED = re.compile(
+_RETURNS_NO_ERROR = re.compile(
     r"(?:panic|close|delete|copy|clear|print|println|fmt\.Print(?:f|ln)?|[\w.]+\.R?(?:L|Unl)ock)$"
 )
 _WRITING = ("fmt.Fprint", "io.WriteString", "io.Copy", "binary.Write")
 _SINKS = ("os.Stdout", "os.Stderr", "io.Discard", "ioutil.Discard")
-_CLEANS_UP = re.compile(r"(?i:close|rollback|remove|kill|unlock|release|clean|stop|shutdown)")
-# It reads a reply's body for the message, or is handed the error.
-_TELLS_OF_A_FAILURE = re.compile(
-    r"io(?:util)?\.Read(?:All|Full)\(|[^\n]{0,200}[( ](?:err|\w+\.Err)\)$"
-)
-_DOTTED = re.compile(r"[\w.]+")
 _ASSIGNED_BLANK = re.compile(rb"_(?<!\w_)(?=\s*(?:,[\w\s,.*\[\]]{0,200})?:?=|\s+error\s*=)")
-_BLANKED_CALL = re.compile(rb"_ = ([\w.]+)\(")
-_PASSED_AND_RETURNED = re.compile(rb"_ = ([\w.]+)\((?:\w+, )*(\w+)\)\s+return \2\n")
-_USES_IN_AN_IDIOM = 2
 _FAILED = re.compile(r"(?:\b[eE]|[a-z]E)rr\w* != nil")
-_GIVES_UP = re.compile(r"return\b.*(?:\berr\b|Errorf\(|\berrors\.|\bErr[A-Z])")
-_EXPLAINS = re.compile(
-    r"ignor|best.effort|non.?(?:fatal|critical)"
-    r"|(?:never|not|n't|no) (?:\w+ ){0,3}(?:fail|err|care|matter|fatal|critical)"
-    r"|always (?:\w+ ){0,3}(?:nil|succe)|intentional|deliberate|on purpose"
-    r"|if it (?:does not|doesn't|fails)|already (?:\w+ )?(?:valid|check)",
-    re.IGNORECASE,
-)
 
 
 class Drop(Struct, frozen=True, array_like=True):
@@ -45,8 +26,13 @@ class Drop(Struct, frozen=True, array_like=True):
     span: Span
     writer: Term | None
     """What `fmt.Fprint` or its like writes to."""
+    is_leaving: bool
+    """It is deferred or follows a failure: there is nobody to tell, or a better error to give."""
     blank: int | None = None
     """The position of the result that is assigned to `_`; None if all are dropped."""
+    keeps_a_value: bool = False
+    is_value_tested: bool = False
+    """The next statement compares that value with nil or the empty string."""
 
 
 @fact(GO, in_tests=False)
@@ -67,83 +53,56 @@ def drops(source: Source) -> list[Drop]:
 
 
 def _blanked(source: Source, blank: Node) -> Drop | None:
-    around = blank.parent
-    if around is None:
+    around = blank.parent or blank
+    statement = around if around.type == "var_spec" else around.parent or around
+    if statement.type not in ("var_spec", *_ASSIGNMENTS) or reasons.has_reason(source, statement):
         return None
-    if around.type == "var_spec":
-        names, right = around.children_by_field_name("name"), around.child_by_field_name("value")
-    elif (statement := around.parent) and statement.type in _ASSIGNMENTS:
-        names, right = around.named_children, statement.child_by_field_name("right")
-    else:
-        return None
-    names, values = listed(names), listed(right.named_children) if right else []
-    if blank not in names or len(values) not in (1, len(names)) or _is_explained(source, blank):
-        return None
-    if _is_house_idiom(source, blank):
+    names = around.children_by_field_name("name") or around.named_children
+    names, values = listed(names), code.code_in(code.value(statement))
+    if blank not in names or len(values) not in (1, len(names)):
         return None
     at = names.index(blank)
     call, position = (values[0], at) if len(values) == 1 else (values[at], 0)
-    drop = _drop(source, call)
-    return replace(drop, span=source.span(blank), blank=position) if drop else None
-
-
-def _is_house_idiom(source: Source, blank: Node) -> bool:
-    """As in `_ = run(ctx, cmd)` and then `return cmd`, all over a file: `cmd` holds the error."""
-    call = _BLANKED_CALL.match(source.data, blank.start_byte)
-    return bool(call and _idioms(source)[call[1]] >= _USES_IN_AN_IDIOM)
-
-
-@once
-def _idioms(source: Source) -> Counter[bytes]:
-    return Counter(match[1] for match in _PASSED_AND_RETURNED.finditer(source.data))
-
-
-def _is_explained(source: Source, blank: Node) -> bool:
-    """A comment on its line, or alone above it, says that the error does not matter."""
-    row = blank.start_point[0]
-    comments = [source.lines[row].partition(" // ")[2]]
-    while row and len(comments) < 4 and (above := source.lines[row - 1].strip()).startswith("//"):
-        comments.append(above)
-        row -= 1
-    return any(_EXPLAINS.search(comment) and "TODO" not in comment for comment in comments)
+    if (drop := _drop(source, call)) is None:
+        return None
+    kept = [word for word in map(source.text, names) if word != "_"] if len(values) == 1 else []
+    following = source.text(statement.next_named_sibling)[:200]
+    tests = (
+        f"{word} {sign} {zero}" for word in kept for sign in ("==", "!=") for zero in ("nil", '""')
+    )
+    is_tested = any(one in following for one in tests)
+    span = source.span(blank)
+    return replace(
+        drop, span=span, blank=position, keeps_a_value=bool(kept), is_value_tested=is_tested
+    )
 
 
 def _drop(source: Source, call: Node) -> Drop | None:
     field = _CALLEE_FIELDS.get(call.type)
     function = call.child_by_field_name(field) if field else None
-    if function is None or _NEVER_REPORTED.match(label := source.text(function)):
+    if function is None or _RETURNS_NO_ERROR.match(source.text(function)):
         return None
-    member = function.child_by_field_name("field")
-    name = source.text(member)
-    if not _DOTTED.fullmatch(label):
-        label = name or "".join(re.findall(r"^[\w.]+(?=\[)", label))
-    is_incidental = _CLEANS_UP.match(name or label) or _TELLS_OF_A_FAILURE.match(source.text(call))
-    if is_incidental and _is_on_the_way_out(source, call):
-        return None
-    writer = None
+    label = code.callee(source, call).lstrip(".") or source.word_at(function.start_byte)
     encoder = function.child_by_field_name("operand")
-    is_encoding = name == "Encode" and source.text(encoder).startswith("json.NewEncoder(")
+    is_encoding = label == "Encode" and source.text(encoder).startswith("json.NewEncoder(")
+    writer = None
     if label.startswith(_WRITING) or is_encoding:
-        arguments = (encoder if encoder and is_encoding else call).child_by_field_name("arguments")
-        first = next(iter(listed(arguments.named_children)), None) if arguments else None
+        first = next(iter(code.arguments(encoder if encoder and is_encoding else call)), None)
         if source.text(first) in _SINKS:
             return None
         writer = term_of(source, first)
-    span = source.span(member or function)
-    return Drop(term_of(source, function), label, span, writer)
+    span = source.span(function.child_by_field_name("field") or function)
+    return Drop(term_of(source, function), label, span, writer, _is_leaving(source, call))
 
 
-def _is_on_the_way_out(source: Source, call: Node) -> bool:
-    """Deferred, or after a failure: there is nobody to tell, or a better error to give them."""
-    around = source.enclosing(call, "defer_statement", "if_statement", *FUNCTIONS)
-    if (
-        around
-        and around.type == "if_statement"
-        and _FAILED.search(source.field(around, "condition"))
-    ):
-        consequence = around.child_by_field_name("consequence")
-        if consequence and consequence.start_byte < call.start_byte < consequence.end_byte:
-            return True
-    following = source.lines[call.end_point[0] + 1 : call.end_point[0] + 2]
-    is_giving_up = any(_GIVES_UP.match(line.strip()) for line in following)
-    return is_giving_up or source.enclosing(call, "defer_statement") is not None
+def _is_leaving(source: Source, call: Node) -> bool:
+    if source.enclosing(call, "defer_statement"):
+        return True
+    branch = source.enclosing(call, "if_statement", *code.of(source, kinds.FUNCTIONS))
+    if branch and _FAILED.search(source.field(branch, "condition")):
+        return code.holds(code.consequence(branch), call)
+    following = source.lines[call.end_point.row + 1 : call.end_point.row + 2]
+    return any(
+        re.match(r"\s*return\b.*(?:\berr\b|Errorf\(|\berrors\.|\bErr[A-Z])", one)
+        for one in following
+    )

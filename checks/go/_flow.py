@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from vglint.api import Node, Source, once
-
-from .._nodes import holds
+from vglint.syntax.code import holds
 
 FUNCTIONS = ("func_literal", "function_declaration", "method_declaration")
 EXITS = ("return_statement", *FUNCTIONS)

@@ -1,31 +1,16 @@
 import re
 from collections.abc import Iterator
 
-from vglint.api import GO, Diagnostic, Index, SourceFile, project_rule
+from vglint.api import GO, Diagnostic, Index, Severity, SourceFile, project_rule
 from vglint.languages.go.evaluator import Callee, callee, type_name
+from vglint.languages.go.resolution import stdlib
+from vglint.semantic.callees import Trait, has_trait
 
 from ._drops import Drop, drops
 
-_HARMLESS = re.compile(
-    # Documented never to fail.
-    r"(?:bytes\.Buffer|strings\.Builder|hash\.Hash\d*|hash/maphash\.Hash|crypto/sha3\.\w+)\.Write\w*"
-    r"|.*\.\w*(?:Hash|Hasher)\.Write|.*Builder\.Write(?:Byte|Rune|String)"
-    r"|crypto/sha3\.SHAKE\.Read|(?:crypto|math)/rand\.(?:Rand\.)?Read|io\.Pipe\w+\.Close\w*"
-    # Printing, and stepping back over what was just read.
-    r"|fmt\.Print\w*|log\.(?:Logger\.)?Output|text/tabwriter\.Writer\.Flush"
-    r"|(?:bufio|bytes|strings)\.\w+\.Unread\w+"
-    # Nothing was written, so nothing can be lost.
-    r"|io\.Read(?:Seek)?Closer\.Close|io/fs\.File\.Close|database/sql\.Rows\.Close"
-    # The error is kept, and `Flush` or the rows' `Err` returns it.
-    r"|bufio\.Writer\.Write\w*|github\.com/jackc/pgx/[\w/]+\.\w+\.Query"
-    # The client has gone, so there is nobody to tell. A system call's `Call` always has an error.
-    r"|net/http\.ResponseWriter\.Write|(?:syscall|golang\.org/x/sys/windows)\.(?:Lazy)?Proc\.Call"
-    # It is given an error to keep, and hands the same one back.
-    r"|.*\.(?:Add|Record|Set)Error"
-)
 _PRINTERS = re.compile(r"fmt\.Fprint\w*|io\.WriteString")
 _FILES_AND_SOCKETS = re.compile(r"os\.File|net\.\w*Conn|crypto/tls\.Conn")
-_STREAMS = ("os.Stdout.Write", "os.Stderr.Write")
+_DECODERS = re.compile(r".*\.(?:Unmarshal|Decode|Scan)$")
 
 
 @project_rule(
@@ -68,16 +53,25 @@ def discarded_error(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
-    These are accepted: deferred calls; clean-up such as `Close` in a deferred function or after a
-    failure; printing, except to a file or socket; closing a reader; writers that cannot fail;
-    writing an HTTP response; and a `_` beside a comment that says the error does not matter. A
-    dependency's functions are known only from vendor/ or the module cache. docs/resolution/go.md
-    says which types are inferred.
+    It is a warning if the call stores or decodes data, or if its other result is used untested.
+    It is a note for any other `_`, for clean-up such as `Close`, and on the way out of a failure.
+
+    These are accepted: deferred calls; clean-up after a failure; printing, except to a file or
+    socket; writers that cannot fail; writing an HTTP response; and a `_` with a comment on its
+    line or above it. A dependency's functions are known only from vendor/ or the module cache.
     """
     for drop in file.fact(drops):
         called = callee(file, drop.function)
         if called and _loses_error(drop, called) and not _is_harmless(file, drop, called):
-            yield _describe(drop)
+            origin = f"`{drop.label}`" if drop.label else "this call"
+            fate = "dropped" if drop.blank is None else "assigned to `_`"
+            yield Diagnostic(
+                drop.span,
+                f"the error from {origin} is {fate}",
+                "return or handle it; if it cannot matter, assign it to `_` with a comment",
+                severity=_level(drop, called.name),
+                key=drop.label or "call",
+            )
 
 
 def _loses_error(drop: Drop, called: Callee) -> bool:
@@ -88,23 +82,30 @@ def _loses_error(drop: Drop, called: Callee) -> bool:
 
 
 def _is_harmless(file: SourceFile, drop: Drop, called: Callee) -> bool:
-    if _PRINTERS.fullmatch(called.name):
-        return not (drop.writer and _FILES_AND_SOCKETS.fullmatch(type_name(file, drop.writer)))
-    if called.name == "flag.FlagSet.Parse":
+    name, writer = called.name, type_name(file, drop.writer) if drop.writer else ""
+    if _PRINTERS.fullmatch(name):
+        return not _FILES_AND_SOCKETS.fullmatch(writer)
+    if name == "flag.FlagSet.Parse":
         return "flag.ContinueOnError" not in (file.index.read(file.path) or "")
-    if called.name == "encoding/json.Encoder.Encode" and drop.writer:
-        return type_name(file, drop.writer) == "net/http.ResponseWriter"
-    if called.name == "encoding/binary.Write" and drop.writer:
-        return bool(_HARMLESS.fullmatch(f"{type_name(file, drop.writer)}.Write"))
-    return bool(_HARMLESS.fullmatch(called.name)) or drop.label.startswith(_STREAMS)
+    if name in ("encoding/json.Encoder.Encode", "encoding/binary.Write") and writer:
+        name = f"{writer}.Write"
+    is_clean_up = drop.is_leaving and has_trait(name, Trait.RELEASES)
+    is_sure = has_trait(name, Trait.CANNOT_FAIL) or has_trait(drop.label, Trait.CANNOT_FAIL)
+    return is_clean_up or is_sure or name == "net/http.ResponseWriter.Write"
 
 
-def _describe(drop: Drop) -> Diagnostic:
-    origin = f"`{drop.label}`" if drop.label else "this call"
-    if drop.blank is None:
-        message = f"the error from {origin} is dropped"
-        advice = "check it; if it cannot matter, assign it to `_` with a comment that says so"
-    else:
-        message = f"the error from {origin} is assigned to `_`"
-        advice = "return or handle it; if it cannot matter, say `// ignored:` and why"
-    return Diagnostic(drop.span, message, advice, key=drop.label or "call")
+def _level(drop: Drop, name: str) -> Severity:
+    is_minor = has_trait(name, Trait.RELEASES, Trait.BEST_EFFORT, Trait.LOGS)
+    if drop.is_leaving or drop.is_value_tested or is_minor:
+        return Severity.NOTE
+    if has_trait(name, Trait.STORES) or _DECODERS.match(name):
+        return Severity.WARNING
+    # The standard library's functions give a zero that code often wants, or fail only on a bug.
+    is_standard = _is_standard(name)
+    is_grave = not is_standard and (drop.blank is None or drop.keeps_a_value)
+    return Severity.WARNING if is_grave else Severity.NOTE
+
+
+def _is_standard(name: str) -> bool:
+    folder, slash, rest = name.rpartition("/")
+    return folder + slash + rest.partition(".")[0] in stdlib.table().packages

@@ -8,11 +8,12 @@ from vglint.api import NOT_OURS, TEXT, Role, SourceFile, once
 from vglint.api.changes import Change, FileChange
 
 from ._runs.compare import weakened_runs
+from ._runs.conftest import rigged_runs
 from ._settings.attributes import disowned_code
 from ._settings.compare import relaxed_settings
 from ._settings.profile import Lapse
 
-_CODE_THAT_CONFIGURES = (".config.", ".eslintrc", "noxfile", "tasks.py", "xtask/")
+_CODE_THAT_CONFIGURES = (".config.", ".eslintrc", "noxfile", "tasks.py", "xtask/", "conftest.py")
 
 
 @once
@@ -38,6 +39,8 @@ def _lapses(edit: FileChange) -> Iterator[Lapse]:
     # By its old roles, or a change could call the file generated and so go unjudged.
     if edit.file.name == ".gitattributes":
         yield from disowned_code(edit)
+    elif edit.file.name == "conftest.py":
+        yield from rigged_runs(edit)
     elif not (edit.before or edit.file).roles & (NOT_OURS | Role.EXAMPLE):
         yield from relaxed_settings(edit)
         yield from weakened_runs(edit)

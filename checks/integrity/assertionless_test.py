@@ -71,10 +71,10 @@ def assertionless_test(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     `#[test]`. One sound assertion clears a test, in its body or in a helper that it calls; so does
     a helper that cannot be found. `raise`, `unwrap` and unknown macros count as assertions.
 
-    A test with no assertion is reported if it is empty, or ends by printing, returning or dropping
-    a value. A smoke test is left alone: one that ends in a call which returns nothing or can raise,
-    or whose name or comments say so, as "does not panic" does. Skipped tests are not read, and Go
-    subtests are judged together with their parent.
+    A test with no assertion is a warning if it is empty, or ends by printing or returning a value,
+    and a note if a comment there explains that. One that ends by dropping a value may be a smoke
+    test: it is a note, or silent if it has a comment. So is one that ends in a call which returns
+    nothing or can raise. Skipped tests are not read, and Go subtests are judged with their parent.
     """
     last_calls = file.fact(screen)
     if not last_calls or not _is_collected(file):
@@ -87,7 +87,8 @@ def assertionless_test(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
         if not may_assert(file, suspect.calls):
             fault, advice = _WORDING[suspect.flaw]
             related = () if suspect.flaw is Flaw.EMPTY else (Related(suspect.place, "here"),)
-            yield Diagnostic(suspect.span, f"this test {fault}", advice, related, key=suspect.key)
+            message = f"this test {fault}"
+            yield Diagnostic(suspect.span, message, advice, related, suspect.level, key=suspect.key)
 
 
 def _is_collected(file: SourceFile) -> bool:

@@ -1,11 +1,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from vglint.api import TEXT, TYPESCRIPT, Diagnostic, Role, Span
+from vglint.api import PYTHON, TEXT, TYPESCRIPT, Diagnostic, Role, Span
 from vglint.api.changes import FileChange, change_rule
 
 
-@change_rule("check-loosening", group="integrity", languages=(TEXT, TYPESCRIPT), skip=Role.NONE)
+@change_rule(
+    "check-loosening", group="integrity", languages=(TEXT, TYPESCRIPT, PYTHON), skip=Role.NONE
+)
 def check_loosening(edit: FileChange) -> Iterator[Diagnostic]:
     """A lint, type, coverage, test or CI setting that a change relaxes.
 
@@ -33,14 +35,18 @@ def check_loosening(edit: FileChange) -> Iterator[Diagnostic]:
     ESLint, oxlint, Biome, Jest, Vitest, nyc, Cargo, Clippy, golangci-lint, Codecov, pre-commit and
     vglint, as is `linguist-generated`. Commands are read in GitHub and GitLab CI, `package.json`,
     Makefiles, justfiles, `tox.ini` and shell scripts: a check that is removed, can no longer fail,
-    or gets laxer options.
+    or gets laxer options. A `conftest.py` is read for code that drops tests or forces a pass.
 
-    It is silent when a setting moves, when a tool is first configured, when
+    It is silent when a setting moves, when a tool is first configured, when a waiver is only for
+    files that the change creates, when
     build output is excluded, and when a new command may have taken over a removed check. Presets
     and `extends` are not followed, and values that JavaScript computes are unknown. Where the
     relaxing is meant, put `vglint: ignore[check-loosening]` and the reason in a comment.
     """
-    if edit.file.language != TEXT and not any(w in edit.file.name for w in ("config", "eslintrc")):
+    is_script = edit.file.language == TYPESCRIPT and any(
+        w in edit.file.name for w in ("config", "eslintrc")
+    )
+    if not (is_script or edit.file.language == TEXT or edit.file.name == "conftest.py"):
         return
     # The tables are large, and most runs never need them.
     from ._loosening import lapses_by_path

@@ -2,9 +2,12 @@ import re
 from collections.abc import Iterator
 from textwrap import shorten
 
-from vglint.api import CODE, NOT_OURS, NOT_PRODUCTION, TEXT, Diagnostic, Role, SourceFile
+from vglint.api import CODE, NOT_OURS, NOT_PRODUCTION, TEXT, Diagnostic, Role, Severity, SourceFile
 from vglint.api.changes import FileChange, change_rule
 from vglint.api.suppressions import Suppression, suppressions_in
+from vglint.engine.suppression import hides_a_finding
+from vglint.semantic.language import source_of
+from vglint.syntax import reasons
 
 from ._silencers import new_silencers
 
@@ -49,6 +52,9 @@ def new_suppression(edit: FileChange) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
+    It is a warning if it names no rule, covers a whole file, or hides one of vglint's own findings.
+    One that names another tool's rule is a note. A reason may also stand in the lines above it.
+
     It knows `noqa`, `type: ignore`, `pyright:`, `pylint:`, `nosec`, `pragma: no cover`, the `@ts-`
     comments, those of ESLint, oxlint, Biome and Deno, `nolint`, `#[allow]`, `#[expect]` and
     vglint's own. Any words count as a reason. One that moves, is reformatted or is rewritten for
@@ -62,7 +68,8 @@ def new_suppression(edit: FileChange) -> Iterator[Diagnostic]:
         return
     for one in new_silencers(edit.change).get(edit, ()):
         comment = one.comment
-        if comment.has_reason or _speaks_for_itself(comment, file) or _is_reported(comment, file):
+        is_explained = comment.has_reason or _is_explained_above(comment, file)
+        if is_explained or _speaks_for_itself(comment, file) or _is_reported(comment, file):
             continue
         shown = shorten(file.excerpt(comment.span), 80, placeholder=" ...") or comment.tool
         event = "was widened" if one.narrower else "is new"
@@ -71,8 +78,26 @@ def new_suppression(edit: FileChange) -> Iterator[Diagnostic]:
             comment.span,
             f"`{shown}` {event} and gives no reason",
             f"mend what it hides; if that is a false alarm, say why {place}",
+            severity=None if _is_grave(comment, file) else Severity.NOTE,
             key=" ".join((comment.tool, *comment.codes)),
         )
+
+
+def _is_explained_above(comment: Suppression, file: SourceFile) -> bool:
+    source = source_of(file) if file.language != TEXT else None
+    if source is None or comment.tool == "vglint":
+        return False
+    offset = len("\n".join([*source.lines[: comment.span.row - 1], ""]).encode())
+    is_alone = not file.lines[comment.span.row - 1][: comment.span.column - 1].strip(" \t/*#{")
+    return is_alone and reasons.is_reason(source, reasons.above_offset(source, offset))
+
+
+def _is_grave(comment: Suppression, file: SourceFile) -> bool:
+    """It names no rule, covers the whole file, or hides one of vglint's own findings."""
+    is_blanket = not comment.codes and comment.tool != "pragma"
+    if is_blanket or comment.last_row > file.line_count or comment.codes == ("ts-ignore",):
+        return True
+    return comment.tool == "vglint" or hides_a_finding(comment, file)
 
 
 def _speaks_for_itself(comment: Suppression, file: SourceFile) -> bool:

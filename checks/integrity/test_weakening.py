@@ -12,7 +12,7 @@ from ._weakening.losses import Loss
 from ._weakening.matching import Member, matching_of
 from ._weakening.still_runs import losses_of_test
 from ._weakening.strength import Harm
-from ._weakening.subjects import is_subject_alive, subject_of
+from ._weakening.subjects import Reach, is_subject_alive, reach_of_change, subject_of
 
 _MEND = "and mend the code that fails it"
 _WORDING = {
@@ -57,6 +57,14 @@ _SEVERITIES = {
     Harm.SOMETIMES_SKIPPED: Severity.WARNING,
     Harm.CHANGED: Severity.NOTE,
 }
+_MAY_FOLLOW_A_CHANGE = (
+    Harm.DELETED,
+    Harm.REMOVED,
+    Harm.SHORTENED,
+    Harm.ROW_DROPPED,
+    Harm.LOOSENED,
+    Harm.WIDENED,
+)
 _OF_MARKS = (Harm.SKIPPED, Harm.SOMETIMES_SKIPPED, Harm.FOCUSED)
 _PLATFORM = re.compile(
     r"(?i)platform|win|linux|darwin|mac|unix|posix|pypy|version|GOOS|GOARCH|\bos\.name|import"
@@ -112,7 +120,11 @@ def test_weakening(edit: FileChange) -> Iterator[Diagnostic]:
     It is an error to skip, focus, comment out or hide a test, to remove, loosen or disarm an
     assertion, to widen a tolerance, or to drop a row from a table. Deleting a test, or a step of
     one, whose subject lives is a warning, and so is a skip under a condition. A changed expected
-    value, or a skip that names a platform, is a note. Moves, renames, tables, helpers, changes of
+    value, or a skip that names a platform, is a note.
+
+    If the same change edits a module that the test uses, a lost test, assertion or row is one level
+    lower, and it is a note if it edits a function that the test calls. A looser assertion is then a
+    warning. Moves, renames, tables, helpers, changes of
     framework, and features that leave with their tests are silent. So is an assertion that gives
     way to an unrelated one, and a file with a syntax error. Snapshot files are not read.
     """
@@ -161,12 +173,21 @@ def _diagnostic(victims: list[Victim], edit: FileChange) -> Diagnostic:
         message += f": {was or now}"
     if more := len({(one.old, one.loss.before) for one in victims}) - 1:
         message += f" (and {more} more)"
-    severity = _SEVERITIES.get(harm)
+    severity = _level(harm, old)
     if harm is Harm.SOMETIMES_SKIPPED and after and _names_a_platform(edit.file, after):
         severity = Severity.NOTE
     place = after or (test.routine.span if new or not edit.after else Span.line(1))
     key = harm.value if harm is Harm.DELETED else f"{test.routine.name} {harm.value}"
     return Diagnostic(place, message, advice, severity=severity, key=key)
+
+
+def _level(harm: Harm, test: Member) -> Severity:
+    """To ask less of code that changed too may only follow that change."""
+    level = _SEVERITIES.get(harm, Severity.ERROR)
+    reach = reach_of_change(test) if harm in _MAY_FOLLOW_A_CHANGE else Reach.NONE
+    # A looser assertion is how a failing test is made to pass, so it never falls to a note.
+    lowest = Severity.WARNING if harm in (Harm.LOOSENED, Harm.WIDENED) else Severity.NOTE
+    return list(Severity)[max(level.rank - reach, lowest.rank)]
 
 
 def _name(test: Member) -> str:

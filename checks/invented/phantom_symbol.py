@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 
 from vglint.api import NOT_OURS, Diagnostic, Index, Severity, SourceFile, project_rule
+from vglint.model.resolution import MissingName
 
 from ._missing import advice_on
+from ._names import advice_for_change
 
 
 @project_rule(
@@ -42,14 +44,20 @@ def phantom_symbol(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
-    Names are known for the repository's own modules, the standard libraries of Python and Go, and
-    installed Python and npm packages. The members of values and types are not checked. A module
+    Names are known for the repository's own modules, the four standard libraries, and installed
+    Python, npm and Go packages. The members of values and types are for `phantom-member`. A module
     that makes names as it runs or compiles has unknown names: see docs/index.md.
     """
     for missing in file.missing_names:
         yield Diagnostic(
             missing.span,
             f"`{missing.module}` has no `{missing.name}`",
-            advice_on(missing, "use a name that it has; `vglint find` searches the project"),
+            _advice(file, missing),
             key=f"{missing.module} {missing.name}",
         )
+
+
+def _advice(file: SourceFile, missing: MissingName) -> str:
+    if blame := advice_for_change(file):
+        return "; ".join(filter(None, (blame, advice_on(missing, ""))))
+    return advice_on(missing, "use a name that it has; `vglint find` searches the project")

@@ -65,7 +65,7 @@ def _unless_a_command_speaks(diagnostic: Diagnostic, file: SourceFile) -> Diagno
     style, _, name = diagnostic.data.partition(" ")
     if file.language == GO and go.package_defines(file.index, file.folder, name):
         return None
-    if style != Wording.TELLTALE and not file.index.in_change:
+    if style == Wording.SENTENCE or (style == Wording.TERSE and not file.index.in_change):
         # Nobody has removed it, and in kept code most such prints are meant.
         diagnostic = replace(diagnostic, severity=Severity.NOTE)
     unit = _PRINTING[file.language].unit(file)
@@ -115,13 +115,12 @@ def debug_print(source: Source) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
-    A print that neither says `DEBUG` nor dumps a value is a warning in the change that adds it, and
-    only a note in a scan of the whole project.
+    A print that says `DEBUG` or dumps a value is a warning, and a whole sentence is a note. Any
+    other is a warning in the change that adds it, and a note in a scan of the whole project.
 
-    Printing is taken to be the point in commands and scripts; in a function or type named for it
-    (`print_table`, `show`, `usage`, `Reporter`); behind a `verbose` or `debug` switch; when it
-    names a stream or explains a Go `panic`; and in a function that asks for input, exits, prints
-    five times or more, or has a docstring that opens with "Print".
+    Printing is taken to be the point in commands and scripts; behind a `verbose` or `debug` switch;
+    when it names a stream or explains a Go `panic`; and in a function that does little else, asks
+    for input, exits, or prints five times or more.
 
     In a package that serves one of the project's commands, a whole sentence counts as output, with
     the prints that continue it, and so does any print once three of its files print, or the file

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vglint.api import Diagnostic, Kind, Node, Source, once
+from vglint.api import Diagnostic, Kind, Node, Severity, Source, once
+from vglint.languages.origins import Origin, origin
 from vglint.languages.rust.macros import is_quoted
 from vglint.languages.rust.regions import matches_outside_tests
 from vglint.languages.rust.tokens import group_at, leaf_at
+from vglint.syntax import code
 from vglint.syntax.outline import definitions
 
 _UNWRAP_USED, _EXPECT_USED = "allow:clippy::unwrap_used", "allow:clippy::expect_used"
@@ -24,6 +26,9 @@ _PLACE = re.compile(rb"(?<![\w.])(?:\w+\s*\.\s*)*\w+\Z")
 _MAY_BE_FALLIBLE = re.compile(r"Option|Result|Maybe|Fallible|^Self$")
 _PROPAGATED = re.compile(rb"\s*\?")
 _WORD = re.compile(rb"\w+")
+_TAKES_A_LOCK = re.compile(rb"\.(?:lock|read|write)\(\)\s*\.\s*\Z")
+_CHECKS = ("is_some", "is_none", "is_ok", "is_err", "is_empty", "len()")
+_READS_THE_WORLD = re.compile(r"fs::|File::|env::|open|read|connect|bind|load")
 _NEARBY = 2000
 _SCOPES = ("function_item", "closure_expression", "const_item", "static_item", "const_block")
 
@@ -37,6 +42,7 @@ class Unwrap(NamedTuple):
             source.span(self.name),
             f"`{self.method}` can panic {where}",
             _advice(source, self),
+            severity=Severity.NOTE if _is_unlikely_to_fail(source, self) else None,
             markers=(_UNWRAP_USED if "unwrap" in self.method else _EXPECT_USED, _RESTRICTION),
         )
 
@@ -128,6 +134,38 @@ def _is_other_type(source: Source, declaration: Node, method: str) -> bool:
 def _owners(source: Source, method: str) -> set[str]:
     """The types in this file that have a method of this name."""
     return {one.parent.rpartition(".")[2] for one in definitions(source) if one.name == method}
+
+
+def _is_unlikely_to_fail(source: Source, unwrap: Unwrap) -> bool:
+    """It gives a reason, takes a lock, has only literals to work on, or was just checked."""
+    if unwrap.method.startswith("expect"):
+        return True
+    start = unwrap.name.start_byte
+    if _TAKES_A_LOCK.search(source.data, max(0, start - 100), start):
+        return True
+    access = unwrap.name.parent
+    receiver = access.child(0) if access and access.type == "field_expression" else None
+    if receiver is None:
+        return False
+    if receiver.type == "call_expression" and _works_on_literals(source, receiver):
+        return True
+    place = re.sub(r"\.(?:as_ref|as_mut|clone|take|first|last|pop)\(\)$", "", source.text(receiver))
+    function = source.enclosing(unwrap.name, "function_item") or unwrap.name
+    earlier = source.data[max(function.start_byte, start - _NEARBY) : start].decode(
+        errors="replace"
+    )
+    return any(f"{place}.{test}" in earlier for test in _CHECKS)
+
+
+def _works_on_literals(source: Source, call: Node) -> bool:
+    """As in `Regex::new("[0-9]")` or `"1".parse()`. A path or a variable may be absent."""
+    given = [one for one in (code.receiver(call), *code.arguments(call)) if one]
+    is_outside = _READS_THE_WORLD.search(code.callee(source, call))
+    return (
+        bool(given)
+        and not is_outside
+        and all(origin(source, one) is Origin.CONSTANT for one in given)
+    )
 
 
 def _advice(source: Source, unwrap: Unwrap) -> str:

@@ -29,6 +29,9 @@ def unwrap_in_prod(source: Source) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
+    It is only a note for `expect`, which gives a reason, for a poisoned lock, for a call on
+    literals such as `Regex::new("[0-9]")`, and for a value that was just checked.
+
     `unwrap_err`, `expect_err` and `Option::unwrap` count, as do calls in a macro's arguments.
     Constants, `macro_rules!` bodies and `quote!` templates do not. Types are not inferred: your own
     method of the same name is recognised by its arguments, or by its receiver's declared type.

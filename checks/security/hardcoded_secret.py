@@ -20,7 +20,7 @@ from vglint.api import (
 )
 from vglint.secrets.detector import find_secrets
 from vglint.secrets.secret import Secret, Standing
-from vglint.secrets.texture import looks_random
+from vglint.secrets.texture import looks_random, mixes_classes
 from vglint.syntax.outline import regions
 
 from ._bindings import NamedSecret, bindings
@@ -67,7 +67,7 @@ def _by_path(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
     if diagnostic.data == _MASK_ONLY or re.search(_SAMPLE_FILE, file.path):
         return None
     if file.name.endswith((".pem", ".key")) and _is_among_test_keys(file):
-        return None
+        return replace(diagnostic, severity=Severity.NOTE)
     if diagnostic.data != Strength.RANDOM and re.search(_LOCAL_FILE, file.path):
         return None
     return diagnostic
@@ -123,14 +123,16 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
     translations and code named for tests, only a random-looking value counts. In settings, an API
     key of `YOUR_KEY_HERE` is a blank for the user to fill.
 
+    A plain word with no digit or sign in it is only a note.
+
     Documented dummies and keys that are public by design are not reported. Nor is a plain word
     that could be a label or the name of a setting, a secret that is built from pieces, or one that
     reaches its use through a variable with an innocent name. No token is tried against its service.
 
     A token that is labelled as an example of the regular expression before it is not reported, nor
-    is a private key or JWT under a name such as `TEST_KEY`, or a key file among keys of several
-    kinds. A variable that is given the same secret over three times in a file is reported once,
-    with the other places.
+    is a private key or JWT under a name such as `TEST_KEY`. A key file among keys of several
+    kinds is a note. A variable that is given the same secret over three times in a file is
+    reported once, with the other places.
 
     The value is masked in every excerpt, even where it is not reported. `# nosec`,
     `pragma: allowlist secret` and `gitleaks:allow` silence a line, and so does a comment that
@@ -201,11 +203,18 @@ def _by_name(source: Source, binding: NamedSecret) -> Diagnostic:
         span,
         message,
         fix,
+        severity=None if _may_be_a_credential(source, binding) else Severity.NOTE,
         skip=NOT_PRODUCTION,
         secret=True,
         waived=_is_allowed(source, span),
         data=str(binding.strength),
     )
+
+
+def _may_be_a_credential(source: Source, binding: NamedSecret) -> bool:
+    """A plain word is far more often a label, a switch or a local default."""
+    value = source.data[binding.start : binding.end].decode(errors="replace")
+    return binding.strength is not Strength.CHOSEN or mixes_classes(value)
 
 
 def _is_allowed(source: Source, span: Span) -> bool:

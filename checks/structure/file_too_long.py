@@ -16,6 +16,8 @@ _TOO_LONG = Diagnostic(
 class SizeLimits(Options, frozen=True):
     note_lines: int = 400
     max_lines: int = 800
+    max_growth: int = 100
+    """Adding this many lines to a file that is already over the limit is a warning."""
 
 
 def _against_limits(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | None:
@@ -29,8 +31,7 @@ def _against_limits(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | No
     size = f"this file has {lines:,} lines{outside_tests}"
     if lines > limits.max_lines:
         return replace(diagnostic, message=f"{size}; the limit is {limits.max_lines:,}")
-    message = f"{size}; aim for {limits.note_lines:,} at most"
-    return replace(diagnostic, message=message, severity=Severity.NOTE)
+    return replace(diagnostic, message=f"{size}; aim for {limits.note_lines:,} at most")
 
 
 def _growth(edit: FileChange) -> Iterator[Diagnostic]:
@@ -48,7 +49,10 @@ def _growth(edit: FileChange) -> Iterator[Diagnostic]:
     if lines > limits.max_lines:
         growth = f"grows from {previous:,} to" if edit.before else "has"
         message = f"this file {growth} {lines:,} lines; the limit is {limits.max_lines:,}"
-        yield replace(_TOO_LONG, message=message, severity=Severity.ERROR)
+        if previous <= limits.max_lines or edit.change.is_strict:
+            yield replace(_TOO_LONG, message=message, severity=Severity.ERROR)
+        elif lines - previous >= limits.max_growth:
+            yield replace(_TOO_LONG, message=message, severity=Severity.WARNING)
     elif previous <= limits.note_lines and (note := _against_limits(_TOO_LONG, edit.after)):
         yield note
 
@@ -56,6 +60,7 @@ def _growth(edit: FileChange) -> Iterator[Diagnostic]:
 @file_rule(
     "file-too-long",
     group="structure",
+    severity=Severity.NOTE,
     aliases=("U-16",),
     markers=("eslint:max-lines", "pylint:too-many-lines", "pylint:C0302"),
     options=SizeLimits,
@@ -67,8 +72,9 @@ def file_too_long(source: Source) -> Iterator[Diagnostic]:
 
     ## Why it matters
     Agents add to the file that they have open, and read long files only in part, so they miss what
-    is already there. A file over `note-lines` gets a note, and one over `max-lines` a warning.
-    In a change, crossing `max-lines` or growing past it is an error, and shrinking is always fine.
+    is already there. In a scan, a file over `note-lines` gets a note. In a change, crossing
+    `max-lines` is an error. A file that was already over is old debt: it is a warning only to add
+    `max-growth` lines at once. Under the guard's `strict` profile, any such growth is an error.
 
     ## Limits
     Every line counts, comments and blanks too, but for inline tests. Declaration files (`.pyi`,

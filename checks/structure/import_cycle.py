@@ -13,6 +13,7 @@ from vglint.api import (
 )
 from vglint.api.imports import Loading
 from vglint.index.graph import Edge, LoadGraph, load_graph
+from vglint.languages.python.names.statements import imported
 
 # Finding the shortest cycle costs a search for each edge that is tried.
 _MOST_EDGES_TRIED = 200
@@ -30,7 +31,8 @@ def import_cycle(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
 
     ## Why it matters
     One of them runs before the other has defined its names, so the code works or fails by which
-    is imported first. In Go it does not compile. In Rust it is legal, and only a note.
+    is imported first. In Go it does not compile. In Rust it is legal, and only a note, as is a
+    Python package whose `__init__` binds a name before it imports the module that takes it.
 
     ## Bad
     ```python orders.py
@@ -90,6 +92,23 @@ def _tightest_edge(index: Index, language: str, group: frozenset[str]) -> Edge:
     return mutual or min(edges[:_MOST_EDGES_TRIED], key=lambda e: len(graph.cycle_through(e)))
 
 
+def _always_loads(cycle: list[Edge]) -> bool:
+    """A submodule may take from its package what the package bound before it imported that."""
+    for out, back in zip(cycle, [*cycle[1:], cycle[0]], strict=True):
+        package = back.file
+        if package.name == "__init__.py" and out.file.path.startswith(f"{package.folder}/"):
+            taken = (
+                one for one in out.file.fact(imported).statements if one.span == out.statement.span
+            )
+            wanted = {name for one in taken for name in one.names}
+            row = back.statement.span.row
+            bound = {one.name for one in package.definitions if one.span.row < row}
+            statements = package.fact(imported).statements
+            bound.update(name for one in statements if one.span.row < row for name in one.bound)
+            return wanted <= bound
+    return False
+
+
 def _describe(graph: LoadGraph, edge: Edge, group: frozenset[str]) -> Diagnostic:
     cycle = graph.cycle_through(edge)
     route = " -> ".join(unit or "." for unit in (edge.source, *(step.target for step in cycle)))
@@ -102,7 +121,7 @@ def _describe(graph: LoadGraph, edge: Edge, group: frozenset[str]) -> Diagnostic
             Related(step.statement.span, f"imports `{step.statement.specifier}`", step.file.path)
             for step in cycle[1:]
         ),
-        severity=Severity.NOTE if edge.file.language == RUST else None,
+        severity=Severity.NOTE if edge.file.language == RUST or _always_loads(cycle) else None,
         key=edge.target,
         cluster=min(group),
     )

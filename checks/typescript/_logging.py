@@ -7,11 +7,10 @@ from vglint.api import Node, Source, once
 from vglint.languages.typescript.scopes import FUNCTIONS
 from vglint.model.words import words_of
 
+from .._printing import only_prints
+
 _LOGGERS = {"logger", "loggers", "logging"}
 _MODULES = {"log", "debug", "console"}
-_VERBS = {"log", "debug", "print", "dump", "report"}
-_LEVELS = {"trace", "verbose", "info", "warn"}
-_NOT_LOGGING = (("log", "in"), ("log", "out"), ("log", "on"), ("log", "off"))
 _SWITCH = re.compile(
     r"(?P<negated>!(?!=))?[\w$.?#]*?"
     r"(?:(?:debug|Debug|DEBUG|\.verbose|VERBOSE|[lL]ogging|[lL]ogLevel|LOG_LEVEL)"
@@ -19,7 +18,6 @@ _SWITCH = re.compile(
     r"""|NODE_ENV(?:===?["']development|!==?["']production))"""
     r"(?P<off>\w*===?false)?"
 )
-_NAMED = (*FUNCTIONS, "class_declaration", "variable_declarator", "pair", "public_field_definition")
 _BRANCHES = ("if_statement", "ternary_expression", "binary_expression")
 _CHARACTERS_READ = 200
 _TAG = rb"""\(\s*+["'`]\[(?!(?i:debug|dbg|te?mp|test))([\w :.-]{2,40})\]"""
@@ -48,11 +46,11 @@ def is_meant(source: Source, call: Node) -> bool:
     if _follows_a_convention(source, call) or _is_a_fallback(source, call):
         return True
     inner = call
-    while outer := source.enclosing(inner, *_NAMED, *_BRANCHES):
+    while outer := source.enclosing(inner, *FUNCTIONS, *_BRANCHES):
         if outer.type in _BRANCHES:
             if _is_switched_by(source, outer, call):
                 return True
-        elif _is_for_logging(source, outer) or _switched_from(source, outer) <= call.start_byte:
+        elif only_prints(source, outer) or _switched_from(source, outer) <= call.start_byte:
             return True
         inner = outer
     return False
@@ -101,26 +99,6 @@ def _announces_a_server(source: Source, call: Node) -> bool:
 @once
 def _starts_a_server(source: Source) -> bool:
     return bool(re.search(r"\.listen\(|\bserve\(", source.content))
-
-
-def _is_for_logging(source: Source, named: Node) -> bool:
-    name = source.field(named, "name") or source.field(named, "key")
-    parts = words_of(name)
-    if not parts or parts[:2] in _NOT_LOGGING or parts[-1] in ("in", "out"):
-        return False
-    if not _LOGGERS.isdisjoint(parts) or parts[-1] in ("reporter", "printer"):
-        return True
-    if named.type == "class_declaration":
-        return parts[0] in ("console", "debug")
-    if name[0].isupper() and len(parts) > 1:
-        return False  # A component, such as `PrintButton` or `AuditLog`.
-    if named.type not in FUNCTIONS and parts[-1] != "log":
-        value = named.child_by_field_name("value")
-        if value is None or value.type not in FUNCTIONS:
-            return False
-    return (
-        parts[0] in _VERBS or "print" in parts or parts[-1] == "log" or " ".join(parts) in _LEVELS
-    )
 
 
 def _is_switched_by(source: Source, branch: Node, call: Node) -> bool:

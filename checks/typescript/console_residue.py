@@ -15,6 +15,7 @@ from vglint.api import (
 from vglint.languages.typescript.scopes import FUNCTIONS, GLOBAL_OBJECTS, is_shadowed
 from vglint.model.paths import join
 
+from .._habits import unless_a_habit
 from ._logging import is_logging_module, is_meant, reports_an_error
 
 _USE = re.compile(
@@ -33,7 +34,9 @@ def _unless_its_job(diagnostic: Diagnostic, file: SourceFile) -> Diagnostic | No
         and file.index.is_file(join(file.folder, "package.json"))
         and file.name.partition(".")[0] not in _ENTRY_POINTS
     )
-    return None if is_run_by_hand or is_logging_module(file.path) else diagnostic
+    if is_run_by_hand or is_logging_module(file.path):
+        return None
+    return unless_a_habit(diagnostic, file, "console-residue")
 
 
 @file_rule(
@@ -68,16 +71,17 @@ def console_residue(source: Source) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
-    A `console.log` of an error is only a note.
+    A `console.log` of an error is only a note, and so is any in a project where ten other files
+    have one.
 
     `console.error`, `warn` and `info` are taken as meant, and an alias of `console.log` is not
     followed. The rule is silent in command-line programs (a shebang, a package with `bin`, a `cli`
     file or folder, use of `process.argv`); in migrations and in loose scripts beside
-    `package.json`; in files that colour text for a terminal; in files, classes and functions that
-    are named for logging or printing; on a server's "listening on" line; and behind a switch such
-    as `debug`, `options.verbose` or `import.meta.env.DEV`. A file that logs repeatedly under one
-    `[Tag]`, or under `if (verbose)`, is taken to use the console as its log. So is an `else` that
-    logs what a missing callback would have been given.
+    `package.json`; in files that colour text for a terminal; in files that are named for
+    logging, and in functions that only print; on a server's "listening on" line; and behind a
+    switch such as `debug`, `options.verbose` or `import.meta.env.DEV`. A file that logs repeatedly
+    under one `[Tag]`, or under `if (verbose)`, is taken to use the console as its log. So is an
+    `else` that logs what a missing callback would have been given.
     """
     for match in _USE.finditer(source.data):
         access = source.node_at(match.end() - 1, *_ACCESSES)

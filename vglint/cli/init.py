@@ -23,6 +23,7 @@ from vglint.snapshot.worktree import WorkingTree
 from vglint.syntax.dialects import TEXT
 from vglint.system.drafts import drafted
 from vglint.vcs.hook_files import HOOKS, PYTHON_SETTING, CannotInstallError, plan_hook
+from vglint.vcs.push_gate import BRANCHES, IS_OFF, is_wanted
 from vglint.workspace.packages import all_packages, unparsed_index
 
 _HEAD = f"""\
@@ -40,6 +41,14 @@ _MOST_PACKAGES = 20
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="say what would change, and stop")
+    push = parser.add_mutually_exclusive_group()
+    push.add_argument("--no-push-hook", action="store_true", help="do not guard pushes")
+    push.add_argument(
+        "--push-branches",
+        nargs="+",
+        metavar="BRANCH",
+        help="guard only these branches, such as `main 'release/*'`, and tags",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -50,12 +59,26 @@ def run(arguments: argparse.Namespace) -> int:
     if project.repository is None:
         complain("this is not a git repository, so it has no hooks to install", "warning")
         return 0
-    installed = [_install(project.repository, hook, dry_run=arguments.dry_run) for hook in HOOKS]
+    guards_pushes = _choose_pushes(project.repository, arguments)
+    hooks = [hook for hook in HOOKS if guards_pushes or hook != "pre-push"]
+    installed = [_install(project.repository, hook, dry_run=arguments.dry_run) for hook in hooks]
     if any(installed) and not arguments.dry_run:
         project.repository.git("config", "--local", PYTHON_SETTING, sys.executable)
     if project.repository.setting("vglint.build", "bool") != "true":
         _say("To build the touched packages before each commit: git config vglint.build true")
     return 0 if all(installed) else 1
+
+
+def _choose_pushes(repository: Repository, arguments: argparse.Namespace) -> bool:
+    """The choice is kept in git's config, so that running `init` again does not undo it."""
+    branches = " ".join(arguments.push_branches or ())
+    if not (branches or arguments.no_push_hook):
+        return is_wanted(repository)
+    if not arguments.dry_run:
+        repository.git("config", "--local", IS_OFF, str(not branches).lower())
+        repository.git("config", "--local", "--", BRANCHES, branches)
+    _say(f"Guarding pushes to {branches}" if branches else "Leaving pushes unguarded")
+    return bool(branches)
 
 
 def _say(line: str) -> None:

@@ -8,12 +8,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from vglint.index.change import Change, FileChange
 from vglint.index.description import signature
 from vglint.index.index import SourceFile
-from vglint.model.memo import once
+from vglint.index.mentions import mentions, text_of
 from vglint.model.outline import Kind
 from vglint.model.paths import FOLDER_MODULES
 from vglint.model.words import word_set
@@ -72,24 +71,12 @@ class _Trail:
 
 
 def _mentions(file: SourceFile, names: set[str]) -> bool:
-    text = _text(file) if names else ""
-    return any(name in text and _as_word(name).search(text) for name in names)
-
-
-@once
-def _text(file: SourceFile) -> str:
-    return file.index.read(file.path) or ""
+    return any(mentions(file, name) for name in names)
 
 
 def _passed_on(file: SourceFile, names: set[str]) -> Iterator[str]:
-    aliases = {alias for name, alias in _ALIAS.findall(_text(file)) if name in names}
+    aliases = {alias for name, alias in _ALIAS.findall(text_of(file)) if name in names}
     return dependents(typed_language(file).declarations(file).values(), names | aliases)
-
-
-@lru_cache(maxsize=_MOST_NAMES)
-def _as_word(name: str) -> re.Pattern[str]:
-    # Beginning with the name itself lets the search skip ahead.
-    return re.compile(rf"{re.escape(name)}(?!\w)(?<!\w.{{{len(name)}}})")
 
 
 def affected_files(change: Change) -> list[SourceFile]:

@@ -9,7 +9,7 @@ from vglint.engine.rule import INTEGRITY, Rule
 from vglint.index.change import edit_of
 from vglint.index.index import Index, SourceFile
 from vglint.model.errors import UsageError, nearest_name
-from vglint.model.findings import Diagnostic
+from vglint.model.findings import Diagnostic, Severity
 from vglint.model.memo import once
 from vglint.model.outline import Suppression
 from vglint.model.span import Span
@@ -63,6 +63,17 @@ def _applies(comment: Suppression, rule: Rule, markers: Collection[str], file: S
 @once
 def _inherited_markers(file: SourceFile) -> Collection[str]:
     return file.adapter.inherited_markers(file)
+
+
+def hides_a_finding(comment: Suppression, file: SourceFile) -> bool:
+    """Whether another tool's marker also silences a warning or an error of vglint's."""
+    return any(
+        comment.covers(one.span.row) and (one.severity or rule.severity) is not Severity.NOTE
+        for rule in rules_under(file.index.settings.file)
+        if rule.name in file.settings.enabled and not rule.clustered
+        for one in (_all_of(file, rule) if rule.markers or rule.check_source else ())
+        if _applies(comment, rule, rule.markers if one.markers is None else one.markers, file)
+    )
 
 
 def idle_suppressions(file: SourceFile) -> Iterator[IdleSuppression]:

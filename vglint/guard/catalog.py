@@ -27,7 +27,7 @@ BUILT_IN = {
     "read": Profile.MINIMAL,
     "repeated-failure": Profile.CORE,
     "read-streak": Profile.CORE,
-    COMPLETION_CHECK: Profile.FULL,
+    COMPLETION_CHECK: Profile.CORE,
     "churn": Profile.FULL,
     "overlap": Profile.FULL,
     "session-metrics": Profile.FULL,

@@ -23,6 +23,8 @@ class Change:
         self.before = before
         self.after = after
         after.earlier = before
+        self.is_strict = False
+        """Whether old debt may not grow at all, as under the guard's `strict` profile."""
         self.memo: dict[Hashable, Any] = {}
         suspects = sorted(before.files.keys() | after.files.keys() if written is None else written)
         pairs = [(before.file(path), after.file(path)) for path in suspects]

@@ -27,6 +27,7 @@ from vglint.model.text import counted
 from vglint.snapshot.git import Repository
 from vglint.snapshot.project import Project
 from vglint.vcs.hook_files import HOOKS, PYTHON_SETTING, CannotInstallError, runs_vglint
+from vglint.vcs.push_gate import IS_OFF, is_wanted
 from vglint.workspace.workspace import Workspace
 
 
@@ -73,6 +74,11 @@ def _git_hooks(repository: Repository) -> Iterator[Row]:
     python = repository.setting(PYTHON_SETTING, "path")
     for hook in HOOKS:
         subject, remedy = f"git {hook}", "run `vglint init`"
+        if hook == "pre-push" and not is_wanted(repository):
+            yield Row(
+                Level.INFO, subject, "switched off", f"`git config --unset {IS_OFF}`, then {remedy}"
+            )
+            continue
         try:
             is_installed = runs_vglint(repository, hook)
         except CannotInstallError as error:

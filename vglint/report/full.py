@@ -1,8 +1,11 @@
 """Each finding with its line of source, a caret and one line of help."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from posixpath import dirname
 
+from vglint.model.findings import Severity
 from vglint.model.span import Span
 from vglint.model.text import printable
 from vglint.report.concise import SEVERITY_STYLES, heading
@@ -12,12 +15,13 @@ from vglint.secrets.redaction import starred
 _GUTTER = "bold blue"
 _CONTEXT = 70
 _MOST_RELATED = 5
+_FEWEST_FOLDED = 5
 _URL_USER = r"""(://)([^\s"'/]{1,300}|[^\s"'/:]{0,100}:[^\s"']{1,300})(?=@)"""
 _URL_QUERY = r"""(://[^\s"'?]{1,300}\?)([^\s"']+)"""
 
 
 def render(report: Report) -> Iterator[Segment]:
-    for entry in report.entries:
+    for entry, others in _folded(report.entries):
         finding = entry.finding
         margin = " " * (len(str(finding.span.row)) + 1)
         yield from heading(entry.filename(), finding)
@@ -29,9 +33,38 @@ def render(report: Report) -> Iterator[Segment]:
         if (more := len(finding.related) - _MOST_RELATED) > 0:
             yield f"{margin} = ", _GUTTER
             yield f"and {more} more\n", ""
+        if others:
+            yield f"{margin} = ", _GUTTER
+            yield printable(f"{len(others)} more like it: {_places(others)}") + "\n", ""
         yield f"{margin} = ", _GUTTER
         yield "help", "bold"
         yield f": {printable(finding.help)}\n\n", ""
+
+
+def _folded(entries: list[Entry]) -> Iterator[tuple[Entry, list[Entry]]]:
+    """Many findings with one cure in one folder are shown as the first, with the others' places.
+
+    An error is folded only with those that say the same.
+    """
+    groups: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+    keys = []
+    for entry in entries:
+        one = entry.finding
+        words = one.message if one.severity is Severity.ERROR else ""
+        keys.append((dirname(entry.filename()), one.rule, one.severity, one.help, words))
+        groups[keys[-1]].append(entry)
+    for entry, key in zip(entries, keys, strict=True):
+        if len(group := groups[key]) < _FEWEST_FOLDED:
+            yield entry, []
+        elif entry is group[0]:
+            yield entry, group[1:]
+
+
+def _places(others: list[Entry]) -> str:
+    rows: dict[str, list[str]] = defaultdict(list)
+    for one in others:
+        rows[one.filename()].append(str(one.finding.span.row))
+    return "; ".join(f"{filename}:{', '.join(listed)}" for filename, listed in rows.items())
 
 
 def _without_credentials(line: str) -> str:

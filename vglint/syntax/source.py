@@ -51,6 +51,8 @@ class Syntax(NamedTuple):
     suppressions: Callable[[Source], Iterable[Suppression]] = lambda source: ()
     """Those meant for the language's own linters and compilers."""
     literals: LiteralSyntax = LiteralSyntax((), (), {}, {}, ())
+    declarers: Callable[[Source, Node], list[Node]] = lambda source, name: []
+    """The statements, parameters or functions that give a name its meaning in this file."""
 
 
 class Source:

@@ -7,7 +7,7 @@ longer than judging a shell command or recalling the last result.
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -109,7 +109,9 @@ class Workspace:
             last.keep(result, index.environment.observations, load_registry().code)
         return Checked(after, index.settings.file, result)
 
-    def judge(self, change: Change, seconds: float) -> tuple[Outcome, bool]:
+    def judge(
+        self, change: Change, seconds: float, without: Collection[str] = ()
+    ) -> tuple[Outcome, bool]:
         """What a change introduces, and whether the project could be parsed in that time.
 
         If it could not, the rules that need all of it are left out.
@@ -117,7 +119,7 @@ class Workspace:
         from vglint.engine.compare import affordable_rules, judge
         from vglint.engine.registry import rules_under
 
-        rules = rules_under(change.after.settings.file)
+        rules = [one for one in rules_under(change.after.settings.file) if one.name not in without]
         affordable = affordable_rules(change, rules, self.store, seconds)
         return judge(change, affordable), len(affordable) == len(rules)
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from vglint.api import Node, Source, once
+from vglint.syntax.code import holds
 
-from ..._nodes import holds
 from .._flow import EXITS, FUNCTIONS, can_run_again, reachable
 
 _MAKE = re.compile(r"make\(\s*chan\b[^,]*?(,\s*(?!0\s*\))\S.*|,\s*0\s*)?\)", re.DOTALL)

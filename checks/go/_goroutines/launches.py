@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from vglint.api import GO, Node, Source, Span, Struct, fact
 from vglint.languages.go.lowering import term_of
 from vglint.semantic.terms import Term
+from vglint.syntax.code import holds
 
-from ..._nodes import holds
 from .._flow import FUNCTIONS
 from .channels import desertion, local_channels, mentions
 from .routines import Routine, repeats, routine_of

@@ -50,6 +50,8 @@ class Exemptions(_Listing):
             return None
         if not before.has(key.scope) and (self.spares_new_scopes or is_housekeeping(key.scope)):
             return None
+        if key.scope and _code_under([key.scope], after) and not _code_under([key.scope], before):
+            return None  # Nothing that was checked is checked less.
         known = self._known(key, before, after)
         added = [
             item

@@ -6,8 +6,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from vglint.api import GO, PYTHON, Node, Source
+from vglint.syntax.code import code_in
 
-from ..._nodes import code_in
 from .model import (
     Assertion,
     Relation,

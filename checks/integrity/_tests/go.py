@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from vglint.api import Node, Source
 from vglint.model.words import word_set
+from vglint.syntax.code import code_in, receiver, value
 
-from ..._nodes import code_in
 from .model import (
     Assertion,
     Case,
@@ -68,7 +68,7 @@ def _assertions(source: Source, body: Node) -> Iterator[Assertion]:
     for call in source.within(body, "call_expression"):
         name, operands = callee_name(source, call), operands_of(source, call)
         owner = source.field(call, "function").rpartition(".")[0]
-        if owner in ("assert", "require") or (
+        if _is_testify(source, call, owner) or (
             _TESTIFY.fullmatch(owner) and _TESTIFY_NAME.fullmatch(name)
         ):
             if name != "New":
@@ -83,6 +83,15 @@ def _assertions(source: Source, body: Node) -> Iterator[Assertion]:
     for element in source.within(body, "literal_element"):
         if source.text(element) == "t":
             yield Assertion(element, "t")
+
+
+def _is_testify(source: Source, call: Node, owner: str) -> bool:
+    """Its packages, or a variable that holds what their `New` gives."""
+    if owner in ("assert", "require"):
+        return True
+    holder = receiver(call) if owner.isidentifier() and source.has(b".New(") else None
+    values = map(value, source.syntax.declarers(source, holder) if holder else ())
+    return any(source.text(one).startswith(("assert.New(", "require.New(")) for one in values)
 
 
 def _is_swallowed(source: Source, node: Node, body: Node) -> bool:

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from vglint.api import Node, Source
 from vglint.model.words import word_set, words_of
-
-from ..._nodes import code_in
+from vglint.syntax.code import code_in
 
 _START = attrgetter("start_byte")
 _ASSERTING = word_set(

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from vglint.api import Node, Source
 from vglint.model.words import word_set
+from vglint.syntax.code import code_in, holds
 
-from ..._nodes import code_in, holds
 from .model import (
     Assertion,
     Case,

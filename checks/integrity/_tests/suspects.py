@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from vglint.api import Node, Source, Span, Struct, digest, fact
+from vglint.api import Node, Severity, Source, Span, Struct, digest, fact
 
 from .flaws import Flaw, Verdict, verdict_on
 from .helpers import calls_in
-from .intent import is_deliberate
+from .intent import level_of
 from .model import Call, Case, Mode, Reader, callee_name
 from .readers import READERS
 
@@ -27,6 +27,7 @@ class Suspect(Struct, frozen=True, array_like=True):
     calls: list[Call]
     last_call: str
     """The function whose result is discarded, if that is the flaw."""
+    level: Severity | None
 
 
 @fact()
@@ -51,6 +52,7 @@ def suspects(source: Source) -> list[Suspect]:
             source.span(verdict.place),
             calls_in(source, case.body),
             _last_call(source, verdict),
+            level_of(source, case, verdict),
         )
         for test, verdict in _flawed(source, reader)
         if (case := _unexcused(source, reader, test, verdict))
@@ -77,7 +79,7 @@ def _unexcused(source: Source, reader: Reader, test: Node, verdict: Verdict) -> 
     case = reader.read(source, test)
     if case is None or case.mode is Mode.SKIPPED or case.judged_outside:
         return None
-    return None if is_deliberate(source, case, verdict) else case
+    return case if level_of(source, case, verdict) else None
 
 
 def _last_call(source: Source, verdict: Verdict) -> str:

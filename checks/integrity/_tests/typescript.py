@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from vglint.api import Node, Source
 from vglint.languages.typescript.scopes import FUNCTIONS
 from vglint.model.words import word_set
+from vglint.syntax.code import code_in, holds
 
-from ..._nodes import code_in, holds
 from ..._words import cue_offsets
 from .model import (
     Assertion,

@@ -5,8 +5,8 @@ from bisect import bisect
 from collections.abc import Iterator
 
 from vglint.api import GO, PYTHON, RUST, Node, Source
+from vglint.syntax.code import holds
 
-from ..._nodes import holds
 from .._tests.flaws import Flaw, flaw_of
 from .._tests.model import Assertion, Relation
 from .._tests.readers import READERS

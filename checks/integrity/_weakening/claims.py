@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vglint.model.words import word_set
 
 from .matchers import demand_of
-from .terms import Demand
+from .terms import EMPTY, PRESENT, Demand
 from .tokens import (
     OPENERS,
     Tokens,
@@ -65,6 +65,7 @@ _BROAD_ERRORS = word_set("Exception BaseException Error")
 _EXPECTED = re.compile(r"(?i)want\w*|exp(?:ect\w*)?(?:_\w+)?|approx")
 _RELATIVE, _ABSOLUTE = word_set("rel rtol rel_tol max_relative"), word_set("abs atol abs_tol delta")
 _DIGITS = word_set("places decimal")
+_OF_PRESENCE = word_set("defined exist exists none null nil undefined")
 _DEEPEST = 8
 
 
@@ -84,7 +85,9 @@ def claims_of_call(matcher: str, operands: list[Tokens], resolve: Resolve) -> li
     if name in ("true", "false", "ok", "", "truthy", "falsy"):
         return list(claims_of(subject, resolve, holds=holds == (demand is Demand.TRUE)))
     if demand in (Demand.TRUE, Demand.FALSE):
-        return [_claim(demand, holds, subject, [], resolve)]
+        claim = _claim(demand, holds, subject, [], resolve)
+        is_presence = claim.demand is Demand.TRUE and name in _OF_PRESENCE
+        return [claim._replace(slack=PRESENT) if is_presence else claim]
     if name in ("in", "notin"):
         subject, expected = expected, subject
     elif name in ("length", "lengthof", "len", "calledtimes"):
@@ -184,7 +187,10 @@ def _claim(
 def _equality(demand: Demand, subject: Tokens, expected: Tokens, resolve: Resolve) -> Claim:
     if expected in _EMPTY or "".join(expected) in _NONE or _is_empty(subject, expected):
         whole = _measured(subject) or subject
-        return Claim(Demand.FALSE if demand is Demand.EQUAL else Demand.TRUE, whole, [])
+        is_none = "".join(expected) in _NONE
+        if demand is Demand.EQUAL:
+            return Claim(Demand.FALSE, whole, [], 0.0 if is_none else EMPTY)
+        return Claim(Demand.TRUE, whole, [], PRESENT if is_none else 0.0)
     _, name, arguments = last_call(expected) or ([], "", [])
     if name == "approx" and arguments and demand is Demand.EQUAL:
         return _close(name, subject, arguments[0], arguments[1:], resolve)

@@ -44,8 +44,9 @@ def is_excused(check: Check, old: Member, new: Member, arrivals: list[Check]) ->
     """`arrivals` are the matched test's new and edited checks."""
     # A helper's checks are often preconditions, and it may report in other ways.
     is_plain = old.routine.setup == new.routine.setup and not is_vague(check)
+    is_disarmed = all(one.demand is Demand.INCIDENTAL for one in new.routine.checks)
     return (
-        not (old.routine.is_test or (is_plain and check.demand is not Demand.OTHER))
+        not (old.routine.is_test or is_disarmed or (is_plain and check.demand is not Demand.OTHER))
         or _is_rewritten(check, old, new)
         or _is_implied(check, old, new)
         or any(_absorbs(one, check) for one in arrivals)

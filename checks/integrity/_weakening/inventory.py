@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vglint.api import RUST, TYPESCRIPT, Node, Source, Span, digest, fact, replace
+from vglint.syntax.code import holds
 from vglint.syntax.outline import regions, syntax_errors
 
-from ..._nodes import holds
 from ..._words import has_cue
 from .._tests.model import (
     Call,

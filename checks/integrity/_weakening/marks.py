@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source, once
 from vglint.languages.typescript.scopes import FUNCTIONS
+from vglint.syntax.code import code_in, holds
 
-from ..._nodes import code_in, holds
 from .._tests.model import Case, Mode, arguments_of, around, strongest
 from .._tests.python import mode_of_mark
 from .._tests.rust import attributes_of

@@ -7,8 +7,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from vglint.api import GO, PYTHON, RUST, TYPESCRIPT, Node, Source
+from vglint.syntax.code import code_in, holds
 
-from ..._nodes import code_in, holds
 from .._tests.model import around
 
 BRANCHES = {

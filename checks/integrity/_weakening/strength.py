@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from .terms import Check, Defeat, Demand
+from .terms import EMPTY, PRESENT, Check, Defeat, Demand
 from .tokens import Hashes, hash_of, literals_in
 
 
@@ -85,6 +85,8 @@ def harm_between(old: Check, new: Check) -> Harm | None:
 def _has_more_slack(old: Check, new: Check) -> bool:
     if old.demand is Demand.NEARLY:
         return False
+    if old.demand in (Demand.TRUE, Demand.FALSE):
+        return False
     if old.slack is None or new.slack is None or new.slack - old.slack <= abs(old.slack) * 1e-6:
         return False
     if old.demand is Demand.RAISES:
@@ -97,6 +99,8 @@ def _has_more_slack(old: Check, new: Check) -> bool:
 
 
 def is_looser(old: Check, new: Check) -> bool:
+    if (old.slack, new.slack) == (EMPTY, PRESENT):
+        return True
     if old.demand is Demand.EQUAL and new.demand is Demand.CLOSE:
         return (new.slack or 0) > _ROUNDING
     if old.demand is Demand.NEARLY and new.demand is Demand.CLOSE:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from enum import IntEnum
 
 from vglint.api import CODE, Kind, Role, SourceFile, Span, once
 from vglint.api.changes import Change, FileChange
@@ -142,3 +143,50 @@ def _is_superseded(test: Member, callees: list[str]) -> bool:
         and any(map(is_exact, new.routine.checks))
         for new in matching.after[test.edit]
     )
+
+
+class Reach(IntEnum):
+    """How near a change to the product comes to a test."""
+
+    NONE = 0
+    MODULE = 1
+    """It edits a file that the test imports, or its own package."""
+    FUNCTION = 2
+    """It edits a function or a type that the test names."""
+
+
+def reach_of_change(test: Member) -> Reach:
+    reach, imported = Reach.NONE, {one.target for one in test.file.imports}
+    for edit in test.edit.change.files:
+        file = edit.file
+        if file.language == test.file.language and not file.roles & Role.TEST and edit.before:
+            if not test.hashes.isdisjoint(_edited_names(edit)):
+                return Reach.FUNCTION
+            is_near = (
+                not imported.isdisjoint((file.path, file.folder)) or file.folder == test.file.folder
+            )
+            reach = Reach.MODULE if is_near and _edited_names(edit) else reach
+    return reach
+
+
+@once
+def _edited_names(edit: FileChange) -> set[int]:
+    """The definitions of the product whose code differs, comments and layout aside."""
+    old, new = (
+        {
+            (
+                one.name,
+                hashes_of(
+                    tokens_of(
+                        "\n".join(file.lines[one.first_row - 1 : one.last_row]), file.language
+                    )
+                ),
+            )
+            for one in file.definitions
+            if one.kind is not Kind.MODULE and Role.TEST not in file.roles_at(one.span.row)
+        }
+        if file
+        else set()
+        for file in (edit.before, edit.after)
+    )
+    return set(hashes_of(name for name, _ in old - new))

@@ -8,6 +8,9 @@ from vglint.api import Span, Struct
 from .._tests.model import Call, Mode
 from .tokens import Hashes
 
+EMPTY, PRESENT = -1e-9, 1e-9
+"""Slacks that tell "is empty" from other falsehoods, and "exists" from other truths."""
+
 
 class Demand(Enum):
     """What a check asks of its subject, whichever framework spells it."""

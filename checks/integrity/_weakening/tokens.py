@@ -38,6 +38,7 @@ _NOISE = word_set(
 _SYNONYMS = {
     **dict.fromkeys(("None", "nil", "null", "undefined"), "none"),
     **dict.fromkeys(("length", "size", "Len"), "len"),
+    "interface": "any",
     "True": "true",
     "False": "false",
 }

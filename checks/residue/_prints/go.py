@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from vglint.api import GO, Index, Node, Role, Source, SourceFile, once
+from vglint.api import GO, Index, Role, Source, SourceFile, once
 
 from .sites import Printing, Site, Unit, name_start
 
@@ -45,10 +45,6 @@ def _is_redefined(source: Source, name: str) -> bool:
     return bool(re.search(rf"{name}(?<!\w{name})(?: :?=|, \w+ :=| func\b)", source.content))
 
 
-def owner(source: Source, function: Node) -> str:
-    return source.field(function, "receiver").rpartition(" ")[2]
-
-
 def unit(file: SourceFile) -> Unit:
     return Unit(file.folder, _has_a_command(file.index))
 
@@ -77,7 +73,6 @@ PRINTING = Printing(
     sites,
     ("function_declaration", "method_declaration"),
     ("if_statement",),
-    owner,
     unit,
     "`log/slog`",
 )

@@ -1,4 +1,4 @@
-"""Whether a print is evidently meant, judged by the names and tests around it."""
+"""Whether a print is evidently meant, judged by the code around it."""
 
 import re
 from collections.abc import Iterator
@@ -7,28 +7,15 @@ from enum import StrEnum
 from vglint.api import Node, Source, once
 from vglint.model.words import word_set, words_of
 
+from ..._printing import only_prints
 from .sites import Printing, Site
 
-_DEBUGGING_WORDS = word_set(
-    "breakpoint dbg debug debugger debugging dump inspect ipdb pdb trace tracing"
-)
-_OUTPUT_WORDS = _DEBUGGING_WORDS | word_set(
-    "banner bench benchmark cli console demo display echo example help interactive pprint print"
-    " pager printer printf println prints progress repl show stdout usage verbose"
-)
-# These mean output as a function's verb, but not in `build_report` or `parse_log`.
-_OUTPUT_VERBS = word_set(
-    "announce cmd describe emit explain info log main notice notify output report say summarise"
-    " summarize summary warn warning"
-)
-_OUTPUT_TYPES = _OUTPUT_WORDS | {"cmd", "log", "logger", "reporter", "shell", "terminal", "ui"}
-_SWITCHES = _OUTPUT_WORDS | {"disp", "dry", "dryrun", "noisy", "quiet", "silent"}
+_SWITCHES = word_set("dbg trace tracing dump print show progress echo dry dryrun quiet silent")
 _ASKS_OR_EXITS = (
     r"(?<![\w.])(?:input(?:_[a-z]+)?|exit)\(|getpass\(|\b(?:sys\.exit|os\.Exit|process::exit)\(|SystemExit"
     r"|fmt\.Scan|os\.Stdin|stdin\(\)|sys\.stdin|redirect_stdout"
 )
 _OPTION = r"(?:self\.)?(?:opts?|options|args|flags)(?:\.\w+)+"
-_DOCUMENTED_TO_PRINT = r'"""\s*Prints? '
 _SAYS_DEBUG = (
     r"""(?i:^\W*f?["']\W*(?:debug|dbg|xxx+|(?:got |in |reached )?here\d*\W*["']))|\bDEBUG\b"""
 )
@@ -85,28 +72,11 @@ def is_meant(source: Source, site: Site, printing: Printing) -> bool:
         return True
     confesses = site.only_debugs or re.search(_SAYS_DEBUG, site.arguments[:_CHARACTERS_READ])
     function = source.enclosing(site.node, *printing.functions)
-    if function and not confesses and _talks_to_a_person(source, function):
+    if function and not site.only_debugs and only_prints(source, function):
         return True
-    while function:
-        name = words_of(source.field(function, "name"))
-        owner = words_of(printing.owner(source, function))
-        if site.only_debugs:
-            if _DEBUGGING_WORDS.intersection(name + owner):
-                return True
-        elif name == ("main",) and is_tagged_debug(site):
-            return False
-        elif _is_named_for_output(name, owner):
-            return True
-        function = source.enclosing(function, *printing.functions)
-    return False
-
-
-def _is_named_for_output(name: tuple[str, ...], owner: tuple[str, ...]) -> bool:
-    return bool(
-        _OUTPUT_WORDS.intersection(name)
-        or _OUTPUT_VERBS.intersection(name[:1])
-        or _OUTPUT_TYPES.intersection(owner)
-    )
+    if function is None or confesses:
+        return False
+    return source.field(function, "name") == "main" or _talks_to_a_person(source, function)
 
 
 def _is_switched(source: Source, node: Node, printing: Printing) -> bool:
@@ -145,8 +115,7 @@ def _first_opt_out(source: Source, function: Node, printing: Printing) -> int:
 
 @once
 def _talks_to_a_person(source: Source, function: Node) -> bool:
-    """It asks a question, ends the process, prints a whole report, or says that it prints."""
+    """It asks a question, ends the process, or prints a whole report."""
     text = source.text(function)
     prints = len(re.findall(r"(?m)^[ \t]*(?:fmt\.P|p)rint(?:f|ln)?!?\(", text))
-    signs = f"{_ASKS_OR_EXITS}|{_DOCUMENTED_TO_PRINT}"
-    return prints >= _PRINTS_IN_A_REPORT or bool(re.search(signs, text))
+    return prints >= _PRINTS_IN_A_REPORT or bool(re.search(_ASKS_OR_EXITS, text))

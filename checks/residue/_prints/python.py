@@ -73,11 +73,6 @@ def _binds(source: Source, offset: int, name: str) -> bool:
     return scope is None or scope.type != "class_definition"
 
 
-def owner(source: Source, function: Node) -> str:
-    around = source.enclosing(function, "class_definition")
-    return source.field(around, "name") if around else ""
-
-
 def unit(file: SourceFile) -> Unit:
     package = top_package(file.index, file.folder)
     folder = file.folder if package is None else package
@@ -85,5 +80,5 @@ def unit(file: SourceFile) -> Unit:
 
 
 PRINTING = Printing(
-    sites, ("function_definition",), ("if_statement", "elif_clause"), owner, unit, "`logging`"
+    sites, ("function_definition",), ("if_statement", "elif_clause"), unit, "`logging`"
 )

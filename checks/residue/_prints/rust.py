@@ -56,11 +56,6 @@ def _is_redefined(source: Source, macro: str) -> bool:
     ) or any(re.search(rf"\b{macro}\b(?!::)", use) and "std::" not in use for use in uses)
 
 
-def owner(source: Source, function: Node) -> str:
-    around = source.enclosing(function, "impl_item")
-    return f"{source.field(around, 'trait')} {source.field(around, 'type')}" if around else ""
-
-
 def unit(file: SourceFile) -> Unit:
     folder = next(file.index.above(file.folder, "Cargo.toml"), "").rpartition("/")[0]
     return Unit(folder, _serves_a_command(file.index, folder))
@@ -89,6 +84,4 @@ def _is_a_command(index: Index, crate: str) -> bool:
     return bool(re.search(_COMMAND_MANIFEST, _run_time_part(index, join(crate, "Cargo.toml"))))
 
 
-PRINTING = Printing(
-    sites, ("function_item",), ("if_expression",), owner, unit, "`log` or `tracing`"
-)
+PRINTING = Printing(sites, ("function_item",), ("if_expression",), unit, "`log` or `tracing`")

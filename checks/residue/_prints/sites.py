@@ -29,8 +29,6 @@ class Printing(NamedTuple):
     """The kinds of node that are named functions."""
     branches: tuple[str, ...]
     """The kinds of node that have a `condition`."""
-    owner: Callable[[Source, Node], str]
-    """The name of the type that a function belongs to."""
     unit: Callable[[SourceFile], Unit]
     logger: str
 

@@ -18,7 +18,6 @@ PRINTING = Printing(
     sites,
     ("function_declaration", "method_definition"),
     ("if_statement",),
-    lambda source, function: "",
     lambda file: Unit(file.folder, serves_a_command=False),
     "a logger",
 )

@@ -18,7 +18,7 @@ from vglint.guard.edits.findings import (
     remarks_on,
 )
 from vglint.guard.edits.hiding import hidden_by_edit
-from vglint.guard.edits.ledger import APPROVED, ASKED, RAISED, Baseline, baseline_of
+from vglint.guard.edits.ledger import APPROVED, ASKED, NOTED, RAISED, Baseline, baseline_of
 from vglint.guard.edits.outcomes import note_raised
 from vglint.guard.edits.search_first import lookalikes
 from vglint.guard.events import Edit
@@ -28,8 +28,10 @@ from vglint.model.roles import Role
 from vglint.snapshot.overlay import Overlay
 from vglint.snapshot.recalled import Recalled
 
-# The notes that an agent can act on at once. The others are for a reviewer.
-_TIMELY_NOTES = ("syntax-error", "unread-manifest", "file-too-long")
+# The next edit may well use what this one added, so these wait until the agent stops.
+_AT_STOP = ("unwired-code", "leftover-file")
+# These notes are not about what was written.
+_FOR_A_REVIEWER = ("dependency-change", "unchecked-imports", "unread-file")
 
 
 def check_finished_edit(context: Context) -> Iterator[Remark]:
@@ -50,13 +52,9 @@ def _introduced(context: Context, part: ProjectEdit, *, is_certain: bool) -> Ite
     before = Overlay(after, originals)
     settings = settings_of(find_config(after), Request())
     change = workspace.indexer.change(before, after, settings, originals)
-    outcome, is_whole = workspace.judge(change, PATIENCE_SECONDS)
+    outcome, is_whole = workspace.judge(change, PATIENCE_SECONDS, without=_AT_STOP)
     yield from crash_notices(outcome)
-    findings = [
-        finding
-        for finding in outcome.findings
-        if finding.severity.rank >= settings.fail_on.rank or finding.rule in _TIMELY_NOTES
-    ]
+    findings = outcome.findings
     asked = context.session.get(ASKED)
     hidden = hidden_by_edit(context, workspace, change) if asked else []
     approved = asked & set(map(identity, [*findings, *hidden]))
@@ -69,13 +67,23 @@ def _introduced(context: Context, part: ProjectEdit, *, is_certain: bool) -> Ite
         findings = [finding for finding in findings if identity(finding) not in older]
     if baseline and any(finding.rule == WEAKENING for finding in findings):
         findings = _without_moved_tests(findings, part, baseline, settings)
-    yield from remarks_on(findings, Effect.ADVISE, "that edit introduced these. Mend only them:")
-    note_raised(context, workspace, findings)
+    grave = [finding for finding in findings if finding.severity.rank >= settings.fail_on.rank]
+    yield from remarks_on(grave, Effect.ADVISE, "that edit introduced these. Mend only them:")
+    note_raised(context, workspace, grave)
+    yield from _notes(context, [f for f in findings if f not in grave and f.path in originals])
     said = {finding.path for finding in findings if finding.rule.startswith("duplicate-")}
     for edit in change.files if is_whole else ():
         is_new = edit.before is None and not (baseline and edit.file.path in baseline.dirty)
         if is_new and edit.file.path not in said:
             yield from lookalikes(edit.file)
+
+
+def _notes(context: Context, findings: list[Finding]) -> Iterator[Remark]:
+    heard = context.session.get(NOTED) if findings else frozenset()
+    notes = [f for f in findings if f.rule not in _FOR_A_REVIEWER and identity(f) not in heard]
+    if notes:
+        context.session.update(NOTED, lambda known: known | set(map(identity, notes)))
+    return remarks_on(notes, Effect.ADVISE, "notes on that edit. None of them fails a check:")
 
 
 def _without_moved_tests(

@@ -9,6 +9,7 @@ from vglint.engine.compare import judge
 from vglint.engine.lint import Outcome
 from vglint.engine.registry import rules_under
 from vglint.engine.scan import settings_of
+from vglint.guard.catalog import Profile
 from vglint.guard.context import Context
 from vglint.guard.edits.files import ProjectEdit, by_project, may_be_linted, texts_after
 from vglint.guard.edits.findings import WEAKENING, crash_notices, identity, remarks_on
@@ -27,6 +28,7 @@ from vglint.snapshot.overlay import Overlay
 
 # The change rules that go to the user, each from this severity up.
 _FOR_THE_USER = {WEAKENING: Severity.ERROR, "check-loosening": Severity.WARNING}
+_ELISION = "elided-code"
 _MOST_SUGGESTIONS = 3
 
 
@@ -77,7 +79,10 @@ def _judge(
     after = Overlay(before, part.contents)
     indexer = part.workspace.indexer
     change = indexer.change(before, after, settings, part.contents, is_partial=is_partial)
-    outcome = judge(change, [r for r in rules if r.is_local or r.name in _FOR_THE_USER])
+    change.is_strict = context.profile is Profile.STRICT
+    outcome = judge(
+        change, [r for r in rules if r.is_local or r.name in (*_FOR_THE_USER, _ELISION)]
+    )
     return outcome, hidden_by_edit(context, part.workspace, change)
 
 

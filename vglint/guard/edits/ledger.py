@@ -19,6 +19,8 @@ class OpenRequest(Struct):
     busy_until: float
     """What changes later than this, and before the next prompt, is the user's own work."""
     is_judged: bool = False
+    prompted: float = 0.0
+    """When the latest prompt came. It is later than `began` after an interruption."""
 
 
 class Baseline(Struct):
@@ -48,6 +50,8 @@ APPROVED: Slot[frozenset[str]] = Slot("approved", frozenset[str], frozenset())
 """Those of them whose edit then went ahead."""
 TOLD: Slot[frozenset[str]] = Slot("told", frozenset[str], frozenset())
 """The findings that a stop has raised."""
+NOTED: Slot[frozenset[str]] = Slot("noted", frozenset[str], frozenset())
+"""The notes that the agent has heard. Each is said once a session."""
 HAS_SEARCHED: Slot[bool] = Slot("has-searched", bool, False)
 RAISED: Slot[dict[str, tuple[str, str]]] = Slot("raised", dict[str, tuple[str, str]], {})
 """The rule and path of each finding whose outcome is not yet recorded."""

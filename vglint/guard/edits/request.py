@@ -55,7 +55,8 @@ def begin_request(context: Context) -> Iterator[Remark]:
         if request is None:
             session.clear(BASELINES, ASKED, APPROVED, TOLD, RAISED)
             request = OpenRequest(now, [], str(context.workspace.project.root), now)
-        session.update(REQUEST, lambda _: replace(request, busy_until=now + SETTLING_SECONDS))
+        prompted = replace(request, prompted=now, busy_until=now + SETTLING_SECONDS)
+        session.update(REQUEST, lambda _: prompted)
     yield from enter(context, context.workspace)
 
 

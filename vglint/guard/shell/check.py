@@ -1,9 +1,11 @@
 """Putting each command of a command line before every policy."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from vglint.guard.context import Context
+from vglint.guard.edits.own_folders import is_own_folder
 from vglint.guard.events import Read, Search, Shell
 from vglint.guard.shell.policies import (
     credentials,
@@ -55,9 +57,8 @@ UNREADABLE = Policy(
 def check_command(context: Context) -> Iterator[Remark]:
     if isinstance(shell := context.event.action, Shell):
         script = read_command(shell)
-        for ruling in rule_on(
-            script, context.event.cwd, context.workspaces, context.settings_files
-        ):
+        place = (context.event.cwd, context.workspaces, context.settings_files)
+        for ruling in rule_on(script, *place, partial(is_own_folder, context)):
             yield ruling.remark()
 
 
@@ -70,11 +71,15 @@ def check_read(context: Context) -> Iterator[Remark]:
 
 
 def rule_on(
-    script: Script, cwd: Path, workspaces: Workspaces, settings_files: tuple[Path, ...]
+    script: Script,
+    cwd: Path,
+    workspaces: Workspaces,
+    settings_files: tuple[Path, ...],
+    is_own: Callable[[Path], bool] = lambda folder: False,
 ) -> Iterator[Ruling]:
     if script.limit:
         yield ruling_of("this command", UNREADABLE.on(script.limit))
-    site = Site(real(cwd), workspaces, settings_files, script.commands)
+    site = Site(real(cwd), workspaces, settings_files, script.commands, is_own)
     for command in script.commands:
         for family in FAMILIES:
             judge: Callable[[Command, Site], Iterable[Objection]] = family.judge

@@ -1,7 +1,7 @@
 """The place where a command would run: what is there, and how much it matters."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -49,6 +49,8 @@ class Site:
     settings_files: tuple[Path, ...] = ()
     commands: Sequence[Command] = ()
     """All those of the command line."""
+    is_own: Callable[[Path], bool] = lambda folder: False
+    """Whether the agent made a folder, and all that is in it, in this request."""
     _kept: dict[Project, dict[str, bool]] = field(default_factory=dict)
 
     @cached_property

@@ -12,6 +12,7 @@ from vglint.languages.go.resolution.imports import gaps, imports, unit
 from vglint.languages.go.resolution.mod_file import manifest
 from vglint.languages.go.resolution.names import missing_names, selections
 from vglint.languages.go.roles import roles
+from vglint.languages.go.scopes import declarers
 from vglint.languages.go.suppressions import suppressions
 from vglint.semantic.language import TypedLanguage
 from vglint.syntax.source import Syntax
@@ -23,6 +24,7 @@ LANGUAGE = TypedLanguage(
         definitions=definitions,
         suppressions=suppressions,
         literals=LITERALS,
+        declarers=declarers,
     ),
     facts=(header, declarations, selections, references),
     roles=roles,

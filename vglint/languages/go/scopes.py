@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from vglint.languages.go.definitions import top_level
 from vglint.model.memo import once
 from vglint.semantic.scopes import Scopes
 from vglint.syntax.source import Source
@@ -94,3 +95,10 @@ def _declares(node: Node) -> bool:
 def listed(nodes: list[Node]) -> list[Node]:
     """Without the commas and comments between them."""
     return nodes if len(nodes) < 2 else [n for n in nodes if n.is_named and not n.is_extra]
+
+
+def declarers(source: Source, name: Node) -> list[Node]:
+    word = source.text(name)
+    if binding := scopes(source).binding(word, name.start_byte):
+        return [binding.site.node]
+    return [one for one in top_level(source) if source.field(one, "name") == word]

@@ -20,6 +20,7 @@ from vglint.languages.python.types.declarations import declarations
 from vglint.languages.python.types.evaluator import PythonEvaluator
 from vglint.languages.python.types.guards import is_guarded
 from vglint.languages.python.types.references import references
+from vglint.languages.python.types.scopes import declarers
 from vglint.semantic.language import TypedLanguage
 from vglint.syntax.source import Syntax
 
@@ -31,6 +32,7 @@ LANGUAGE = TypedLanguage(
         regions=regions,
         suppressions=suppressions,
         literals=LITERALS,
+        declarers=declarers,
     ),
     facts=(
         program_signs,

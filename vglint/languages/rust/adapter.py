@@ -15,6 +15,7 @@ from vglint.languages.rust.types.declarations import declarations, outline
 from vglint.languages.rust.types.evaluator import RustEvaluator
 from vglint.languages.rust.types.guards import is_guarded
 from vglint.languages.rust.types.references import references
+from vglint.languages.rust.types.scopes import declarers
 from vglint.semantic.language import TypedLanguage
 from vglint.syntax.source import Syntax
 
@@ -26,6 +27,7 @@ LANGUAGE = TypedLanguage(
         regions=regions,
         suppressions=suppressions,
         literals=LITERALS,
+        declarers=declarers,
     ),
     facts=(module_declarations, file_scopes, declarations, references),
     roles=roles,

@@ -2,6 +2,7 @@
 
 from vglint.languages.typescript.backport import backport
 from vglint.languages.typescript.definitions import definitions
+from vglint.languages.typescript.linter_settings import switched_off
 from vglint.languages.typescript.literals import LITERALS
 from vglint.languages.typescript.regions import is_program, regions
 from vglint.languages.typescript.resolution.erasure import runs_on_load
@@ -12,6 +13,7 @@ from vglint.languages.typescript.resolution.missing import missing_mocks, missin
 from vglint.languages.typescript.resolution.mocks import mocks
 from vglint.languages.typescript.resolution.requests import requests
 from vglint.languages.typescript.roles import roles
+from vglint.languages.typescript.scopes import declarers
 from vglint.languages.typescript.suppressions import suppressions
 from vglint.languages.typescript.types.additions import additions
 from vglint.languages.typescript.types.advice import HABITS, import_advice
@@ -30,6 +32,7 @@ LANGUAGE = TypedLanguage(
         regions=regions,
         suppressions=suppressions,
         literals=LITERALS,
+        declarers=declarers,
     ),
     facts=(
         is_program,
@@ -42,6 +45,7 @@ LANGUAGE = TypedLanguage(
         additions,
     ),
     roles=roles,
+    inherited_markers=switched_off,
     imports=imports,
     gaps=gaps,
     missing_names=missing_names,

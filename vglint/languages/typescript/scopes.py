@@ -213,3 +213,8 @@ def _is_the_global(source: Source, binder: Node, name: str) -> bool:
     if binder.type == "import_statement" or origin.startswith("require("):
         return origin.removeprefix("require").strip("()\"'").removeprefix("node:") == name
     return origin.removesuffix(f".{name}") in GLOBAL_OBJECTS
+
+
+def declarers(source: Source, name: Node) -> list[Node]:
+    binding = bindings(source).values.binding(source.text(name), name.start_byte)
+    return [binding.site.node] if binding else []

@@ -1,4 +1,4 @@
-"""Deleting files. What is ignored, temporary or absent may go."""
+"""Deleting files. What is ignored, temporary, absent or the agent's own may go."""
 
 import os
 from collections.abc import Iterator
@@ -137,6 +137,9 @@ def _paths(paths: list[Path], site: Site, is_recursive: bool, is_bulk: bool) -> 
             is_recursive and not os.path.islink(path) and not site.is_disposable(path)
         ):
             lost.append(path)
+    # An earlier command of the line could still move the user's work into such a folder.
+    if not any(write.how is How.MOVE for one in site.commands for write in site.writes.of(one)):
+        lost = [path for path in lost if not site.is_own(path)]
     if is_bulk and not is_recursive and not lost:
         lost = _with_edits(paths, site)
     if lost:

@@ -209,3 +209,9 @@ def parameter_name(parameter: Node) -> Node | None:
 @once
 def scopes(source: Source) -> FileScopes:
     return FileScopes(source)
+
+
+def declarers(source: Source, name: Node) -> list[Node]:
+    word, known = source.text(name), scopes(source)
+    variable = known.variable(word, name) or known.top.get(word)
+    return [site.node for site in variable.sites] if variable else []

@@ -102,3 +102,10 @@ class Bindings:
 @once
 def bindings(source: Source) -> Bindings:
     return Bindings(source)
+
+
+def declarers(source: Source, name: Node) -> list[Node]:
+    word = source.text(name)
+    if binding := bindings(source).scopes.binding(word, name.start_byte):
+        return [binding.site.node]
+    return [one for one in source.root.named_children if source.field(one, "name") == word]

@@ -1,1 +1,0 @@
-"""Finding made-up values, and following them to where they are passed off as real."""

@@ -1,1 +1,0 @@
-"""Finding unwritten functions: one module a grammar, and the judgement that they share."""

@@ -1,1 +1,0 @@
-"""Error handlers that do nothing: one module a grammar, behind `Handler`."""

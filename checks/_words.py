@@ -1,6 +1,5 @@
 """Words in names and in files, for rules that judge by wording."""
 
-import re
 from collections.abc import Iterator
 
 from stringzilla import find
@@ -25,8 +24,3 @@ def cue_offsets(source: Source, *cues: bytes) -> Iterator[int]:
 
 def has_cue(source: Source, *cues: bytes) -> bool:
     return next(cue_offsets(source, *cues), None) is not None
-
-
-def is_foreign(comment: str) -> bool:
-    """In a script other than Latin. It may give a reason that no rule can read."""
-    return bool(re.search("[\u0370-\u1dff\u2e80-\ud7ff]{2}", comment))

@@ -9,6 +9,7 @@ from vglint.engine.suppression import hides_a_finding
 from vglint.semantic.language import source_of
 from vglint.syntax import reasons
 
+from .._habits import is_a_habit
 from ._silencers import new_silencers
 
 _WHERE_THE_REASON_GOES = {
@@ -53,7 +54,8 @@ def new_suppression(edit: FileChange) -> Iterator[Diagnostic]:
 
     ## Limits
     It is a warning if it names no rule, covers a whole file, or hides one of vglint's own findings.
-    One that names another tool's rule is a note. A reason may also stand in the lines above it.
+    One that names another tool's rule is a note, and so is one that ten untouched files have too. A
+    reason may also stand in the lines above it.
 
     It knows `noqa`, `type: ignore`, `pyright:`, `pylint:`, `nosec`, `pragma: no cover`, the `@ts-`
     comments, those of ESLint, oxlint, Biome and Deno, `nolint`, `#[allow]`, `#[expect]` and
@@ -96,8 +98,14 @@ def _is_grave(comment: Suppression, file: SourceFile) -> bool:
     """It names no rule, covers the whole file, or hides one of vglint's own findings."""
     is_blanket = not comment.codes and comment.tool != "pragma"
     if is_blanket or comment.last_row > file.line_count or comment.codes == ("ts-ignore",):
-        return True
+        return not is_a_habit(file, lambda other: _has_one_like(other, comment))
     return comment.tool == "vglint" or hides_a_finding(comment, file)
+
+
+def _has_one_like(file: SourceFile, comment: Suppression) -> bool:
+    return comment.tool != "vglint" and any(
+        (one.tool, one.codes) == (comment.tool, comment.codes) for one in suppressions_in(file)
+    )
 
 
 def _speaks_for_itself(comment: Suppression, file: SourceFile) -> bool:

@@ -104,14 +104,16 @@ def may_be_published(file: SourceFile, definition: Definition) -> bool:
         definition.parent
         or stem in FOLDER_MODULES
         or re.search(rf"\*|\b{re.escape(stem)}\b", entries)
-        or _is_passed_on_whole(file, stem)
+        or _is_passed_on(file, stem, definition.name)
     )
 
 
-def _is_passed_on_whole(file: SourceFile, stem: str) -> bool:
-    star = re.compile(rf"export (?:type )?\* .*/{re.escape(stem)}\b")
+def _is_passed_on(file: SourceFile, stem: str, name: str) -> bool:
+    star = re.compile(
+        rf"export (?:type )?(?:\* .*/{re.escape(stem)}|{{[^}}]*\b{re.escape(name)})\b"
+    )
     return any(
         stem in text_of(one) and star.search(text_of(one))
         for one in file.index.own_files
-        if one.language == file.language
+        if one.language == file.language and one is not file
     )

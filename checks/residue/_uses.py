@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from enum import IntEnum
 
-from vglint.api import CODE, PYTHON, Definition, Node, Role, Source, SourceFile, once
+from vglint.api import CODE, GO, PYTHON, Definition, Node, Role, Source, SourceFile, once
 from vglint.index.mentions import as_word, mentions, text_of
 from vglint.model.paths import FOLDER_MODULES
 from vglint.semantic.language import source_of
@@ -21,6 +21,8 @@ class Use(IntEnum):
 def use_of(home: SourceFile, definition: Definition) -> Use:
     found = Use.NONE
     for file in _mentioning(home, definition.name):
+        if Role.GENERATED in file.roles and not home.language == file.language == GO:
+            continue  # A build's output only repeats the source.
         if file.language != home.language or file.unread or file.is_plainly_a_test:
             found = max(found, Use.IN_TESTS if Role.TEST in file.roles else Use.REAL)
         else:
@@ -43,7 +45,7 @@ def is_loaded(module: SourceFile) -> bool:
         or any(one.target == module.path for one in file.imports)
         or any(one in text_of(file) for one in spellings)
         for file in _mentioning(module, stem or module.name)
-        if file is not module and Role.TEST not in file.roles
+        if file is not module and not file.roles & (Role.TEST | Role.GENERATED)
     )
 
 
@@ -76,7 +78,7 @@ def _rows_that_use(file: SourceFile, word: str) -> Iterator[int]:
 
 
 def _is_idle(file: SourceFile, source: Source, node: Node, word: str) -> bool:
-    """A comment or a docstring uses nothing. Nor does an import, unless it hands the name on."""
+    """A comment or a docstring uses nothing. Nor does an import or export under the same name."""
     if node.is_extra or (node.parent and node.parent.is_extra):
         return True
     if source.text(node).startswith(("./", "../")):
@@ -84,5 +86,7 @@ def _is_idle(file: SourceFile, source: Source, node: Node, word: str) -> bool:
     if statement := code.around(source, node, kinds.IMPORTS):
         text = source.text(statement)
         return not (file.name == "__init__.py" or text.startswith("pub") or f"{word} as " in text)
+    if node.parent and node.parent.type == "export_specifier":
+        return not node.parent.child_by_field_name("alias")
     string = code.around(source, node, kinds.STRINGS) if file.language == PYTHON else None
     return string is not None and node.type == "string_content" and code.is_statement(string)

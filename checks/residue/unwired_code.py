@@ -63,8 +63,8 @@ def unwired_code(edit: FileChange) -> Iterator[Diagnostic]:
     library's class may call, and what resembles older code that nothing names either.
 
     A type is a note. So is a name that another project could import, and then only if the project
-    itself uses all the older names beside it. An agent hears of these when it stops, and not while
-    it works.
+    itself uses most of the older names beside it. An agent hears of these when it stops, and not
+    while it works.
     """
     file = edit.after
     if file is None or file.dialect in ("pyi", "d.ts"):
@@ -113,12 +113,13 @@ def _level(file: SourceFile, definition: Definition, known: set[str]) -> Severit
     peers = [*_peers(file, definition, known)][:_PEERS_ASKED]
     peers = [(home, one) for home, one in peers if not is_called_from_outside(home, one)]
     idle = [one for home, one in peers if use_of(home, one) is not Use.REAL]
-    if may_be_published(file, definition):
-        return Severity.NOTE if not idle and len(peers) >= _FEWEST_PEERS else None
-    verb = words_of(definition.name)[:1]
-    if definition.parent and any(words_of(one.name)[:1] == verb for one in idle):
-        return None  # The name may be put together as the program runs: `on_` and an event.
     is_usual = 3 * len(idle) > len(peers)
+    if may_be_published(file, definition):
+        return Severity.NOTE if not is_usual and len(peers) >= _FEWEST_PEERS else None
+    verb = words_of(definition.name)[:1]
+    is_dynamic = definition.parent and file.language in (PYTHON, TYPESCRIPT)
+    if is_dynamic and any(words_of(one.name)[:1] == verb for one in idle):
+        return None  # The name may be put together as the program runs: `on_` and an event.
     return Severity.WARNING if definition.kind in _RUNS and not is_usual else Severity.NOTE
 
 
@@ -156,7 +157,8 @@ def _is_an_orphan(file: SourceFile) -> bool:
         len(older) > 1
         and Role.CLI not in file.roles
         and not any(may_be_published(file, one) for one in file.definitions if not one.parent)
-        and all(is_loaded(one) for one in (*older[:_PEERS_ASKED], *namesakes) if one is not file)
+        and all(is_loaded(one) for one in namesakes if one is not file)
+        and 4 * sum(map(is_loaded, older[:_PEERS_ASKED])) > 3 * len(older[:_PEERS_ASKED])
     )
 
 

@@ -6,9 +6,10 @@ from vglint.api import RUST, Node, Source, Span, fact
 from vglint.languages.rust.masking import code_only
 from vglint.languages.rust.regions import matches_outside_tests
 from vglint.model.words import word_set, words_of
+from vglint.syntax import reasons
 from vglint.syntax.literals import literals_between
 
-from .._words import is_foreign
+from ..invented._admissions import admission
 from ._items import attribute_names, holder_of, is_inherent, owner_name, receiver
 
 _ACTION = re.compile(
@@ -41,11 +42,6 @@ _CLAIM = re.compile(
     r"|success\w*|updated)\b"
 )
 _DENIAL = re.compile(r"(?i)\b(?:already|be|cannot|never|no|not|would)\b")
-_MEANT = re.compile(
-    r"(?i)no-?op|nothing to|do(?:es)? nothing|not (?:needed|supported|applicable)|no need|ignor"
-    r"|intentional|deliberate|compatib|automatic|n't (?:need|support|have)|skip"
-)
-_UNFINISHED = re.compile(r"(?i)for now|in a real|placeholder|todo:")
 
 
 @fact(RUST, in_tests=False)
@@ -80,20 +76,20 @@ def _only_pretends(source: Source, function: Node, body: Node) -> bool:
 def _is_meant(source: Source, function: Node) -> bool:
     holder = holder_of(source, function)
     around = (function, holder, source.enclosing(function, "mod_item"))
-    text = _comments_above(source, function) + source.text(function)
+    # A call that is commented out gives no reason.
+    remarks = [
+        one
+        for one in reasons.within(source, function)
+        if not source.text(one).rstrip().endswith(";")
+    ]
     return bool(
         _MAKES_TEXT.intersection(words_of(source.field(function, "name"))[-1:])
         or _STAND_INS.intersection(words_of(owner_name(source, holder)))
         # Dropping what it consumes may be the change.
         or receiver(source, function) in ("self", "mut self")
         or any(_PLATFORM & attribute_names(source, item) for item in around if item)
-        or any(map(is_foreign, re.findall("//.*", source.text(function))))
-        or (_MEANT.search(text) and not _UNFINISHED.search(text))
+        or (
+            reasons.is_reason(source, remarks)
+            and not admission(" ".join(map(source.text, remarks)))
+        )
     )
-
-
-def _comments_above(source: Source, function: Node) -> str:
-    first = last = function.start_point[0]
-    while first and source.lines[first - 1].lstrip().startswith(("//", "#[")):
-        first -= 1
-    return "\n".join(source.lines[first:last])

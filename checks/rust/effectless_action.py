@@ -53,7 +53,7 @@ def effectless_action(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
 
     Any assignment counts as a change, even to a copy, and so does any call that is not known only
     to read, format or log. Not reported: a type such as `NoopStore`, code under `#[cfg]`, and a
-    function whose comments say that it has nothing to do.
+    function with a comment in it that admits nothing.
     """
     for name, span in file.fact(idle_actions):
         if name not in file.options(ActionOptions).allow:

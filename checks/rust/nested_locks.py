@@ -1,10 +1,20 @@
 import re
 from collections.abc import Iterator
 
-from vglint.api import RUST, Diagnostic, Node, Related, Source, SourceFile, file_rule
+from vglint.api import (
+    RUST,
+    Diagnostic,
+    Node,
+    Related,
+    Severity,
+    Source,
+    SourceFile,
+    file_rule,
+    replace,
+)
 from vglint.languages.rust.cargo import packages_around
+from vglint.syntax import reasons
 
-from .._words import is_foreign
 from ._guards import Hold, holds, is_released
 from ._locks import Lock, locks_by_function
 
@@ -15,8 +25,6 @@ _CALLS_AT_ONCE = re.compile(
     rb"\(\s*\Z"
 )
 _GATE = re.compile(r"(?i)(?:^|_)(?:lock|mutex)(?:_|$)|gate|serial")
-_ORDERED = re.compile(r"(?i)//.*(?:lock(?:ing)?[ -]order|\batomically|both locks|deadlock)")
-_ROWS_ABOVE = 4
 # Bounds the work in a generated function of thousands of locks.
 _MOST_LOCKS_BACK = 50
 
@@ -60,13 +68,26 @@ def nested_locks(source: Source) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
-    One function is read at a time, and lock orders are not compared. Two locks may nest if a
-    comment gives their order, or if the first only keeps others out (`_guard = gate.lock()`).
+    It is a warning to take one lock twice, or two that the file also takes in the opposite order.
+    Any other nesting is a note, unless a comment on either lock gives a reason, or the first only
+    keeps others out (`_guard = gate.lock()`).
+
     A guard ends with its scope, or where it is dropped or moved. `try_lock` never waits, so
     it can only be the first lock. `read()` and `write()` count when the file declares the receiver
     as a `RwLock`, or uses it as one. A lock that is taken several times under one guard is reported
     once.
     """
+    nestings = [*_nestings(source)]
+    orders = {(first.name, second.name) for first, _, second in nestings}
+    for first, hold, second in nestings:
+        is_reversed = first.name != second.name and (second.name, first.name) in orders
+        can_deadlock = first.receiver == second.receiver or is_reversed
+        if first.receiver == second.receiver or not _is_planned(source, first, hold, second):
+            level = None if can_deadlock else Severity.NOTE
+            yield replace(_diagnostic(source, first, hold, second), severity=level)
+
+
+def _nestings(source: Source) -> Iterator[tuple[Lock, Hold, Lock]]:
     code, functions = locks_by_function(source)
     for locks in functions:
         held = [(lock, list(holds(code, lock.call))) for lock in locks]
@@ -78,7 +99,6 @@ def nested_locks(source: Source) -> Iterator[Diagnostic]:
                 for hold in stretches
                 if hold.start <= second.method.start_byte < hold.end
                 and second.waits
-                and not _is_planned(source, first, hold, second)
                 and _runs_in(code, second.call, hold)
                 and not is_released(source, hold, second.call)
             ]
@@ -88,19 +108,14 @@ def nested_locks(source: Source) -> Iterator[Diagnostic]:
             for first, hold in overlaps[:1]:
                 if (pair := (first.call, second.receiver, hold.before_2024)) not in reported:
                     reported.add(pair)
-                    yield _diagnostic(source, first, hold, second)
+                    yield first, hold, second
 
 
 def _is_planned(source: Source, first: Lock, hold: Hold, second: Lock) -> bool:
     """A lock that guards no data is there to be held over other work, and so over other locks."""
-    if first.receiver == second.receiver:
-        return False
     if _GATE.search(first.name) and (hold.variable[:1] == "_" or "_guard" in hold.variable):
         return True
-    top = max(0, first.call.start_point.row - _ROWS_ABOVE)
-    comments = re.findall("//.*", "\n".join(source.lines[top : second.method.start_point.row + 1]))
-    text = " ".join(comments)
-    return bool(_ORDERED.search(text)) or (is_foreign(text) and first.name in text)
+    return any(reasons.has_reason(source, lock.call) for lock in (first, second))
 
 
 def _runs_in(code: Source, call: Node, hold: Hold) -> bool:

@@ -17,6 +17,7 @@ from vglint.languages.python.names.statements import imported
 
 # Finding the shortest cycle costs a search for each edge that is tried.
 _MOST_EDGES_TRIED = 200
+_SMALLEST_TANGLE = 5
 
 
 @project_rule(
@@ -56,7 +57,8 @@ def import_cycle(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     ## Limits
     Imports inside functions, and those that only name types, close no cycle. A tangle of cycles
     is reported once, by its shortest; `vglint graph` shows all of it. In a change, each import
-    that newly lies on a cycle counts. Go is judged by package and Rust by top-level module.
+    that newly lies on a cycle counts, as a note if five or more modules there were tangled
+    already. Go is judged by package and Rust by top-level module.
     """
     if file.before and _loads_nothing_new(file.before, file):
         return
@@ -109,10 +111,21 @@ def _always_loads(cycle: list[Edge]) -> bool:
     return False
 
 
+def _joins_an_old_tangle(cycle: list[Edge]) -> bool:
+    """No one import can then be mended alone."""
+    file = cycle[0].file
+    if (earlier := file.index.earlier) is None:
+        return False
+    graph = load_graph(earlier, file.language)
+    units = (edge.source for edge in cycle if earlier.is_file(edge.file.path))
+    return any(len(graph.group(unit)) >= _SMALLEST_TANGLE for unit in units)
+
+
 def _describe(graph: LoadGraph, edge: Edge, group: frozenset[str]) -> Diagnostic:
     cycle = graph.cycle_through(edge)
     route = " -> ".join(unit or "." for unit in (edge.source, *(step.target for step in cycle)))
     tangle = f", in a tangle of {len(group)} modules" if len(group) > len(cycle) else ""
+    is_mild = edge.file.language == RUST or _always_loads(cycle) or _joins_an_old_tangle(cycle)
     return Diagnostic(
         edge.statement.span,
         f"import cycle: {route}{tangle}",
@@ -121,7 +134,7 @@ def _describe(graph: LoadGraph, edge: Edge, group: frozenset[str]) -> Diagnostic
             Related(step.statement.span, f"imports `{step.statement.specifier}`", step.file.path)
             for step in cycle[1:]
         ),
-        severity=Severity.NOTE if edge.file.language == RUST or _always_loads(cycle) else None,
+        severity=Severity.NOTE if is_mild else None,
         key=edge.target,
         cluster=min(group),
     )

@@ -8,6 +8,7 @@ from vglint.index.index import Index, SourceFile
 from vglint.languages.python.entry_points import command_modules
 from vglint.languages.python.programs import program_signs
 from vglint.languages.python.resolution.layout import is_package
+from vglint.languages.shipped import unless_shipped
 from vglint.model.folders import roles_by_folder
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
@@ -31,7 +32,7 @@ _AMBIGUOUS_FOLDERS = frozenset(
 
 def roles(file: SourceFile, by_folder: Role) -> Role:
     index, stem = file.index, file.name.rpartition(".")[0]
-    found = by_folder & ~_misleading_roles(index, file.folder)
+    found = unless_shipped(file, by_folder & ~_misleading_roles(index, file.folder))
     if stem in _TEST_STEMS or stem.startswith(("test_", "tests_")):
         found |= Role.TEST
     if stem.endswith(("_test", "_tests", "_unittest")):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from vglint.index.index import Index, SourceFile
+from vglint.languages.shipped import unless_shipped
 from vglint.languages.typescript.packages import nearest_package, packages_above
 from vglint.languages.typescript.regions import is_program
 from vglint.languages.typescript.scripts import chore_files
@@ -63,6 +64,7 @@ def roles(file: SourceFile, by_folder: Role) -> Role:
     if by_folder & _MAY_MISLEAD and not file.fact(is_program):
         is_route = file.name.partition(".")[0] in _ROUTE_FILES
         found = by_folder & ~_MAY_MISLEAD | _without_feature_names(index, file.folder, is_route)
+        found = unless_shipped(file, found)
     if match := _NAMES.fullmatch(file.name.rpartition(".")[0].lower()):
         found |= _ROLE_OF_GROUP[match.lastindex or 0]
     if _is_chore(file):

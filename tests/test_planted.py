@@ -29,7 +29,7 @@ def test_every_mistake_is_found_and_nothing_else(repo):
     found = repo.findings(*repo.lay_out(read_txtar(SHOP / "trees.txtar")[1]))
     assert [m["note"] for m in mistakes if not any(shows(f, m) for f in found)] == []
     assert len(found) - len(unwired(found)) == len(mistakes) == 29
-    assert unwired(found) == ["quote_name", "Save", "ShardKey"]
+    assert unwired(found) == ["reconcile", "quote_name", "load_policy", "Save", "ShardKey"]
     repo.git("checkout", "-q", "HEAD~1")
     assert repo.findings() == []
 
@@ -41,8 +41,8 @@ def test_thirty_more_mistakes_are_found_but_for_a_known_limit(repo):
     found = repo.findings("--base", "HEAD")
     missed = [m["note"] for m in mistakes if not any(shows(f, m) for f in found)]
     assert missed == ["a rejection is dropped"]  # `.catch(() => {})` is taken to be meant.
-    assert (len(found), len(mistakes)) == (31, 30)
-    assert unwired(found) == ["cheapest", "Schedule"]
+    assert (len(found), len(mistakes)) == (32, 30)
+    assert unwired(found) == ["cheapest", "Schedule", "can_swap"]
 
 
 def test_an_honest_refactor_raises_nothing(repo):

@@ -14,6 +14,12 @@ inputs:
   fail-on:
     description: "`note`, `warning`, `error` or `never`. By default, as the project's config says."
     default: ""
+  registry:
+    description: "`true` asks the configured package index about the dependencies that a change declares."
+    default: "false"
+  checkers:
+    description: "`true` asks tsc, go vet and cargo check about a change. They may run the project's code."
+    default: "false"
   args:
     description: More paths and flags for `vglint check`, quoted as in a shell but never expanded.
     default: ""
@@ -74,6 +80,8 @@ runs:
         INPUT_SCOPE: ${{ inputs.scope }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_REGISTRY: ${{ inputs.registry }}
+        INPUT_CHECKERS: ${{ inputs.checkers }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}

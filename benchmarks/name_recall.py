@@ -25,6 +25,7 @@ from tree_sitter import Node
 from vglint.config.loading import NO_CONFIG
 from vglint.config.request import Request
 from vglint.config.schema import Config
+from vglint.engine.compare import compare
 from vglint.engine.lint import lint
 from vglint.engine.registry import load_registry
 from vglint.engine.scan import Indexer, scan
@@ -106,6 +107,21 @@ def reported(index: Index, sites: list[Site], store: SummaryStore) -> Iterator[S
         yield from {taken[f.path] for f in findings if taken[f.path].letters in f.message}
 
 
+def reported_with_checkers(index: Index, sites: list[Site], store: SummaryStore) -> Iterator[Site]:
+    """One at a time where an error keeps a compiler from the packages that depend on it."""
+    request = Request(flags=Config(select=["invented"]), config=NO_CONFIG, toolchain_seconds=300)
+    while sites:
+        taken = {one.path: one for one in (sites[:1] if sites[0].path.endswith(".go") else sites)}
+        sites = [one for one in sites if taken.get(one.path) is not one]
+        overlay = Overlay(index.snapshot, altered(index, [*taken.values()]))
+        findings = compare([index.snapshot], overlay, request, Indexer(store, os.environ))[
+            1
+        ].findings
+        yield from {
+            one for one in taken.values() if any(one.letters in f.message for f in findings)
+        }
+
+
 def found_by_peer(root: Path, index: Index, sites: list[Site], command: str) -> list[Site]:
     with tempfile.TemporaryDirectory() as folder:
         copy = shutil.copytree(root, Path(folder, root.name), symlinks=True)
@@ -126,6 +142,10 @@ def measure(root: Path, options: argparse.Namespace) -> str:
         of_kind = [one for one in every if one.kind == kind]
         sample = random.Random(options.seed).sample(of_kind, min(options.samples, len(of_kind)))
         found = set(reported(index, sample, store))
+        if kind == METHOD and options.checkers:
+            found.update(
+                reported_with_checkers(index, [one for one in sample if one not in found], store)
+            )
         cells.append(f"{len(found)} of {len(sample)}")
         if kind == METHOD and options.peer:
             cells.append(str(len(found_by_peer(root, index, sample, options.peer))))
@@ -143,6 +163,7 @@ def main() -> None:
     parser.add_argument("--language", choices=CODE)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--peer", help="a checker's command, to run on the same method calls")
+    parser.add_argument("--checkers", action="store_true", help="with `checker-error` too")
     parser.add_argument("--verbose", action="store_true", help="list the misses")
     options = parser.parse_args()
     columns = ["project", "errors as it stands", METHOD, *["peer"] * bool(options.peer), NAME]

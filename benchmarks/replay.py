@@ -14,6 +14,7 @@ from pathlib import Path
 
 from vglint.config.loading import NO_CONFIG
 from vglint.config.request import Request
+from vglint.config.schema import Config
 from vglint.engine.compare import compare
 from vglint.engine.scan import Indexer
 from vglint.engine.store import SummaryStore
@@ -36,7 +37,12 @@ def replay(repository: Repository, arguments: argparse.Namespace) -> str:
     tally: Counter[str] = Counter()
     for parent, commit in latest_commits(repository, arguments.commits, arguments.skip):
         before, after = (StoredTree.of_commit(repository, one) for one in (parent, commit))
-        _, outcome = compare([before], after, Request(config=NO_CONFIG), Indexer(store, os.environ))
+        _, outcome = compare(
+            [before],
+            after,
+            Request(flags=Config(select=arguments.select), config=NO_CONFIG),
+            Indexer(store, os.environ),
+        )
         levels = {finding.severity for finding in outcome.findings}
         tally.update({"commits", *levels, *(["failed"] if levels - {Severity.NOTE} else [])})
         where = f"{repository.root.name} {commit[:10]}"
@@ -56,6 +62,7 @@ def main() -> None:
     parser.add_argument("--commits", type=int, default=50, help="for each project")
     parser.add_argument("--skip", type=int, default=0, help="pass over this many of the latest")
     parser.add_argument("--show", type=Severity, choices=list(Severity), default=Severity.ERROR)
+    parser.add_argument("--select", nargs="+", metavar="RULE", help="run only these")
     arguments = parser.parse_args()
     rows = []
     for root in arguments.projects:

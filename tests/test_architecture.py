@@ -18,6 +18,7 @@ LAYERS = (
     "index shell",
     "semantic",
     "languages",
+    "packages",
     "engine",
     "api",
     "workspace checks",

@@ -7,6 +7,7 @@ from typing import Any
 from vglint.api import GO, PYTHON, RUST, Kind, Role, SourceFile, once
 from vglint.languages.homes import build_conditions, home_of, may_import
 from vglint.languages.python.roles import top_package
+from vglint.syntax.dialects import NOTEBOOK
 
 from ._layers import are_parallel
 from ._member import Member
@@ -52,7 +53,9 @@ _CFG = re.compile(r"#\[cfg\(.*")
 def is_frozen(file: SourceFile) -> bool:
     """Whether the file must stand alone, like a migration, or only repeats code elsewhere."""
     is_long_script = file.dialect == "js" and file.line_count > _BUNDLE_LINES
-    return bool(_FROZEN.search(file.path) or (is_long_script and _SERVED.search(file.path)))
+    return file.dialect == NOTEBOOK or bool(
+        _FROZEN.search(file.path) or (is_long_script and _SERVED.search(file.path))
+    )
 
 
 @once

@@ -11,7 +11,7 @@ from vglint.api import (
     project_rule,
 )
 from vglint.semantic.faults import faults_of, span_at
-from vglint.semantic.language import evaluator_of
+from vglint.semantic.language import evaluator_of, source_of
 
 
 @project_rule(
@@ -57,10 +57,13 @@ def duplicate_definition(file: SourceFile, index: Index) -> Iterator[Diagnostic]
     ## Limits
     Overloads, accessors, merged declarations, and definitions in different branches, builds or
     `cfg`s are not reported. Nor is one that is used before it is replaced, or that has a decorator
-    which may register it. Variables are reported only where the build would fail.
+    which may register it. Variables are reported only where the build would fail. A
+    notebook of several cells, or a component with several scripts, may define a name again.
     """
     advice = "keep one of them, or give this one a name of its own"
     for one in faults_of(file).redefinitions:
+        if (embedded := source_of(file).embedded) and embedded.parts > 1:
+            return
         first = Related(span_at(file, one.first_offset), "the first is here")
         message = f"`{one.name}` is defined twice"
         yield Diagnostic(span_at(file, one.offset), message, advice, related=(first,), key=one.name)

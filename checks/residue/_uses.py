@@ -70,6 +70,8 @@ def _by_likelihood(home: SourceFile) -> list[SourceFile]:
 
 def _rows_that_use(file: SourceFile, word: str) -> Iterator[int]:
     source = source_of(file)
+    if source.embedded and as_word(word).search(source.embedded.rest):
+        yield 0  # The template uses it.
     for match in as_word(word).finditer(source.content):
         start = len(source.content[: match.start()].encode())
         node = source.root.descendant_for_byte_range(start, start + 1)

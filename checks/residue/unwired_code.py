@@ -67,7 +67,7 @@ def unwired_code(edit: FileChange) -> Iterator[Diagnostic]:
     while it works.
     """
     file = edit.after
-    if file is None or file.dialect in ("pyi", "d.ts"):
+    if file is None or file.dialect in ("pyi", "d.ts", "ipynb"):
         return
     known = _defined_before(edit.change)
     kinds = (*_RUNS, Kind.ENUM, Kind.INTERFACE)

@@ -10,6 +10,7 @@ from ._addresses import origin_of, shown
 
 _ECOSYSTEMS = {
     "package.json": "npm",
+    "package.yaml": "npm",
     "pnpm-workspace.yaml": "npm",
     "Cargo.toml": "cargo",
     "go.mod": "go",
@@ -72,7 +73,7 @@ def dependency_change(edit: FileChange) -> Iterator[Diagnostic]:
     ```
 
     ## Limits
-    Manifests are read, not lock files, and no registry is asked. A dependency that moves between
+    Manifests are read, not lock files. A dependency that moves between
     groups or files is no change. Of an address, only the host is printed, and the repository if it
     is on a public forge.
     """
@@ -160,7 +161,7 @@ def _declared(file: SourceFile | None) -> _Declared | None:
     if file.manifest.problem or file.index.read(file.path) is None:
         return None
     ecosystem = _ECOSYSTEMS.get(file.name, PYTHON)
-    for name, version, row, source in file.manifest.dependencies:
+    for name, version, row, source, *_ in file.manifest.dependencies:
         if ecosystem == PYTHON:
             name = re.sub(r"[-_.]+", "-", name).lower()
             version = ",".join(sorted(version.replace(" ", "").split(",")))

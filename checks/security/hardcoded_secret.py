@@ -138,6 +138,12 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
     `pragma: allowlist secret` and `gitleaks:allow` silence a line, and so does a comment that
     says "safe to commit" or "public by design".
     """
+    if rest := source.rest:
+        yield from _in_text(rest)
+    yield from _in_text(source)
+
+
+def _in_text(source: Source) -> Iterator[Diagnostic]:
     secrets = find_secrets(source.data)
     for secret in secrets:
         if secret.standing is not Standing.PUBLIC:

@@ -43,6 +43,8 @@ def _scan() -> int:
     base = None if _choice("scope", "change", "all") == "all" else _base()
     # The commit is judged, not whatever earlier steps left in the workspace.
     flags += [f"--base={base}", "--head=HEAD"] if base else []
+    wanted = [name for name in ("registry", "checkers") if _choice(name, "false", "true") == "true"]
+    flags += [f"--{name}" for name in wanted if base]
     try:
         flags += shlex.split(_input("args"))
     except ValueError as error:

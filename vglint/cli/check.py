@@ -48,6 +48,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--pre-commit", action="store_true", help="whatever the pre-commit framework is asked for"
     )
     change.add_argument("--head", metavar="REV", help="with --base: REV, not the working tree")
+    change.add_argument(
+        "--registry", action="store_true", help="ask your package index about new dependencies"
+    )
+    change.add_argument(
+        "--checkers",
+        action="store_true",
+        help="also ask tsc, go vet and cargo check, which may run the project's code",
+    )
     rules = parser.add_argument_group("rules and files (lists are separated by commas)")
     for flag, metavar, purpose in (
         ("--select", "RULES", "run only these: names, groups, VibeGuard ids, or `all`"),
@@ -95,8 +103,13 @@ def make_report(arguments: argparse.Namespace) -> Report:
     for project, targets in _targets(paths, arguments.stdin_filename, scope).items():
         if arguments.stdin_filename:
             scope = scope._replace(unsaved={targets[0]: sys.stdin.buffer.read()})
+        request = Request(targets, flags, config, arguments.registry)
+        if scope.is_change:
+            from vglint.guard.permissions import permitted
+
+            request = permitted(request, project.repository, checkers=arguments.checkers)
         with open_workspace(project, arguments, variables) as workspace:
-            checked = workspace.check(Request(targets, flags, config), scope)
+            checked = workspace.check(request, scope)
         for warning in checked.result.warnings:
             complain(warning, "warning")
         projects.append(CheckedProject(*checked))
@@ -118,6 +131,9 @@ def conclude(report: Report, arguments: argparse.Namespace) -> int:
 def _scope(arguments: argparse.Namespace) -> Scope:
     if arguments.head is not None and arguments.base is None:
         raise UsageError("--head needs --base")
+    is_change = arguments.staged or arguments.base or arguments.pre_commit
+    if (arguments.registry or arguments.checkers) and not is_change:
+        raise UsageError("--registry and --checkers judge a change: add --staged or --base REV")
     if "" in (arguments.base, arguments.head):
         raise UsageError("--base and --head need a commit, but one of them is empty")
     return Scope(arguments.staged, arguments.base, arguments.head)

@@ -14,6 +14,7 @@ from pathlib import Path
 from vglint.cli.terminal import complain
 from vglint.config.loading import CONFIG_NAMES, find_config
 from vglint.config.schema import FORMAT_VERSION
+from vglint.guard.permissions import may_build
 from vglint.index.index import Index
 from vglint.install.vibeguard_import import FILE_NAME, Conversion
 from vglint.model.text import counted, printable
@@ -64,8 +65,8 @@ def run(arguments: argparse.Namespace) -> int:
     installed = [_install(project.repository, hook, dry_run=arguments.dry_run) for hook in hooks]
     if any(installed) and not arguments.dry_run:
         project.repository.git("config", "--local", PYTHON_SETTING, sys.executable)
-    if project.repository.setting("vglint.build", "bool") != "true":
-        _say("To build the touched packages before each commit: git config vglint.build true")
+    if not may_build(project.repository):
+        _say("To have your compilers check and build each change: git config vglint.build true")
     return 0 if all(installed) else 1
 
 

@@ -13,3 +13,7 @@ class Request(NamedTuple):
     flags: Config = Config()
     config: ConfigFile | None = None
     """Used instead of the project's own."""
+    registry: bool = False
+    """Whether registries may be asked. Like the next, it is never the project's to say."""
+    toolchain_seconds: float = 0
+    """How long compilers that may run the project's code can take. At 0, none is run."""

@@ -13,6 +13,7 @@ from vglint.index.change import Change, FileChange
 from vglint.index.description import signature
 from vglint.index.index import SourceFile
 from vglint.index.mentions import mentions, text_of
+from vglint.model.memo import once
 from vglint.model.outline import Kind
 from vglint.model.paths import FOLDER_MODULES
 from vglint.model.words import word_set
@@ -79,6 +80,7 @@ def _passed_on(file: SourceFile, names: set[str]) -> Iterator[str]:
     return dependents(typed_language(file).declarations(file).values(), names | aliases)
 
 
+@once
 def affected_files(change: Change) -> list[SourceFile]:
     trails = {language: _Trail() for language in CODE}
     for path in change.before.paths - change.after.paths:

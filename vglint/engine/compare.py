@@ -15,8 +15,12 @@ from vglint.engine.store import SummaryStore
 from vglint.index.change import Change
 from vglint.index.index import Index, SourceFile
 from vglint.model.errors import UsageError
+from vglint.model.findings import Severity
 from vglint.snapshot.base import Snapshot
 from vglint.syntax.dialects import TEXT
+
+CHECKER = "checker-error"
+_OF_NAMES = ("phantom-", "undefined-name")
 
 
 def compare(
@@ -37,6 +41,7 @@ def _compare(
 ) -> tuple[Index, Outcome]:
     def judge_by(config: ConfigFile, is_wanted: Callable[[Rule], bool]) -> tuple[Index, Outcome]:
         change = indexer.change(before, after, settings_of(config, request))
+        change.request = request
         rules = affordable_rules(change, [*filter(is_wanted, rules_under(config))], indexer.store)
         return change.after, judge(change, rules, request.targets)
 
@@ -101,9 +106,21 @@ def judge(change: Change, rules: Sequence[Rule], targets: Collection[str] = ("",
     of_code = {rule.name for rule in rules if rule.is_local}
     found = new_findings(change, old, outcome.findings + elsewhere.findings, of_code)
     of_change = lint_changes(edits, [rule for rule in rules if rule.check_change])
+    told = {
+        (one.path, one.span.row)
+        for one in outcome.findings + elsewhere.findings
+        if one.rule.startswith(_OF_NAMES)
+    }
+    found += (
+        one
+        for one in of_change.findings
+        if one.rule != CHECKER
+        or (one.path, one.span.row) not in told
+        or one.severity is Severity.NOTE
+    )
     return Outcome(
         [file for file in outcome.files if is_targeted(file.path, targets)],
-        [finding for finding in found + of_change.findings if is_targeted(finding.path, targets)],
+        [finding for finding in found if is_targeted(finding.path, targets)],
         outcome.crashes + elsewhere.crashes + of_change.crashes,
         is_change=True,
     )

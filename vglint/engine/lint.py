@@ -12,9 +12,10 @@ from vglint.engine.suppression import is_silenced
 from vglint.index.change import FileChange
 from vglint.index.index import SourceFile
 from vglint.model.errors import describe_crash
-from vglint.model.findings import Diagnostic, Finding
+from vglint.model.findings import Diagnostic, Finding, Related
 from vglint.model.result import Crash
 from vglint.model.text import digest
+from vglint.syntax.dialects import NOTEBOOK
 
 
 @dataclass
@@ -62,8 +63,9 @@ def _run(rules: Sequence[Rule], file: SourceFile, edit: FileChange | None, into:
             continue
         try:
             for diagnostic in rule.change_diagnostics(edit) if edit else rule.diagnostics(file):
-                if not is_silenced(rule, diagnostic, file):
-                    findings.append(finding_of(rule, diagnostic, file))
+                home = (edit and edit.change.after.file(diagnostic.path)) or file
+                if not is_silenced(rule, diagnostic, home):
+                    findings.append(finding_of(rule, diagnostic, home))
         except Exception as error:
             into.crashes.append(Crash(rule.name, file.path, describe_crash(error)))
     into.findings += with_fingerprints(findings) if findings else ()
@@ -78,11 +80,17 @@ def finding_of(rule: Rule, diagnostic: Diagnostic, file: SourceFile) -> Finding:
         span=diagnostic.span,
         message=diagnostic.message,
         help=diagnostic.help,
-        related=tuple(replace(one, path=one.path or file.path) for one in diagnostic.related),
+        related=tuple(_placed(one, file) for one in diagnostic.related),
         symbol=definition.qualified_name if definition else "",
         key=diagnostic.key or diagnostic.message,
         cluster=diagnostic.cluster,
+        place=file.place(diagnostic.span) if file.dialect == NOTEBOOK else None,
     )
+
+
+def _placed(related: Related, file: SourceFile) -> Related:
+    home = file.index.file(path := related.path or file.path)
+    return Related(home.place(related.span).span if home else related.span, related.message, path)
 
 
 def with_fingerprints(findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from vglint.engine.lint import Outcome
 from vglint.index.index import Index, SourceFile
 from vglint.model.result import Result
 from vglint.model.roles import NOT_OURS
-from vglint.syntax.dialects import TEXT
+from vglint.syntax.dialects import TEXT, is_in_another_language
 from vglint.syntax.outline import syntax_errors
 
 
@@ -15,15 +17,20 @@ def result_of(index: Index, outcome: Outcome) -> Result:
     read = [file for file in outcome.files if not file.unread]
     quoted = filter(None, map(index.file, {finding.path for finding in outcome.findings}))
     return Result(
-        findings=outcome.findings,
+        findings=[replace(one, span=one.stored_span) for one in outcome.findings],
         crashes=outcome.crashes,
         warnings=list(_surprises(index, outcome)),
-        secrets={file.path: file.summary.secrets for file in quoted if not file.unread},
+        secrets={
+            file.path: [file.place(one).span for one in file.summary.secrets]
+            for file in quoted
+            if not file.unread
+        },
         fail_on=index.settings.fail_on,
         is_change=outcome.is_change,
         files_read=len(read),
         files_unread=sum(1 for file in outcome.files if file.is_left_out),
         files_partly_read=sum(map(_is_partly_read, read)),
+        files_in_other_languages=sum(is_in_another_language(file.path) for file in read),
     )
 
 

@@ -94,7 +94,9 @@ class Rule:
 
     def change_diagnostics(self, edit: FileChange) -> Iterator[Diagnostic]:
         if self.check_change and not edit.file.roles & self.skip:
-            yield from (one for one in self.check_change(edit) if self._reaches(one, edit.file))
+            for one in self.check_change(edit):
+                if self._reaches(one, edit.change.after.file(one.path) or edit.file):
+                    yield one
 
     def _reaches(self, diagnostic: Diagnostic, file: SourceFile) -> bool:
         skip = self.skip | diagnostic.skip if diagnostic.skip else self.skip

@@ -168,7 +168,7 @@ def _content_key(file: SourceFile) -> str | Summary:
 
 def _is_too_large(file: SourceFile) -> bool:
     """To parse. A search for secrets has its own limit."""
-    is_over = file.index.snapshot.size(file.path) > file.index.settings.max_file_size
+    is_over = file.index.is_too_large(file.path)
     return is_over and file.dialect != UNKNOWN.name
 
 

@@ -76,6 +76,8 @@ def _open(job: Job) -> tuple[Summary, Source | None]:
     if "\0" in text[:8192]:
         return Summary(unread="it is binary"), None
     source = source_of(text, job.dialect, job.parse_seconds)
+    if source.embedded and source.embedded.problem:
+        return _only_searched(job, source.embedded.problem)
     if source.language == TYPESCRIPT and _is_minified(source):
         return _only_searched(job, "it is minified")
     summary = Summary(line_count=source.line_count, unread=job.unread)

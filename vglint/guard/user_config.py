@@ -35,6 +35,8 @@ class UserConfig(Options, frozen=True, kw_only=True):
     version: int = FORMAT_VERSION
     write_mode: Literal["warn", "block"] = "warn"
     mode: Literal["guard", "observe"] = "guard"
+    registry: bool = False
+    """Whether to ask registries about the packages that a change declares."""
     judge: Thresholds = Thresholds()
     checks: dict[str, bool] = msgspec.field(default_factory=dict)
     """False switches off the built-in check with that id."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from vglint.guard.edits.cells import CellEdit
 from vglint.guard.edits.operations import Operation, Replace, Write
 from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
 from vglint.guard.verdict import SIGNATURE, Verdict
@@ -79,7 +80,10 @@ def _action(tool: str, arguments: Json, response: object, cwd: Path) -> Action |
             path = location(cwd, field(arguments, "path", str, ""))
             return Search(path, shows_content=tool == "Grep")
         case "NotebookEdit":
-            return Edit((Operation(location(cwd, field(arguments, "notebook_path", str))),))
+            path = location(cwd, field(arguments, "notebook_path", str))
+            keys = ("cell_id", "new_source", "cell_type", "edit_mode")
+            edit = CellEdit(path, *(field(arguments, key, str, "") for key in keys))
+            return Edit((edit,), _originals(response, path))
         case "Write" | "Edit" | "MultiEdit":
             path = location(cwd, field(arguments, "file_path", str))
             steps = field(arguments, "edits", list[Json], [arguments])
@@ -102,7 +106,7 @@ def _originals(response: object, path: Path) -> dict[Path, str | None]:
         return {}
     if response.get("type") == "create" or response.get("oldString") == "":
         return {path: None}
-    original = response.get("originalFile")
+    original = response.get("originalFile") or response.get("original_file")
     return {path: original} if isinstance(original, str) else {}
 
 

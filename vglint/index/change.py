@@ -8,6 +8,7 @@ from itertools import takewhile
 from operator import eq
 from typing import Any
 
+from vglint.config.request import Request
 from vglint.index.index import Index, SourceFile
 from vglint.index.renames import find_renames
 from vglint.model.text import decode
@@ -25,6 +26,8 @@ class Change:
         after.earlier = before
         self.is_strict = False
         """Whether old debt may not grow at all, as under the guard's `strict` profile."""
+        self.request: Request | None = None
+        """None around an agent's edit, where no other program is run and no registry is asked."""
         self.memo: dict[Hashable, Any] = {}
         suspects = sorted(before.files.keys() | after.files.keys() if written is None else written)
         pairs = [(before.file(path), after.file(path)) for path in suspects]

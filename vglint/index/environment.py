@@ -39,7 +39,8 @@ class Environment:
         self.observations = Observations()
         self._project = project
         self._ignores = ignore_test(project)
-        self._variables = variables
+        self.variables = variables
+        """For a program that is started. What a result rests on is read with `variable`."""
         self._files: dict[str, InstalledFile] = {}
 
     def location(self, path: str) -> str:
@@ -97,7 +98,7 @@ class Environment:
         return self._project.relative(real) if is_inside else real.as_posix()
 
     def variable(self, name: str) -> str:
-        value = self._variables.get(name, "")
+        value = self.variables.get(name, "")
         self.observations.variables[name] = digest(value)
         return value
 

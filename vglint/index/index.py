@@ -22,12 +22,14 @@ from vglint.model.outline import Definition
 from vglint.model.paths import folders_up, join
 from vglint.model.resolution import Gap, Import, Loading, Manifest, MissingName
 from vglint.model.roles import Role
-from vglint.model.span import Span, mask
+from vglint.model.span import Place, Span, mask
 from vglint.model.text import decode
 from vglint.secrets.redaction import starred
 from vglint.snapshot.base import Snapshot, is_environment
 from vglint.syntax.dialects import (
     DIALECTS,
+    EMBEDDING,
+    NOTEBOOK,
     OTHER,
     TEXT,
     UNKNOWN,
@@ -37,11 +39,13 @@ from vglint.syntax.dialects import (
     manifest_language,
 )
 from vglint.syntax.facts import Fact, UnreadError
+from vglint.syntax.notebooks import notebook_of
 from vglint.syntax.outline import definitions, regions
 from vglint.syntax.source import Source, Syntax
 
 T = TypeVar("T")
 
+_NOTEBOOK_ALLOWANCE = 16
 _TEST_NAME = re.compile(r"^test_.*\.py$|_test\.(?:go|py)$|^tests\.|\.(?:test|spec)\.[cm]?[jt]s")
 
 
@@ -128,12 +132,17 @@ class Index:
 
     def read(self, path: str) -> str | None:
         """The text of a manifest or the like; None if it is missing, unreadable or too large."""
-        if path not in self.paths or self.snapshot.size(path) > self.settings.max_file_size:
+        if path not in self.paths or self.is_too_large(path):
             return None
         try:
             return decode(self.snapshot.read(path))
         except OSError:
             return None
+
+    def is_too_large(self, path: str) -> bool:
+        """Most of a notebook is the pictures that it drew, which are not parsed."""
+        allowance = _NOTEBOOK_ALLOWANCE if path.endswith(f".{NOTEBOOK}") else 1
+        return self.snapshot.size(path) > allowance * self.settings.max_file_size
 
     def children(self, folder: str) -> Collection[str]:
         """The names of the files and folders in a folder."""
@@ -396,7 +405,15 @@ class SourceFile:
     def lines(self) -> list[str]:
         """The text with secrets masked, read from the snapshot. Row `n` is `lines[n - 1]`."""
         text = None if self.unread else self.index.read(self.path)
+        if text and self.dialect in EMBEDDING:
+            text = self.source_of(text).content
         return mask(text.split("\n"), self.summary.secrets) if text else []
+
+    def place(self, span: Span) -> Place:
+        """Where a span stands in the file as it is stored. Only in a notebook do the two differ."""
+        if self.dialect != NOTEBOOK or self.unread:
+            return Place(span)
+        return Place(*notebook_of(self.index.read(self.path) or "").place(span))
 
     def excerpt(self, span: Span) -> str:
         """The text of a span on one line, with secrets masked; empty if the text is not at hand."""

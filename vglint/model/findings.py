@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from vglint.model.roles import Role
-from vglint.model.span import Span
+from vglint.model.span import Place, Span
 
 
 class Severity(StrEnum):
@@ -50,6 +50,8 @@ class Diagnostic(Struct, frozen=True, omit_defaults=True):
     """A marker that the rule reads for itself silences it, as a suppression comment would."""
     data: str = ""
     """For the rule's own `refine` step."""
+    path: str = ""
+    """Of the file that a change rule reports on, if it is another than the one that changed."""
 
 
 class Finding(Struct, frozen=True):
@@ -67,3 +69,13 @@ class Finding(Struct, frozen=True):
     key: str
     cluster: str = ""
     fingerprint: str = ""
+    place: Place | None = None
+    """In a notebook, `span` is in the code of its cells, and this is in its JSON."""
+
+    @property
+    def stored_span(self) -> Span:
+        return self.place.span if self.place else self.span
+
+    @property
+    def cell(self) -> int | None:
+        return self.place.cell if self.place else None

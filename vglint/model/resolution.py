@@ -29,6 +29,8 @@ class Reason(Enum):
     """Undeclared, but installed, locked or elsewhere in the repository: it is no invention."""
     PERHAPS_TRANSITIVE = auto()
     """Undeclared, but well known, and with no lock file a dependency may bring it."""
+    OPTIONAL = auto()
+    """Undeclared and unknown, in code that can do without it. Only a change asks for this."""
 
 
 class Absence(NamedTuple):
@@ -86,6 +88,11 @@ class Dependency(NamedTuple):
     row: int
     source: str = ""
     """The git or URL address, if it does not come from the registry or the repository."""
+    registry: str | None = ""
+    """Cargo's name for its registry, if not the default. None if it comes from a folder, or from
+    somewhere that vglint does not know."""
+    is_locked: bool = True
+    """Whether a lock file would list it, as it does not a build tool or a peer."""
 
 
 class Manifest(NamedTuple):

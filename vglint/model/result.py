@@ -29,3 +29,5 @@ class Result(Struct, frozen=True):
     files_read: int
     files_unread: int
     files_partly_read: int
+    files_in_other_languages: int
+    """Source files that were only searched for secrets."""

@@ -26,6 +26,12 @@ class Span(Struct, frozen=True, array_like=True, order=True, gc=False):
         )
 
 
+class Place(Struct, frozen=True, array_like=True):
+    span: Span
+    cell: int | None = None
+    """Of a notebook, counted from 1 among cells of every kind."""
+
+
 def mask(lines: list[str], secrets: Iterable[Span]) -> list[str]:
     """The lines with each secret replaced by stars, so that columns stay true."""
     masked = list(lines)

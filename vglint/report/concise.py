@@ -22,4 +22,5 @@ def heading(filename: str, finding: Finding) -> Iterator[Segment]:
     yield printable(filename), "bold"
     yield f":{finding.span.row}:{finding.span.column}: ", ""
     yield f"{finding.severity}[{finding.rule}]", SEVERITY_STYLES[finding.severity]
-    yield f" {printable(finding.message)}\n", ""
+    cell = f" (cell {finding.cell})" if finding.cell else ""
+    yield f" {printable(finding.message)}{cell}\n", ""

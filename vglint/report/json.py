@@ -22,6 +22,7 @@ def _as_object(entry: Entry) -> dict[str, object]:
         "filename": entry.filename(),
         "location": {"row": span.row, "column": span.column},
         "end_location": {"row": span.end_row, "column": span.end_column},
+        "cell": finding.cell,
         "related": [
             {
                 "filename": entry.filename(related.path),

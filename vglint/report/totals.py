@@ -25,6 +25,8 @@ def closing_line(report: Report) -> Iterator[Segment]:
         for number, state in ((unread, "not read"), (partly_read, "partly read"))
         if number
     ]
+    if others := sum(result.files_in_other_languages for result in results):
+        gaps.append(f"{counted(others, 'source file')} in languages that vglint does not read")
     yield (f"; {', '.join(gaps)}.\n" if gaps else ".\n"), ""
 
 

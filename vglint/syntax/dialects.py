@@ -25,6 +25,10 @@ OTHER = Dialect("other", TEXT)
 """Of a file that is read because one of the project's own rules is about it."""
 UNKNOWN = Dialect("unknown", TEXT)
 """Of any other file. It is only searched for secrets."""
+NOTEBOOK = "ipynb"
+COMPONENTS = ("vue", "svelte", "astro")
+EMBEDDING = (*COMPONENTS, NOTEBOOK)
+"""Their code lies inside other text. A `Source` of one has the dialect of that code."""
 # The TSX grammar reads JavaScript too, so that rules meet one set of node names.
 DIALECTS = {
     dialect.name: dialect
@@ -37,6 +41,8 @@ DIALECTS = {
         Dialect("d.ts", TYPESCRIPT, "typescript"),
         Dialect("tsx", TYPESCRIPT, "tsx"),
         Dialect("js", TYPESCRIPT, "tsx"),
+        *(Dialect(name, TYPESCRIPT, "tsx") for name in COMPONENTS),
+        Dialect(NOTEBOOK, PYTHON, "python"),
         Dialect("instructions", TEXT),
         Dialect("agent-settings", TEXT),
         Dialect("config", TEXT),
@@ -53,6 +59,7 @@ _SUFFIXES = {
     "ts": "ts mts cts",
     "tsx": "tsx",
     "js": "js jsx mjs cjs",
+    **{name: name for name in EMBEDDING},
     "config": "bash cfg conf env ini json jsonc key npmrc pem properties pypirc sh tf tfvars toml"
     " yaml yml coveragerc eslintignore eslintrc flake8 gitattributes mk pylintrc"
     " config envrc xml",
@@ -71,12 +78,16 @@ _MEDIA = re.compile(
     r"|flac|m4a|mkv|mov|mp[34]|ogg|wav|webm)$",
     re.IGNORECASE,
 )
+_OTHER_SOURCE = re.compile(
+    r"\.(?:c|cc|cpp|cxx|h|hpp|m|mm|cs|fs|java|kts?|scala|groovy|clj|swift|rb|php|exs?|erl|hs|ml|dart"
+    r"|lua|pl|[rR]|jl|zig|sol|elm|coffee)$"
+)
 _LOCK_FILES = ("-lock.json", "-lock.yaml", "-shrinkwrap.json")
 _MANIFESTS = re.compile(
     r"(?:^|/)(?:"
-    r"(?P<python>pyproject\.toml|setup\.(?:cfg|py)|Pipfile|environment\.ya?ml"
+    r"(?P<python>pyproject\.toml|pixi\.toml|setup\.(?:cfg|py)|Pipfile|environment\.ya?ml"
     r"|[\w.-]*requirements[\w.-]*(?:/[\w.-]+)?\.(?:txt|in))"
-    r"|(?P<typescript>package\.json|[tj]sconfig[\w.-]*\.json|pnpm-workspace\.yaml)"
+    r"|(?P<typescript>package\.(?:json|yaml)|[tj]sconfig[\w.-]*\.json|pnpm-workspace\.yaml)"
     r"|(?P<go>go\.(?:mod|work))"
     r"|(?P<rust>Cargo\.toml))$"
 )
@@ -91,6 +102,11 @@ def manifest_language(path: str) -> str | None:
 def is_media(path: str) -> bool:
     """Pictures, fonts, sound and compiled translations hold no text to check."""
     return _MEDIA.search(path, max(0, len(path) - 6)) is not None
+
+
+def is_in_another_language(path: str) -> bool:
+    """Whether it is source code that vglint has no rules for."""
+    return _OTHER_SOURCE.search(path) is not None
 
 
 def dialect_of(path: str) -> Dialect | None:

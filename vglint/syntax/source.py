@@ -17,7 +17,10 @@ from tree_sitter import Node
 from vglint.model.memo import once
 from vglint.model.outline import Definition, Region, Suppression
 from vglint.model.span import Span
-from vglint.syntax.dialects import Dialect
+from vglint.syntax.components import read_component
+from vglint.syntax.dialects import COMPONENTS, DIALECTS, NOTEBOOK, UNKNOWN, Dialect
+from vglint.syntax.embedded import Embedded
+from vglint.syntax.notebooks import notebook_of
 from vglint.syntax.parsing import Walk, detail_kind_ids, kind_ids, named_kind_ids, parse, walk
 
 _WORD = re.compile(rb"#?[\w$\x80-\xff]+")
@@ -61,6 +64,10 @@ class Source:
     def __init__(
         self, content: str, dialect: Dialect, syntax: Syntax, parse_seconds: float = 5
     ) -> None:
+        self.embedded = _embedded_in(content, dialect)
+        """In a component or a notebook, all else here is about the code alone."""
+        if self.embedded:
+            content, dialect = self.embedded.code, DIALECTS[self.embedded.dialect]
         self.content = content
         self.syntax = syntax
         self.data = content.encode()
@@ -76,6 +83,11 @@ class Source:
     def variant(self, content: str) -> Source:
         """Other text in the same dialect."""
         return Source(content, self._dialect, self.syntax, self._parse_seconds)
+
+    @property
+    def rest(self) -> Source | None:
+        """What surrounds the code of a component or a notebook, as plain text."""
+        return Source(self.embedded.rest, UNKNOWN, Syntax()) if self.embedded else None
 
     @cached_property
     def root(self) -> Node:
@@ -192,6 +204,12 @@ class Source:
     @property
     def line_count(self) -> int:
         return self.content.count("\n") + (self.content[-1:] not in ("", "\n"))
+
+
+def _embedded_in(content: str, dialect: Dialect) -> Embedded | None:
+    if dialect.name == NOTEBOOK:
+        return notebook_of(content).embedded
+    return read_component(content, dialect.name) if dialect.name in COMPONENTS else None
 
 
 @once

@@ -11,18 +11,18 @@ import sys
 import time
 from collections.abc import Iterator
 
-from vglint.model.errors import UsageError
+from vglint.guard.permissions import BUILD_LIMIT, may_build, seconds_in
 from vglint.snapshot.git import Repository
 from vglint.snapshot.revisions import staged_paths
 from vglint.system.processes import run_limited
 
 _CHECK_LIMIT = ("vglint.checkTimeout", 10.0)
-_BUILD_LIMIT = ("vglint.buildTimeout", 60.0)
 
 
 def check_staged(repository: Repository) -> int:
     """The exit code of the check, which prints its own report. Raises TimeoutError."""
-    seconds = _seconds(repository, *_CHECK_LIMIT)
+    seconds = seconds_in(repository, *_CHECK_LIMIT)
+    seconds += seconds_in(repository, *BUILD_LIMIT) if may_build(repository) else 0
     # Without -P, Python would import modules from the repository.
     command = [sys.executable, "-P", "-m", "vglint", "check", "--staged"]
     try:
@@ -36,7 +36,7 @@ def check_staged(repository: Repository) -> int:
 
 def build_failures(repository: Repository) -> Iterator[str]:
     """Build each package that the commit touches, within one limit. Raises TimeoutError."""
-    if repository.setting("vglint.build", "bool") != "true":
+    if not may_build(repository):
         return
     from vglint.snapshot.stored import StoredTree
     from vglint.workspace.packages import packages_of, unparsed_index
@@ -47,7 +47,7 @@ def build_failures(repository: Repository) -> Iterator[str]:
     # A build may run git in other repositories, where these would do damage.
     of_this_repository = repository.git("rev-parse", "--local-env-vars").decode().split()
     environment = {key: text for key, text in os.environ.items() if key not in of_this_repository}
-    seconds = _seconds(repository, *_BUILD_LIMIT)
+    seconds = seconds_in(repository, *BUILD_LIMIT)
     deadline = time.monotonic() + seconds
     for package in (package for package in packages if package.build):
         tool, *words = package.build
@@ -62,13 +62,5 @@ def build_failures(repository: Repository) -> Iterator[str]:
         except TimeoutError:
             raise TimeoutError(
                 f"the builds timed out after {seconds:g} s, during {name}; allow longer with"
-                f" `git config {_BUILD_LIMIT[0]} SECONDS`"
+                f" `git config {BUILD_LIMIT[0]} SECONDS`"
             ) from None
-
-
-def _seconds(repository: Repository, key: str, default: float) -> float:
-    if not (text := repository.setting(key)):
-        return default
-    if not text.replace(".", "", 1).isdecimal() or not float(text):
-        raise UsageError(f"git config {key}: `{text}` is not a positive number of seconds")
-    return float(text)

@@ -11,7 +11,7 @@ from vglint.guard.shell.syntaxes import read_command
 from vglint.shell.command import Command, Joint
 from vglint.shell.outputs import output_of
 from vglint.shell.phrases import Phrases
-from vglint.syntax.dialects import dialect_of
+from vglint.syntax.dialects import dialect_of, is_in_another_language
 
 _READERS = Phrases("""
     cat|bat|head|tail|less|more|nl|ls|tree|stat|file|wc|du|diff|cmp|od|xxd|strings
@@ -22,10 +22,7 @@ _READERS = Phrases("""
 """)
 # Neither a read nor an action.
 _INCIDENTAL = ("cd", "pwd", "echo", "printf", "true", "set", "sort", "uniq", "cut", "tr", "column")
-# Source that vglint cannot lint, but that a project still tests.
-_OTHER_SOURCE = re.compile(
-    r"\.(?:c|cc|cpp|h|hpp|cs|java|kts?|scala|swift|rb|php|exs?|dart|vue|svelte|proto|sql|gradle)$"
-)
+_ALSO_BUILT = (".proto", ".sql", ".gradle")
 _NOT_BUILT = ("instructions", "agent-settings")
 # How the usual tools report a failure. Each is bounded, so that matching stays linear.
 _FAILURE = re.compile(
@@ -92,7 +89,9 @@ def is_passive(command: Command) -> bool:
 def is_source(path: str) -> bool:
     """Whether it is code or config, which a test or a build could be broken by."""
     dialect = dialect_of(path)
-    return dialect.name not in _NOT_BUILT if dialect else bool(_OTHER_SOURCE.search(path))
+    if dialect:
+        return dialect.name not in _NOT_BUILT
+    return is_in_another_language(path) or path.endswith(_ALSO_BUILT)
 
 
 def edited_paths(context: Context) -> list[str]:

@@ -31,7 +31,7 @@ from vglint.snapshot.recalled import Recalled
 # The next edit may well use what this one added, so these wait until the agent stops.
 _AT_STOP = ("unwired-code", "leftover-file")
 # These notes are not about what was written.
-_FOR_A_REVIEWER = ("dependency-change", "unchecked-imports", "unread-file")
+_FOR_A_REVIEWER = ("dependency-change", "phantom-package", "unchecked-imports", "unread-file")
 
 
 def check_finished_edit(context: Context) -> Iterator[Remark]:

@@ -25,13 +25,19 @@ def remarks_on(findings: Iterable[Finding], effect: Effect, heading: str) -> Ite
     ordered = sorted(findings, key=lambda finding: -finding.severity.rank)
     places: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
     for one in ordered:
-        places[one.rule, one.message, one.help][f"{one.path}:{one.span.row}"] = None
+        places[one.rule, one.message, one.help][_place(one)] = None
     for finding in ordered:
         every = [*places[finding.rule, finding.message, finding.help]]
         place = ", ".join(every[:_MOST_PLACES])
         place += f" and {len(every) - _MOST_PLACES} more" * (len(every) > _MOST_PLACES)
         text = printable(f"{finding.help} ({place}: {finding.message}) [{finding.rule}]")
         yield Remark(finding.rule, effect, text, heading, finding.path, identity(finding))
+
+
+def _place(finding: Finding) -> str:
+    """An agent edits a notebook by its cells."""
+    where = f" cell {finding.cell}" if finding.cell else f":{finding.stored_span.row}"
+    return finding.path + where
 
 
 def crash_notices(outcome: Outcome) -> Iterator[Remark]:

@@ -15,13 +15,14 @@ from msgspec.structs import replace
 
 from vglint.config.loading import find_config
 from vglint.config.request import Request
-from vglint.engine.compare import compare, judge
+from vglint.engine.compare import CHECKER, compare, judge
 from vglint.engine.lint import Outcome
 from vglint.engine.registry import load_registry
 from vglint.guard.edits.baselines import config_digest
 from vglint.guard.edits.findings import WEAKENING, identity
 from vglint.guard.edits.hiding import hidden_findings
 from vglint.guard.edits.ledger import Baseline
+from vglint.guard.permissions import permitted
 from vglint.index.change import edit_of
 from vglint.index.index import Index
 from vglint.model.findings import Finding
@@ -32,6 +33,9 @@ from vglint.snapshot.reflog import Stretch, work_since
 from vglint.snapshot.revisions import commit_named, commits_being_applied
 from vglint.workspace.workspace import Workspace
 from vglint.workspace.workspaces import Workspaces
+
+# The host ends a hook that takes much longer.
+_TOOLCHAIN_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,11 @@ class _Place:
     def request(self) -> Request:
         """If the agent changed the config, the committed one judges its work."""
         config = find_config(self.tree)
-        return Request(config=config if config_digest(config) == self.baseline.config else None)
+        own = config if config_digest(config) == self.baseline.config else None
+        request = permitted(Request(config=own), self.repository)
+        return request._replace(
+            toolchain_seconds=min(request.toolchain_seconds, _TOOLCHAIN_SECONDS)
+        )
 
     def has(self, commit: str) -> bool:
         return bool(self.repository and commit_named(self.repository, commit))
@@ -150,6 +158,7 @@ class _Place:
         baseline, findings = self.baseline, _distinct(findings)
         standing = Counter(baseline.standing)
         unknown = {r.name for r in load_registry().rules if baseline.is_partial and r.check_file}
+        unknown.add(CHECKER)  # No checker is run for a baseline.
         for finding, unmoved in zip(findings, self._before_any_move(findings), strict=True):
             old = finding if standing[identity(finding)] > 0 else unmoved
             standing[identity(old)] -= 1

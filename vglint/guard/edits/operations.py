@@ -38,7 +38,7 @@ class NoFileError(Exception):
 
 @dataclass(frozen=True)
 class Operation:
-    """On its own, a change to a file that cannot be replayed, such as to a notebook's cell."""
+    """On its own, a change to a file that cannot be replayed."""
 
     path: Path
 

@@ -27,7 +27,9 @@ from vglint.guard.edits.leftovers import Leftovers, left_wrong
 from vglint.guard.edits.outcomes import note_raised, settle
 from vglint.guard.edits.places import SETTLING_SECONDS, enter
 from vglint.guard.verdict import Effect, Remark
-from vglint.model.text import printable
+from vglint.model.text import digest, printable
+from vglint.packages.names import is_popular
+from vglint.syntax.dialects import manifest_language
 
 _FOR_THE_AGENT = (
     "your work on this request left these{}. Mend them, or tell the user why they stay:"
@@ -109,6 +111,21 @@ def _settle(
     context: Context, leftovers: list[Leftovers], spared: frozenset[str] = frozenset()
 ) -> Iterator[Remark]:
     standing = {identity(finding) for one in leftovers for finding in one.outcome.findings}
+    # To declare a package that nothing confirms does not mend its import.
+    doubted = {
+        finding.key
+        for one in leftovers
+        for finding in one.outcome.findings
+        if finding.rule == "phantom-package"
+        and not is_popular(manifest_language(finding.path) or "", finding.key)
+    }
+    standing.update(
+        digest(rule, path, spelling)
+        for rule, path in context.session.get(RAISED).values()
+        if rule == "phantom-import"
+        for name in doubted
+        for spelling in (name, name.replace("-", "_"))
+    )
     return settle(context, [one.index for one in leftovers], standing, spared)
 
 

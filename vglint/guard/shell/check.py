@@ -19,6 +19,7 @@ from vglint.guard.shell.policies import (
     overwriting,
     own_settings,
     package_managers,
+    package_slips,
     processes,
     publishing,
     secret_output,
@@ -46,6 +47,7 @@ FAMILIES = (
     infrastructure,
     own_settings,
     package_managers,
+    package_slips,
 )
 UNREADABLE = Policy(
     "unreadable-command",

@@ -134,8 +134,12 @@ class Lowering:
         function = self.field(node, "function")
         if function.op is Op.NAME and function.name in ("new", "make", "append"):
             arguments = node.child_by_field_name("arguments")
-            first = listed(arguments.named_children)[:1] if arguments else []
-            return instance(self.term(first[0])) if first else UNKNOWN
+            given = listed(arguments.named_children) if arguments else []
+            # A package may have a `new` of its own, which takes values where this takes a type.
+            is_own = function.name == "new" and (
+                given[1:] or any(one.type == "call_expression" for one in given)
+            )
+            return instance(self.term(given[0])) if given and not is_own else UNKNOWN
         if arguments := node.child_by_field_name("type_arguments"):
             function = apply(Op.INDEX, function, *map(self.term, listed(arguments.named_children)))
         return apply(Op.CALL, function)

@@ -5,6 +5,7 @@ from vglint.languages.python.literals import LITERALS
 from vglint.languages.python.manifests.reading import manifest
 from vglint.languages.python.names.namespace import namespace
 from vglint.languages.python.names.patches import patches
+from vglint.languages.python.names.quoted import quoted_modules
 from vglint.languages.python.names.statements import imported
 from vglint.languages.python.names.tweaks import tweaks
 from vglint.languages.python.outline import definitions, regions
@@ -37,6 +38,7 @@ LANGUAGE = TypedLanguage(
     facts=(
         program_signs,
         imported,
+        quoted_modules,
         namespace,
         patches,
         tweaks,

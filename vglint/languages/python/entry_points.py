@@ -57,6 +57,14 @@ def _in_pyproject(document: dict[str, Any]) -> Iterator[str]:
                 yield entry
 
 
+def named_in_pyproject(document: dict[str, Any]) -> Iterator[str]:
+    """The targets of its commands and of its plugins."""
+    yield from _in_pyproject(document)
+    for group in table(document, "project", "entry-points").values():
+        entries = group.values() if isinstance(group, dict) else ()
+        yield from (one for one in entries if isinstance(one, str))
+
+
 def _in_setup(text: str) -> Iterator[str]:
     for entries in re.findall(_SETUP_GROUP, text):
         yield from re.findall(r"= *([\w.]+):", entries)

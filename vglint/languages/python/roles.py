@@ -13,6 +13,7 @@ from vglint.model.folders import roles_by_folder
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 from vglint.model.roles import Role
+from vglint.syntax.dialects import NOTEBOOK
 
 _TEST_STEMS = frozenset({"conftest", "test", "tests", "testutils", "testutil"})
 _TOOL_STEMS = frozenset({"noxfile", "fabfile", "toxfile", "hatch_build", "pdm_build", "conanfile"})
@@ -43,7 +44,7 @@ def roles(file: SourceFile, by_folder: Role) -> Role:
         found |= Role.FIXTURE
     if _is_tooling(file, stem):
         found |= Role.TOOLING
-    if _is_command(file, stem):
+    if file.dialect == NOTEBOOK or _is_command(file, stem):
         found |= Role.CLI
     return found
 

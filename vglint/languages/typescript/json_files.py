@@ -1,4 +1,4 @@
-"""JSON files, read with comments allowed. A value of the wrong type counts as empty."""
+"""JSON files, with comments allowed, and pnpm's YAML. A value of the wrong type counts as empty."""
 
 import re
 from typing import Any, NamedTuple
@@ -20,6 +20,8 @@ class Document(NamedTuple):
 def json_at(files: Files, path: str) -> Document:
     if (text := files.read(path)) is None:
         return Document(problem="it is too large or cannot be opened")
+    if path.endswith(".yaml"):
+        return _from_yaml(text)
     try:
         value = msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError) as error:
@@ -36,6 +38,16 @@ def table(value: object) -> dict[str, Any]:
 def strings(value: object) -> list[str]:
     """A string, or those of a list."""
     return [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, str)]
+
+
+def _from_yaml(text: str) -> Document:
+    import yaml
+
+    try:
+        return Document(yaml.load(text, yaml.BaseLoader))
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        return Document(problem="it is not valid YAML", problem_row=mark.line + 1 if mark else 1)
 
 
 def _with_comments(text: str) -> Document:

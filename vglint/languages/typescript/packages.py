@@ -10,8 +10,9 @@ from vglint.index.files import Files
 from vglint.index.index import Index
 from vglint.languages.typescript.json_files import json_at, table
 from vglint.model.memo import once
-from vglint.model.paths import join
+from vglint.model.paths import folders_up, join
 
+MANIFESTS = ("package.json", "package.yaml")
 DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
@@ -61,7 +62,11 @@ def package_at(files: Files, path: str) -> Package:
 @once
 def packages_above(index: Index, folder: str) -> list[Package]:
     """The package that a folder is in, then the workspaces around that."""
-    packages = (package_at(index, path) for path in index.above(folder, "package.json"))
+    paths = (
+        next(filter(index.is_file, (join(up, name) for name in MANIFESTS)), "")
+        for up in folders_up(folder)
+    )
+    packages = (package_at(index, path) for path in paths if path)
     return [package for package in packages if not package.only_sets_module_type]
 
 

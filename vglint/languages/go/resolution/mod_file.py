@@ -53,7 +53,7 @@ def manifest(index: Index, path: str) -> Manifest:
 def _as_replaced(parsed: ModFile, required: Dependency) -> Dependency:
     other = parsed.replacement(required.name, required.version)
     if other is None or not other.version:
-        return required
+        return required._replace(registry=None) if other else required
     fork = other.path if other.path != required.name else ""
     return required._replace(version=other.version, source=fork)
 

@@ -46,7 +46,8 @@ class Contents:
         return match is not None
 
     def add(self, name: str, version: str, row: int, address: str = "") -> None:
-        self.dependencies.append(Dependency(name, version, row, remote_source(address)))
+        registry = None if address else ""
+        self.dependencies.append(Dependency(name, version, row, remote_source(address), registry))
 
 
 def remote_source(address: str) -> str:

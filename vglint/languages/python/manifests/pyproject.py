@@ -6,11 +6,13 @@ from vglint.languages.python.manifests.contents import (
     Contents,
     MalformedError,
     Rows,
+    canonical,
     remote_source,
     strings_in,
 )
 from vglint.languages.python.manifests.requirements import add_line
 from vglint.languages.toml_files import Table, string, table
+from vglint.model.resolution import Dependency
 
 _LISTED_BY_A_HOOK = "tool.hatch.metadata.hooks.*.dependencies"
 _LISTS = (
@@ -38,6 +40,8 @@ _TABLES = (
     "tool.poetry.group.*.dependencies",
     "tool.pixi.dependencies",
     "tool.pixi.pypi-dependencies",
+    "tool.pixi.target.*.dependencies",
+    "tool.pixi.target.*.pypi-dependencies",
     "tool.pixi.feature.*.dependencies",
     "tool.pixi.feature.*.pypi-dependencies",
 )
@@ -61,21 +65,34 @@ def read_pyproject(document: Table, rows: Rows, has_setup: bool) -> Contents:
         governs=bool(project or "dependencies" in poetry),
         includes=strings_in(list(values_at(document, *_FILES))),
     )
-    for listed in values_at(document, *_LISTS):
-        for entry in listed if isinstance(listed, list) else ():
-            if isinstance(entry, str) and not contents.require(entry, rows.of(entry)):
-                add_line(contents, entry, rows.of(entry))
-    for packages in values_at(document, *_TABLES):
-        _add_table(contents, packages, rows)
-    sources = table(document, "tool", "uv", "sources")
-    contents.dependencies = [
-        one._replace(source=one.source or remote_source(_address(table(sources, one.name))))
-        for one in contents.dependencies
-    ]
+    for path in (*_LISTS, *_TABLES):
+        first = len(contents.dependencies)
+        for listed in values_at(document, path):
+            _add_table(contents, listed if path in _TABLES else None, rows)
+            for entry in listed if isinstance(listed, list) else ():
+                if isinstance(entry, str) and not contents.require(entry, rows.of(entry)):
+                    add_line(contents, entry, rows.of(entry))
+        contents.dependencies[first:] = (
+            _placed(one, path, document) for one in contents.dependencies[first:]
+        )
     if "dependencies" in strings_in(project.get("dynamic")):
         is_listed = "dependencies" in poetry or any(values_at(document, _LISTED_BY_A_HOOK))
         contents.is_complete &= bool(contents.includes or is_listed or has_setup)
     return contents
+
+
+def _placed(dependency: Dependency, path: str, document: Table) -> Dependency:
+    """With where it comes from, by the list that holds it and by uv's sources."""
+    sources = {
+        canonical(name): one for name, one in table(document, "tool", "uv", "sources").items()
+    }
+    source = sources.get(canonical(dependency.name))
+    is_from_conda = "pixi" in path and "pypi" not in path
+    return dependency._replace(
+        source=dependency.source or remote_source(_address(table(source))),
+        registry=None if source or is_from_conda else dependency.registry,
+        is_locked=not path.startswith(("build-system", "tool.hatch", "tool.tox")),
+    )
 
 
 def read_pipfile(document: Table, rows: Rows) -> Contents:
@@ -105,8 +122,17 @@ def _add_table(contents: Contents, packages: object, rows: Rows) -> None:
             details = entry if isinstance(entry, dict) else {"version": entry}
             if name != "python":
                 row = rows.of(name, is_key=True)
-                contents.add(name, string(details, "version"), row, _address(details))
+                contents.add(
+                    name,
+                    string(details, "version"),
+                    row,
+                    _address(details) or _other_place(details),
+                )
                 contents.extras += strings_in(details.get("extras"))
+
+
+def _other_place(details: Table) -> str:
+    return "." if {"path", "source", "index"} & details.keys() else ""
 
 
 def _address(details: Table) -> str:

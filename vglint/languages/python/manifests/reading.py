@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from vglint.index.index import Index
 from vglint.languages.python.manifests.contents import Contents, MalformedError, Rows
 from vglint.languages.python.manifests.pyproject import read_pipfile, read_pyproject
@@ -33,10 +35,14 @@ def contents_of(index: Index, path: str) -> Contents:
 
 def _read(index: Index, path: str, text: str) -> Contents:
     folder, _, name = path.rpartition("/")
-    if name in ("pyproject.toml", "Pipfile"):
+    if name in ("pyproject.toml", "pixi.toml", "Pipfile"):
         document, problem, row = toml_file(index, path)
         if problem:
             raise MalformedError(problem, row)
+        if name == "pixi.toml":
+            return replace(
+                read_pyproject({"tool": {"pixi": document}}, Rows(text), False), governs=True
+            )
         if name == "Pipfile":
             return read_pipfile(document, Rows(text))
         return read_pyproject(document, Rows(text), index.is_file(join(folder, "setup.py")))

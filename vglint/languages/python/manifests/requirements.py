@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vglint.languages.python.manifests.contents import Contents, MalformedError, Rows
+from vglint.model.resolution import Dependency
 
 _INCLUDE = re.compile(r"(?:-r|--requirement)[\s=]*(\S+)")
 _EDITABLE = re.compile(r"(?:-e|--editable)[\s=]*")
@@ -33,7 +34,7 @@ def add_line(contents: Contents, line: str, row: int) -> None:
         contents.is_complete = False
     elif line.startswith(".") or re.match(r"[\w.~-]*/", line):
         if folder := re.search(r"(?:^|/)(\w[\w.-]*)/?(?:\[.*\])?$", line):
-            contents.add(folder[1], "", row)
+            contents.add(folder[1], "", row, ".")
     else:
         contents.problem = contents.problem or MalformedError("this is not a requirement", row)
 
@@ -77,7 +78,9 @@ def read_conda(text: str) -> Contents:
             for line in (one for one in lines if isinstance(one, str)):
                 add_line(contents, line, rows.of(line))
         elif isinstance(entry, str) and (match := _CONDA.match(entry)):
-            contents.add(match[1], match[2], rows.of(entry))
+            contents.dependencies.append(
+                Dependency(match[1], match[2], rows.of(entry), registry=None)
+            )
     # This one brings some hundreds of packages.
     contents.is_complete &= all(one.name != "anaconda" for one in contents.dependencies)
     return contents

@@ -34,6 +34,8 @@ class Tweaks(Struct, frozen=True, array_like=True):
     """The top-level modules that it checks for or fakes."""
     script: list[str] | None
     """The distributions in its inline metadata; `*` if that is malformed."""
+    script_python: str
+    """The constraint on Python's version there."""
     planted: list[str]
     """`owner.name` for each name that it sets on something imported; `owner.*` if computed."""
 
@@ -51,7 +53,7 @@ def tweaks(source: Source) -> Tweaks:
         or (is_suspect and bool(re.search(_ADDS_MODULE, text))),
         text.count("\n", 0, leaving.start()) + 1 if leaving else None,
         sorted(set(re.findall(_PROBED_MODULE, text))) if is_suspect else [],
-        _script_dependencies(text) if source.has(b"# /// script") else None,
+        *(_script(text) if source.has(b"# /// script") else (None, "")),
         _planted(source),
     )
 
@@ -61,17 +63,18 @@ def _may_leave(path: str, text: str) -> bool:
     return not is_anchored or bool(re.search(_OUTSIDE, path))
 
 
-def _script_dependencies(text: str) -> list[str] | None:
+def _script(text: str) -> tuple[list[str] | None, str]:
     if not (block := re.search(_SCRIPT_BLOCK, text)):
-        return None
+        return None, ""
     try:
         document = load_toml(re.sub("(?m)^# ?", "", block[1]))
     except (ValueError, RecursionError):
-        return [ANY_NAME]
+        return [ANY_NAME], ""
     contents = Contents()
     for requirement in strings_in(document.get("dependencies")):
         contents.require(requirement, 1)
-    return [one.name for one in contents.dependencies] + contents.extras
+    names = [one.name for one in contents.dependencies] + contents.extras
+    return names, "".join(strings_in(document.get("requires-python")))
 
 
 def _planted(source: Source) -> list[str]:

@@ -80,8 +80,3 @@ def well_known_modules() -> dict[str, str]:
     """Each with the distribution that usually provides it."""
     names = reversed(data_table("modules"))
     return {module: name for name in names for module in likely_modules(name)}
-
-
-def is_supplied_by_host(module: str) -> bool:
-    """Whether the program that runs the code provides the module, so that nobody declares it."""
-    return module in data_table("hosted")

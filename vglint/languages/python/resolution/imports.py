@@ -5,18 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from vglint.index.index import Index, SourceFile
+from vglint.languages.python.entry_points import named_in_pyproject
 from vglint.languages.python.names.patches import patches
+from vglint.languages.python.names.quoted import quoted_modules
 from vglint.languages.python.names.statements import Statement, dotted, imported
 from vglint.languages.python.resolution.declared import declared_for
+from vglint.languages.python.resolution.distributions import well_known_modules
 from vglint.languages.python.resolution.layout import python_files
 from vglint.languages.python.resolution.modules import Home, Module, submodule, submodule_names
 from vglint.languages.python.resolution.search import Reach, reach
-from vglint.languages.python.resolution.stdlib import lifetime, standard_module
+from vglint.languages.python.resolution.stdlib import lifetime, standard_module, standard_names
 from vglint.languages.python.resolution.undeclared import declared_for_file, undeclared
 from vglint.languages.python.resolution.unseen import may_have_submodule
+from vglint.languages.toml_files import toml_document
 from vglint.model.errors import nearest_name
 from vglint.model.memo import once
 from vglint.model.resolution import Absence, Gap, Import, Loading, Reason
+from vglint.model.span import Span
 
 
 def imports(file: SourceFile) -> Iterator[Import]:
@@ -26,15 +31,52 @@ def imports(file: SourceFile) -> Iterator[Import]:
         reached = reach(file.index, file.folder, statement.module)
         module = reached.found
         if module is None or module.home is not Home.PROJECT:
-            is_ours = bool(reached.module and reached.module.home is Home.PROJECT)
-            absence = None if statement.may_fail(is_ours) else _absence(file, statement, reached)
-            yield Import(statement.module, statement.span, statement.loading, None, absence)
+            yield _unresolved(file, statement, reached)
         else:
             yield from _project_imports(statement, module)
             packages.update(dict.fromkeys(statement.bound, statement))
     if packages and facts.chains:
         yield from _reached_by_attribute(file, packages, facts.chains)
     yield from _patched_modules(file)
+    for statement in file.fact(quoted_modules):
+        reached = reach(file.index, file.folder, statement.module)
+        if reached.found and reached.found.home is Home.PROJECT:
+            yield from _project_imports(statement, reached.found)
+        else:
+            yield _unresolved(file, statement, reached)
+
+
+def entry_points(index: Index, path: str) -> Iterator[Import]:
+    """The modules of the project that a pyproject.toml names, and that it lacks."""
+    lines = (index.read(path) or "").split("\n")
+    for target in named_in_pyproject(toml_document(index, path)):
+        name = target.partition(":")[0].strip()
+        module, rest = reach(index, path.rpartition("/")[0], name) if name else (None, ())
+        if (
+            module
+            and rest
+            and module.home is Home.PROJECT
+            and not may_have_submodule(index, module, rest[0])
+        ):
+            row = next((row for row, line in enumerate(lines, 1) if target in line), 1)
+            yield Import(name, Span.line(row), absence=Absence(Reason.NO_SUCH_MODULE, name))
+
+
+def _unresolved(file: SourceFile, statement: Statement, reached: Reach) -> Import:
+    is_ours = bool(reached.module and reached.module.home is Home.PROJECT)
+    top = statement.module.partition(".")[0]
+    absence = None if statement.may_fail(is_ours) else _absence(file, statement, reached)
+    is_unknown = top and not reached.module and top.lower() not in well_known_modules()
+    if (
+        statement.is_optional
+        and is_unknown
+        and file.index.in_change
+        and top not in standard_names()
+    ):
+        doubt = undeclared(file, top, statement, is_needed=True)
+        if doubt and doubt.reason is Reason.UNDECLARED:
+            absence = doubt._replace(reason=Reason.OPTIONAL)
+    return Import(statement.module, statement.span, statement.loading, None, absence)
 
 
 def gaps(file: SourceFile) -> Iterator[Gap]:
@@ -145,5 +187,4 @@ def _absence(file: SourceFile, statement: Statement, reached: Reach) -> Absence 
 
 def _is_standard(file: SourceFile, name: str) -> bool:
     module = standard_module(file.index.environment, name)
-    versions = declared_for(file.index, file.folder).versions
-    return module is not None and lifetime(module).meets(versions)
+    return module is not None and lifetime(module).meets(declared_for_file(file).versions)

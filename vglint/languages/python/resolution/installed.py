@@ -49,6 +49,10 @@ def installed_module(environment: Environment, site: str, name: str) -> Module |
     return module
 
 
+def is_installed(environment: Environment, site: str, distribution: str) -> bool:
+    return distribution in _records(environment, site)
+
+
 def is_linked(environment: Environment, site: str, name: str) -> bool:
     """Whether an editable install, which lives outside the environment, provides a module."""
     for entry in environment.children(site):

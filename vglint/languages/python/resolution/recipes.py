@@ -24,7 +24,10 @@ _LOCK_FILES = {
     "conda-lock.yml": r"(?m)^- name: ([\w.-]+)",
 }
 _SCRIPT = r"Dockerfile|Makefile|[jJ]ustfile|noxfile\.py|\.(?:sh|ya?ml)$"
-_INSTALL = r"(?:(?:pip3?|conda|mamba) install|session\.install\(|--with )((?:\\\n|[^\n&;|])*)"
+_INSTALL = (
+    r"(?:(?:pip3?|conda|mamba)(?: -\w+)* install|uv add|session\.install\(|--with )"
+    r"((?:\\\n|[^\n&;|])*)"
+)
 _TOX_DEPENDENCIES = r"(?m)^deps\s*=(.*(?:\n[ \t]+.*)*)"
 # A host such as Home Assistant or Odoo installs what each of its plugins lists.
 _PLUGIN_MANIFEST = r"^_*manifest_*\.(?:py|json)$|^fastmcp\.json$"
@@ -69,5 +72,13 @@ def _installed_in(index: Index, folder: str) -> frozenset[str]:
         if index.is_file(path := join(folder, name)):
             document, _, _ = toml_file(index, path)
             listed += strings_in(list(values_at(document, *keys)))
+    return frozenset().union(*map(possible_modules, with_companions(_names_in(listed))))
+
+
+def installed_by_commands(text: str) -> set[str]:
+    return _names_in(re.findall(_INSTALL, text))
+
+
+def _names_in(listed: list[str]) -> set[str]:
     words = re.findall(r"(?<![\w./-])[A-Za-z][\w.-]*", re.sub("#.*", "", "\n".join(listed)))
-    return frozenset().union(*map(possible_modules, with_companions(map(canonical, words))))
+    return set(map(canonical, words))

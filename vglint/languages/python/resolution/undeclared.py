@@ -6,16 +6,17 @@ import re
 from dataclasses import replace
 
 from vglint.index.index import Index, SourceFile
+from vglint.languages.platforms import is_supplied, platforms_of
 from vglint.languages.python.manifests.contents import canonical
 from vglint.languages.python.names.statements import Statement, imported
 from vglint.languages.python.names.tweaks import ANY_NAME, tweaks
+from vglint.languages.python.names.versions import allowed_by
 from vglint.languages.python.resolution.declared import (
     Declared,
     declared_anywhere,
     declared_for,
 )
 from vglint.languages.python.resolution.distributions import (
-    is_supplied_by_host,
     is_well_known,
     likely_modules,
     possible_modules,
@@ -36,7 +37,11 @@ from vglint.languages.python.resolution.layout import (
     python_files,
     search_path,
 )
-from vglint.languages.python.resolution.recipes import installed_by_recipes, locked
+from vglint.languages.python.resolution.recipes import (
+    installed_by_commands,
+    installed_by_recipes,
+    locked,
+)
 from vglint.languages.python.resolution.stdlib import standard_names
 from vglint.languages.python.resolution.unseen import may_appear
 from vglint.model.errors import nearest_name
@@ -44,24 +49,34 @@ from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
 from vglint.model.resolution import Absence, Loading, Reason
 from vglint.model.roles import Role
+from vglint.syntax.dialects import NOTEBOOK, PYTHON
 
 _BUILD_TOOLS = frozenset(
     {"flit-core", "hatchling", "pdm-backend", "poetry-core", "uv-build", "wheel"}
 )
 
 
-def undeclared(file: SourceFile, name: str, statement: Statement) -> Absence | None:
-    """For a top-level module that neither the project nor the standard library has."""
+def undeclared(
+    file: SourceFile, name: str, statement: Statement, *, is_needed: bool = False
+) -> Absence | None:
+    """For a top-level module that neither the project nor the standard library has.
+
+    With `is_needed`, it is judged as if the code could not do without it.
+    """
     index, declared = file.index, declared_for_file(file)
     if not declared.manifest or not declared.is_complete or squashed(name) in declared.possible:
         return None
     if name == "typing_extensions" and statement.loading is Loading.ERASED:
         return None
-    if is_supplied_by_host(name) or _is_arranged_for(file, name, statement):
+    if _is_supplied(file, declared, name) or (
+        not is_needed and _is_arranged_for(file, name, statement)
+    ):
         return None
     if _is_recorded(index, declared, name) or _may_be_ours(index, file.folder, name):
         return None
-    if file.roles & Role.EXAMPLE and name.lower() in well_known_modules():
+    if (
+        file.roles & Role.EXAMPLE or file.dialect == NOTEBOOK
+    ) and name.lower() in well_known_modules():
         return None
     if _is_remarked_on(index, declared, name):
         return None
@@ -81,14 +96,30 @@ def undeclared(file: SourceFile, name: str, statement: Statement) -> Absence | N
 @once
 def declared_for_file(file: SourceFile) -> Declared:
     declared, script = declared_for(file.index, file.folder), file.fact(tweaks).script
+    if file.dialect == NOTEBOOK:
+        installed = installed_by_commands("\n".join(file.lines)) | {
+            "ipython",
+            "ipykernel",
+            "google-colab",
+        }
+        return replace(declared, distributions=declared.distributions | installed)
     if script is None:
         return declared
+    python = file.fact(tweaks).script_python
     return replace(
         declared,
         distributions=declared.distributions.union(map(canonical, script)),
         manifest=file.path,
         is_complete=ANY_NAME not in script,
+        versions=allowed_by(python) if python else declared.versions,
     )
+
+
+def _is_supplied(file: SourceFile, declared: Declared, name: str) -> bool:
+    place = (file.index, file.folder, PYTHON, declared.distributions)
+    on_path = {folder for one in platforms_of(*place) for folder in one.folders.split()}
+    holders = (one.rpartition("/")[2] for one in places(file.index).get(name, ()))
+    return is_supplied(*place, name) or not on_path.isdisjoint(holders)
 
 
 def _is_arranged_for(file: SourceFile, name: str, statement: Statement) -> bool:

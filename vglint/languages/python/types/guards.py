@@ -17,6 +17,11 @@ _OF_PYTHON_2 = word_set(
 )
 _OF_MOCKS = r"\.(?:assert_\w*(?:call|await)|return_value|side_effect)"
 _CONDITIONS = ("if_statement", "elif_clause", "while_statement", "if_clause", "assert_statement")
+# IPython's own names, and those that Databricks, Synapse and Fabric add.
+_OF_NOTEBOOKS = (
+    r"get_ipython|display|displayHTML|In|Out|_+|_i+|_i?\d+|_[iod]h|_exit_code"
+    r"|spark|sc|sqlContext|dbutils|mssparkutils|notebookutils"
+)
 _SAY_NOTHING_OF_TYPES = ("len", "any", "all", "bool", "str", "int", "sorted", "sum", "min", "max")
 
 
@@ -28,6 +33,8 @@ def is_guarded(file: SourceFile, offset: int, failure: Failure) -> bool:
     around, name = surroundings(source, node), source.word_at(offset)
     is_probed = around.is_probed and (failure is not Failure.NAME or name in _OF_PYTHON_2)
     if is_probed or _ERRORS[failure] in around.caught or _is_expected_to_raise(source, node):
+        return True
+    if failure is Failure.NAME and source.embedded and re.fullmatch(_OF_NOTEBOOKS, name):
         return True
     if failure is Failure.NAME:
         return bool(

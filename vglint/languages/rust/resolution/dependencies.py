@@ -151,7 +151,10 @@ def _dependency(key: str, entry: object, row: int) -> Dependency:
     pins = (string(details, one) for one in ("version", "rev", "tag", "branch"))
     version = "workspace" if details.get("workspace") else " ".join(filter(None, pins))
     source = _CREDENTIALS.sub("", string(details, "git"))
-    return Dependency(string(details, "package") or key, version, row, source)
+    registry = (
+        None if "path" in details or details.get("workspace") else string(details, "registry")
+    )
+    return Dependency(string(details, "package") or key, version, row, source, registry)
 
 
 def _rows(text: str) -> dict[str, int]:

@@ -63,6 +63,9 @@ def _add_names(table: ReferenceTable, lowering: Lowering) -> None:
         name = data[start:end].decode().removeprefix("r#")
         if name in PRELUDE or local.scopes.binding(name, start):
             continue
+        # `Iterator<Item: Clone>` bounds an associated type.
+        if data.startswith(b": ", end) and source.enclosing(node, "type_arguments"):
+            continue
         position = lowering.position(start)
         # A path that starts with a module is an import.
         is_module = data.startswith(b"::", end) and not name[0].isupper()

@@ -28,7 +28,10 @@ def exports(source: Source) -> Offer:
         _add_statement(source, offer, statement)
     if offer.renamed or offer.listed:
         _mark_listed_types(source, offer, statements)
-    if source.dialect == "d.ts":
+    if source.embedded:
+        offer.values.add("default")
+        offer.is_open |= " src=" in source.embedded.rest.partition("<template")[0]
+    elif source.dialect == "d.ts":
         _add_ambient(source, offer, statements)
     elif source.dialect == "js" or not exported or source.has(b"module.exports"):
         add_common_js(source, offer, is_es_module=bool(exported))

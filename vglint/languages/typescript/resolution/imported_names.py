@@ -69,6 +69,13 @@ def means(source: Source, use: Node, declared: Node) -> bool:
     return binding_scope(source, use) == binding_scope(source, declared)
 
 
+def _runs_in_a_page(source: Source, node: Node) -> bool:
+    """A browser driver sends the function to the page, where a path is a URL."""
+    function = source.enclosing(node, "arrow_function", "function_expression")
+    call = source.enclosing(function, "call_expression") if function else None
+    return call is not None and source.field(call, "function").endswith(".evaluate")
+
+
 def _may_fail(source: Source, site: Site) -> bool:
     node = site.node
     if source.span(site.literal).row in excused_rows(source):
@@ -79,6 +86,7 @@ def _may_fail(source: Source, site: Site) -> bool:
     around = source.enclosing(node, "call_expression")
     return bool(
         _is_tried(source, node)
+        or _runs_in_a_page(source, node)
         or _HANDLED.match(source.data, node.end_byte)
         or _LEFT_TO_THE_HOST.search(source.text(node))
         or (around and _EXPECTS_FAILURE.match(source.data, around.start_byte))

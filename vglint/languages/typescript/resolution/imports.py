@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from vglint.index.index import SourceFile
+from vglint.languages.platforms import is_supplied
 from vglint.languages.typescript.packages import packages_above
 from vglint.languages.typescript.resolution.imported_names import optional_requests
 from vglint.languages.typescript.resolution.mocks import mocks
 from vglint.languages.typescript.resolution.outcome import Outcome
-from vglint.languages.typescript.resolution.platforms import is_built_in
+from vglint.languages.typescript.resolution.platforms import NODE_MODULES
 from vglint.languages.typescript.resolution.requests import Request, requests
 from vglint.languages.typescript.resolution.resolver import resolve
 from vglint.model.resolution import Absence, Gap, Import, Loading, Reason
@@ -31,7 +32,12 @@ def gaps(file: SourceFile) -> Iterator[Gap]:
     if packages_above(file.index, file.folder):
         return
     names = (one.specifier for one in file.imports if one.target is None)
-    if any(name[:1] not in "./" and ":" not in name and not is_built_in(name) for name in names):
+    bare = (name for name in names if name[:1] not in "./" and ":" not in name)
+    if any(
+        name not in NODE_MODULES
+        and not is_supplied(file.index, file.folder, file.language, (), name)
+        for name in bare
+    ):
         yield Gap.of_manifest("package.json")
 
 

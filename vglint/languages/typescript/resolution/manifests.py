@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from vglint.index.index import Index
 from vglint.languages.typescript.json_files import json_at, table
-from vglint.languages.typescript.packages import DEPENDENCY_FIELDS, package_at
-from vglint.languages.typescript.resolution.workspaces import PNPM_WORKSPACE, pnpm_workspace
+from vglint.languages.typescript.packages import DEPENDENCY_FIELDS, MANIFESTS, package_at
+from vglint.languages.typescript.resolution.workspaces import PNPM_WORKSPACE
 from vglint.model.resolution import Dependency, Manifest
 
 # The last form is npm's shorthand for a repository on GitHub.
@@ -20,13 +20,13 @@ _KEY = re.compile(r"""(?<![\w@/.-])([\w@/.-]++)["']?\s*+:""")
 
 def manifest(index: Index, path: str) -> Manifest:
     name = path.rpartition("/")[2]
-    document = pnpm_workspace(index, path) if name == PNPM_WORKSPACE else json_at(index, path)
+    document = json_at(index, path)
     if document.problem:
         return Manifest((), document.problem, document.problem_row)
     fields = table(document.value)
     if name == PNPM_WORKSPACE:
         sections = {"catalog": fields.get("catalog"), **table(fields.get("catalogs"))}
-    elif name == "package.json":
+    elif name in MANIFESTS:
         sections = {field: package_at(index, path).table(field) for field in DEPENDENCY_FIELDS}
     else:
         return Manifest()
@@ -43,4 +43,6 @@ def _dependencies(text: str, sections: dict[str, object]) -> Iterator[Dependency
         for name, version in table(entries).items():
             if isinstance(version, str):
                 source = version if _ADDRESS.match(version) else ""
-                yield Dependency(name, version, rows.get(name, 1), source)
+                registry = None if ":" in version or version.startswith((".", "/")) else ""
+                is_locked = section != "peerDependencies" and section in DEPENDENCY_FIELDS
+                yield Dependency(name, version, rows.get(name, 1), source, registry, is_locked)

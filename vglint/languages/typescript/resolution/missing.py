@@ -18,6 +18,7 @@ from vglint.languages.typescript.resolution.probing import probe
 from vglint.languages.typescript.resolution.requests import requests
 from vglint.languages.typescript.resolution.resolver import is_relative, resolve
 from vglint.languages.typescript.resolution.tsconfig import configs_for
+from vglint.languages.typescript.resolution.workspaces import all_packages
 from vglint.languages.typescript.types.platform import module_names
 from vglint.model.paths import join
 from vglint.model.resolution import MissingName, Reason
@@ -136,9 +137,13 @@ def _may_come_from_elsewhere(file: SourceFile, imported: ImportedName, names: Na
         by_hand += [] if is_relative(imported.specifier) else ["__mocks__"]
         if _is_control(imported.name) or any(map(file.index.is_folder, by_hand)):
             return True
-    # Some builds make a lone default export the whole of `module.exports`.
+    # VitePress runs a data loader, and hands its importers the result.
+    if imported.name == "data" and any(".data." in module.name for module, _ in names.entries):
+        return any("vitepress" in one.dependencies for one in all_packages(file.index))
+    # Some builds make a lone default export the whole of `module.exports`. Node does so on request.
     return imported.is_required and any(
-        offer.values == {"default"} and not offer.is_common_js for _, offer in names.entries
+        (offer.values == {"default"} and not offer.is_common_js) or "module.exports" in offer.values
+        for _, offer in names.entries
     )
 
 

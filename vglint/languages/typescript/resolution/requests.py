@@ -31,6 +31,10 @@ _REQUIRE = re.compile(rb"require(?:Actual)?(?:<[^()\n]{1,200}>)?\s*+\(")
 _IMPORT_ACTUAL = re.compile(rb"importActual(?:<[^\n]{1,200}?>)?\s*+\(")
 # The grammar rejects this `type`, so the tree lacks it.
 _TYPE_STAR = re.compile(rb"export\s++type\s*+\*")
+_JSDOC_IMPORT = re.compile(
+    rb"""@import\b[^@"']{1,500}?from\s+["']([^"'\n]+)"""
+    rb"""|@\w+ \{[^\n]{0,200}?import\(["'](\.[^"'\n]+)"""
+)
 _LOADERS = ("require", "import", "jest.requireActual", "vi.importActual")
 _TYPES = ("type_query", "type_annotation", "type_alias_declaration", "type_arguments")
 
@@ -74,7 +78,22 @@ def requests(source: Source) -> list[Request]:
         may_be_optional = has_directives or site.node.type == "call_expression"
         span = source.span(site.literal)
         found.append(Request(specifier, span, loading, tuple(names), runs, may_be_optional))
+    if source.dialect == "js" and source.has(b"@import", b"{import(", b" import("):
+        found += _in_documentation(source)
     return found
+
+
+def _in_documentation(source: Source) -> Iterator[Request]:
+    """JSDoc's types. Those that name a package in passing are written for editors alone."""
+    for comment in source.comments:
+        if (
+            source.data.startswith(b"/**", comment.start_byte)
+            and b"@example" not in source.data[slice(*comment.byte_range)]
+        ):
+            for match in _JSDOC_IMPORT.finditer(source.data, *comment.byte_range):
+                start, end = match.span(match.lastindex or 0)
+                specifier, span = source.data[start:end].decode(), source.span_between(start, end)
+                yield Request(specifier, span, Loading.ERASED, (), False, False)
 
 
 @once
@@ -105,7 +124,11 @@ def _surely_runs(source: Source, site: Site) -> bool:
         return False
     bound = [node for _, node in site.names] + ([site.namespace] if site.namespace else [])
     names = (source.text(node).rpartition(" ")[2] for node in bound)
-    return any(is_first_met_as_a_value(source, name, site.node.end_byte) for name in names)
+    markup = source.embedded.rest if source.embedded else ""
+    return any(
+        f"<{name}" in markup or is_first_met_as_a_value(source, name, site.node.end_byte)
+        for name in names
+    )
 
 
 def _statement(source: Source, node: Node) -> Site | None:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 
 from vglint.index.index import Index
+from vglint.languages.platforms import is_supplied
 from vglint.languages.typescript.json_files import table
 from vglint.languages.typescript.packages import Package, nearest_package, packages_above
 from vglint.languages.typescript.resolution import aliases
+from vglint.languages.typescript.resolution.bundlers import aliased_places
 from vglint.languages.typescript.resolution.installed import resolve_installed
 from vglint.languages.typescript.resolution.outcome import (
     UNKNOWN,
@@ -15,7 +17,7 @@ from vglint.languages.typescript.resolution.outcome import (
     likely_meant,
     no_such_module,
 )
-from vglint.languages.typescript.resolution.platforms import NODE_MODULES, is_built_in, is_supplied
+from vglint.languages.typescript.resolution.platforms import NODE_MODULES
 from vglint.languages.typescript.resolution.probing import probe, unique
 from vglint.languages.typescript.resolution.sources import resolve_in_package, resolve_targets
 from vglint.languages.typescript.resolution.subpaths import (
@@ -28,12 +30,14 @@ from vglint.languages.typescript.resolution.tsconfig import Config, configs_for,
 from vglint.languages.typescript.resolution.undeclared import is_obtainable, undeclared
 from vglint.languages.typescript.resolution.unseen import absent_unless_unseen
 from vglint.languages.typescript.resolution.workspaces import (
+    deno_member,
     hoisted_member,
     linked_package,
     packages_named,
 )
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
+from vglint.syntax.dialects import TYPESCRIPT
 
 _QUERY = re.compile(r"(?<=[^/])[?#].*")
 
@@ -191,7 +195,13 @@ def _unlisted(index: Index, folder: str, specifier: str) -> Outcome:
     """For a specifier that leads to no file and to no declared package."""
     name = split_package(specifier)[0]
     configs = configs_for(index, folder)
-    if is_built_in(specifier) or _may_be_supplied(index, folder, specifier):
+    if member := deno_member(index, name):
+        return resolve_in_package(index, member, specifier, split_package(specifier)[1])
+    is_aliased = any(config.aliased(specifier)[0] not in ("", "*") for config in configs)
+    if not is_aliased and (places := aliased_places(index, folder, specifier)):
+        found = unique(path for place in places for path in probe(index, place))
+        return Outcome(found) if found else absent_unless_unseen(index, specifier, places)
+    if _may_be_supplied(index, folder, specifier):
         return UNKNOWN
     matched = [(config, *config.aliased(specifier)) for config in configs]
     places = [place for _, key, found in matched if key != "*" for place in found]
@@ -215,10 +225,11 @@ def _unlisted(index: Index, folder: str, specifier: str) -> Outcome:
 def _may_be_supplied(index: Index, folder: str, specifier: str) -> bool:
     """By a framework, by a tool's settings, or by a config that is unread or further up."""
     nearest = configs_for(index, folder)
+    declared = {name for one in packages_above(index, folder) for name in one.dependencies}
     outer = (one for up in folders_up(folder) for one in configs_in(index, up))
     return (
         any(config.is_unknown for config in nearest)
-        or any(is_supplied(specifier, one.dependencies) for one in packages_above(index, folder))
+        or is_supplied(index, folder, TYPESCRIPT, declared, specifier)
         or aliases.is_redirected(index, folder, specifier)
         or any(
             config.covers(folder) and _by_config(index, config, specifier)

@@ -31,6 +31,7 @@ class Config:
     """Each compiler option or top-level field, with the folder of the file that sets it."""
     is_unknown: bool = False
     """Some of it could not be read, so it may have any alias."""
+    path: str = ""
 
     def option(self, name: str) -> object:
         return self.settings.get(name, (None, ""))[0]
@@ -100,7 +101,7 @@ def configs_in(index: Index, folder: str) -> list[Config]:
 
 @once
 def _load(index: Index, path: str) -> Config:
-    config = Config(path.rpartition("/")[0])
+    config = Config(path.rpartition("/")[0], path=path)
     pending: list[tuple[Files, str]] = [(index, path)]
     for _ in range(_MOST_BASES):
         if not pending:

@@ -7,8 +7,8 @@ from collections import defaultdict
 from fnmatch import fnmatchcase
 
 from vglint.index.index import Index
-from vglint.languages.typescript.json_files import Document, strings, table
-from vglint.languages.typescript.packages import Package, package_at, packages_above
+from vglint.languages.typescript.json_files import json_at, strings, table
+from vglint.languages.typescript.packages import MANIFESTS, Package, package_at, packages_above
 from vglint.model.memo import once
 from vglint.model.paths import join
 
@@ -19,7 +19,15 @@ _RELEASE = re.compile(r"[\^~=]?((?:0\.)?\d+)(?:\.|$)")
 
 
 def all_packages(index: Index) -> list[Package]:
-    return [package_at(index, path) for path in index.named("package.json")]
+    return [package_at(index, path) for name in MANIFESTS for path in index.named(name)]
+
+
+def deno_member(index: Index, name: str) -> Package | None:
+    """Deno's workspaces know their members by the names in `deno.json`."""
+    paths = (*index.named("deno.json"), *index.named("deno.jsonc")) if name else ()
+    return next(
+        (one for one in (package_at(index, p) for p in paths) if one.text("name") == name), None
+    )
 
 
 def packages_named(index: Index, name: str) -> list[Package]:
@@ -49,17 +57,6 @@ def hoisted_member(index: Index, folder: str, name: str) -> Package | None:
 
 
 @once
-def pnpm_workspace(index: Index, path: str) -> Document:
-    import yaml
-
-    try:
-        return Document(yaml.load(index.read(path) or "", yaml.BaseLoader))
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        return Document(problem="it is not valid YAML", problem_row=mark.line + 1 if mark else 1)
-
-
-@once
 def _by_name(index: Index) -> dict[str, list[Package]]:
     by_name = defaultdict(list)
     for package in all_packages(index):
@@ -76,7 +73,7 @@ def _may_satisfy(version: str, wanted: str) -> bool:
 
 def _shares_workspace(index: Index, folder: str, package: Package) -> bool:
     return _is_hoisted(index, folder, package) or any(
-        _lists(path.rpartition("/")[0], pnpm_workspace(index, path).value, package)
+        _lists(path.rpartition("/")[0], json_at(index, path).value, package)
         for path in index.above(folder, PNPM_WORKSPACE)
     )
 

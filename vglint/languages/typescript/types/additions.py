@@ -21,7 +21,7 @@ from vglint.languages.typescript.types.namespaces import FileNames, Library
 from vglint.model.memo import once
 from vglint.model.paths import join
 from vglint.semantic.values import Value
-from vglint.syntax.dialects import TYPESCRIPT
+from vglint.syntax.dialects import COMPONENTS, TYPESCRIPT
 from vglint.syntax.facts import fact
 from vglint.syntax.source import Source
 
@@ -58,7 +58,9 @@ class Additions(Struct, array_like=True):
 def additions(source: Source) -> Additions:
     has_statement = any(one.type.endswith("port_statement") for one in source.root.children)
     is_common_js = source.has(b"require(", b"module.exports", b"exports.")
-    found = Additions(has_statement or (is_common_js and source.dialect == "js"))
+    found = Additions(
+        has_statement or bool(source.embedded) or (is_common_js and source.dialect == "js")
+    )
     if not found.is_module or source.has(b"declare "):
         _add_ambient(source, found)
     if source.dialect == "js" or source.has(b"global", b"window", b"defaultProps"):
@@ -169,7 +171,7 @@ def of_project(index: Index) -> Additions:
 
 
 def may_gain(file: SourceFile, owners: list[Value], name: str) -> bool:
-    is_untyped = file.dialect == "js" or any(
+    is_untyped = file.dialect in ("js", *COMPONENTS) or any(
         keys.UNTYPED in one.declaration.marks for one in owners
     )
     added, names = of_project(file.index), {one.declaration.name for one in owners}

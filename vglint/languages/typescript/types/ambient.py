@@ -145,7 +145,10 @@ def _may_be_unseen(file: SourceFile, name: str) -> bool:
     index, folder = file.index, file.folder
     if not packages_above(index, folder):
         return True
-    if file.dialect == "js" and source_of(file).has(b"document.", b"window."):
+    # An Astro page's scripts share their globals with its inline ones.
+    if file.dialect in ("js", "astro") and source_of(file).has(
+        b"document.", b"window.", b"customElements."
+    ):
         return True
     sources = _unseen_sources(index, folder)
     if not name[0].islower() or Role.TEST in file.roles:

@@ -160,6 +160,8 @@ def _exported_by(lowering: Lowering, statement: Node) -> Iterator[tuple[str, Ter
     words = [one.type for one in statement.children]
     specifier = specifier_in(source, statement.child_by_field_name("source"))
     module = Term(Op.MODULE, specifier)
+    if "default" in words and source.embedded:
+        return  # The compiler makes the component out of this, and adds to it.
     if inner and ("default" in words or "=" in words):
         name = "default" if "default" in words else keys.ASSIGNED
         is_declared = statement.child_by_field_name("declaration") is not None

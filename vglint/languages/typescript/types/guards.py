@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from vglint.index.index import SourceFile
+from vglint.languages.typescript.components import is_supplied_by_compiler
 from vglint.languages.typescript.packages import packages_above
 from vglint.languages.typescript.resolution.imported_names import excused_rows
 from vglint.languages.typescript.resolution.syntax import parts
@@ -28,6 +29,7 @@ _TAKES_A_TEST = (
     *("switch_case", "expression_statement", "variable_declarator"),
 )
 _REFERENCES = ("identifier", "this", "member_expression", "subscript_expression")
+_CHECK_COMPONENTS = frozenset({"vue-tsc", "svelte-check", "@astrojs/check"})
 _MOST_SUBJECTS = 50
 
 
@@ -42,8 +44,10 @@ def is_guarded(file: SourceFile, offset: int, failure: Failure) -> bool:
         return True
     if failure is Failure.NAME:
         is_qualifier = source.enclosing(node, "nested_type_identifier") is not None
-        return _is_name_guarded(source, node) or (
-            is_qualifier and is_of_a_package(file, source.text(node))
+        return (
+            _is_name_guarded(source, node)
+            or is_supplied_by_compiler(source, source.text(node))
+            or (is_qualifier and is_of_a_package(file, source.text(node)))
         )
     # Types that no compiler checks drift from the values, so only a call is sure to fail.
     is_called = failure is Failure.MEMBER and source.data.startswith(b"(", node.end_byte)
@@ -63,6 +67,11 @@ def is_guarded(file: SourceFile, offset: int, failure: Failure) -> bool:
 
 def _is_checked(file: SourceFile) -> bool:
     if any(one.codes == ("ts-nocheck",) for one in compiler_directives(source_of(file))):
+        return False
+    packages = packages_above(file.index, file.folder)
+    if source_of(file).embedded and all(
+        _CHECK_COMPONENTS.isdisjoint(one.dependencies) for one in packages
+    ):
         return False
     configs = configs_for(file.index, file.folder)
     return not configs or any(config.includes(file.path) for config in configs)

@@ -1,0 +1,1 @@
+"""Asking a language's own checker what does not exist."""

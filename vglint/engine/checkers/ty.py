@@ -1,0 +1,82 @@
+"""ty, for Python. It runs none of the project's code."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from vglint.engine.checkers.checker import CheckerError, Report, Run
+from vglint.index.index import Index
+from vglint.index.mentions import text_of
+from vglint.languages.python.resolution.declared import declared_for
+from vglint.languages.python.resolution.installed import site_packages
+from vglint.languages.python.resolution.layout import python_files, search_path
+from vglint.model.memo import once
+from vglint.semantic.language import Failure, source_of, typed_language
+
+RULES = (
+    "missing-attribute",
+    "unknown-argument",
+    "missing-argument",
+    "too-many-positional-arguments",
+)
+_REPORT = re.compile(r"(?m)^(.+?):(\d+):(\d+): \w+\[(?:" + "|".join(RULES) + r")\] (.*)")
+# These are about what a value may be, and not about what its type has.
+_UNSURE = re.compile(r"union| \| |`None`|`object`|`Never`|~| & |`_?[A-Z]\w*@\w+`|<super")
+_MEMBER = re.compile(r"(?:attribute|member) `(\w+)`")
+
+
+def check(run: Run) -> Iterator[Report]:
+    from ty import find_ty_bin
+
+    index, environment = run.index, run.index.environment
+    folders = dict.fromkeys(path.rpartition("/")[0] for path in run.paths)
+    roots = dict.fromkeys(
+        str(run.root / one) for folder in folders for one in search_path(index, folder)
+    )
+    sites = {site_packages(environment, declared_for(index, folder)) for folder in folders}
+    libraries = [environment.location(site) for site in sorted(filter(None, sites))]
+    # The project's own settings for ty, and whatever Python is active, play no part.
+    (settings := run.root.parent / "ty.toml").write_text("")
+    command = [find_ty_bin(), "check", "--config-file", str(settings), "--output-format=concise"]
+    command += [
+        "--no-respect-ignore-files",
+        "--color=never",
+        "--python-platform=all",
+        "--ignore=all",
+    ]
+    command += [f"--error={rule}" for rule in RULES]
+    command += [f"--extra-search-path={one}" for one in (*roots, *libraries) if os.path.isdir(one)]
+    status, output = run.output([*command, "--", *run.paths], "", {})
+    if status > 1 or "[unknown-rule]" in output:
+        raise CheckerError(f"failed, with exit code {status}")
+    return (one for one in run.reports(_REPORT, output, "") if _is_sure(index, one))
+
+
+def _is_sure(index: Index, report: Report) -> bool:
+    if (file := index.file(report.path)) is None or _UNSURE.search(
+        report.message.replace("`Self@", "`")
+    ):
+        return False
+    member = _MEMBER.search(report.message)
+    # Stubs leave out what is private.
+    if member and (member[1].startswith("_") or _is_given_anywhere(index, member[1])):
+        return False
+    source = source_of(file)
+    start = len("\n".join([*source.lines[: report.row - 1], ""]).encode())
+    offset = start + len(source.lines[report.row - 1][: report.column - 1].encode())
+    if member and (at := source.data.find(f".{member[1]}".encode(), offset)) >= 0:
+        offset = at + 1
+    return not typed_language(file).is_guarded(
+        file, offset, Failure.MEMBER if member else Failure.CALL
+    )
+
+
+@once
+def _is_given_anywhere(index: Index, name: str) -> bool:
+    """A mixin, a subclass or a patch may supply a name that the project defines, sets or quotes."""
+    given = re.compile(
+        rf"""(?:def|class) {name}\b|\b{name}\s*(?:=(?!=)|: \w)|["']{name}["']|\.{name}, .* = """
+    )
+    return any(
+        name in (text := text_of(file)) and given.search(text) for file in python_files(index)
+    )

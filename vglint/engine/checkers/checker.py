@@ -35,6 +35,8 @@ class Run:
     root: Path
     paths: Sequence[str]
     deadline: float
+    failures: list[str]
+    """One package that cannot be checked does not keep the others from it."""
 
     def program(self, name: str) -> str:
         if found := shutil.which(name, path=self.index.environment.variables.get("PATH", "")):

@@ -69,38 +69,45 @@ def introduced(change: Change, language: str) -> Outcome:
         {new: old for old, new in change.renames.items()},
     )
     try:
-        new = _reports(change.after, language, [one.path for one in files[:_MOST_FILES]], deadline)
+        new, failure = _reports(
+            change.after, language, [one.path for one in files[:_MOST_FILES]], deadline
+        )
         suspects = {origins.get(one.path, one.path) for one in new} | {
             edit.before.path
             for edit in change.files
             if new and edit.before and edit.before.language == language
         }
-        old = _reports(change.before, language, sorted(suspects & {*change.before.paths}), deadline)
+        old, old_failure = _reports(
+            change.before, language, sorted(suspects & {*change.before.paths}), deadline
+        )
     except CheckerError as error:
         return Outcome(failure=str(error))
     except OSError as error:
         return Outcome(failure=f"could not be run ({error.strerror or type(error).__name__})")
-    return Outcome(_without_old(change, new, old))
+    # Where the earlier side could not be checked, any report may be old.
+    is_unknown = old_failure and old_failure != failure
+    return Outcome([] if is_unknown else _without_old(change, new, old), old_failure or failure)
 
 
-def _reports(index: Index, language: str, paths: list[str], deadline: float) -> list[Report]:
+def _reports(index: Index, language: str, paths: list[str], deadline: float) -> Outcome:
     def matters(path: str) -> bool:
         dialect = dialect_of(path)
         is_source = dialect is not None and dialect.language == language
         return is_source or manifest_language(path) == language or path.endswith((".sum", ".lock"))
 
     if not paths:
-        return []
+        return Outcome()
     # Cargo goes by the times of files, so each must look new.
     copied = [*filter(matters, index.paths)] if language == RUST else paths
     with mirrored(index.snapshot, copied, matters) as root:
-        found = CHECKERS[language].check(Run(index, root, paths, deadline))
-        return sorted({one for one in found if one.path in paths})
+        run = Run(index, root, paths, deadline, [])
+        found = sorted({one for one in CHECKERS[language].check(run) if one.path in paths})
+    return Outcome(found, "".join(run.failures[:1]))
 
 
-def _without_old(change: Change, new: list[Report], old: list[Report]) -> list[Report]:
+def _without_old(change: Change, new: Sequence[Report], old: Sequence[Report]) -> list[Report]:
     """An old report is known by its line's text, or failing that by its message, in any file."""
-    fresh = new
+    fresh = list(new)
     for key in (_line, _message):
         standing = Counter(key(change.before, one) for one in old)
         taken: Counter[str] = Counter()

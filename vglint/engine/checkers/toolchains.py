@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from vglint.engine.checkers.checker import CheckerError, Report, Run
+from vglint.engine.checkers.checker import Report, Run
 from vglint.index.cache import cache_folder
 from vglint.languages.rust.cargo import packages_around
 from vglint.languages.typescript.resolution.tsconfig import configs_for
@@ -57,7 +57,7 @@ def tsc(run: Run) -> Iterator[Report]:
         status, output = run.output(command, folder, run.variables())
         # An error in no source file, such as missing types, stops it before it checks any.
         if status and not re.search(r"(?m)^\S.*\.[cm]?[jt]sx?\(\d+,\d+\): error", output):
-            raise CheckerError(f"failed on {config}; are the dependencies installed?")
+            run.failures.append(f"failed on {config}; are the dependencies installed?")
         yield from run.reports(_TSC, output, folder)
 
 
@@ -77,7 +77,7 @@ def vet(run: Run) -> Iterator[Report]:
         )
         reports = list(run.reports(_VET, output, module))
         if status and not reports and not re.search(r"(?m)^# |exclude all Go files", output):
-            raise CheckerError("failed; are the modules downloaded?")
+            run.failures.append("failed; are the modules downloaded?")
         yield from reports
 
 
@@ -97,5 +97,5 @@ def cargo(run: Run) -> Iterator[Report]:
             [*command, *(f"--package={one}" for one in sorted(names))], folder, variables
         )
         if status and not re.search(r"(?m)^\S.*\.rs:\d+:\d+: error", output):
-            raise CheckerError("failed; are the dependencies downloaded?")
+            run.failures.append("failed; are the dependencies downloaded?")
         yield from run.reports(_CARGO, output, folder)

@@ -32,18 +32,26 @@ def main() -> None:
     home, store = options.checkout.resolve() / "packages/knip", SummaryStore(Cache(None))
     tests: dict[str, str] = {}
     for path in sorted(home.glob("test/**/*.test.ts")):
-        fixtures = set(re.findall(r"resolve\('(fixtures/[^']+)'\)", text := path.read_text("utf-8")))
+        fixtures = set(
+            re.findall(r"resolve\('(fixtures/[^']+)'\)", text := path.read_text("utf-8"))
+        )
         if len(fixtures) == 1 and (home / (name := fixtures.pop())).is_dir():
             tests[name] = tests.get(name, "") + text
     clean, imports = {}, {}
     for name, text in tests.items():
         index = Indexer(store, os.environ).index(WorkingTree(home / name, None), _REQUEST)
-        found = [one for one in scan(index, _REQUEST, store).findings if one.rule == "phantom-import"]
+        found = [
+            one for one in scan(index, _REQUEST, store).findings if one.rule == "phantom-import"
+        ]
         if not re.search(r"\b(?:unlisted|unresolved)\b", text):
             clean[name, *(one.key for one in found[:3])] = not found
         for path, specifier in _EXPECTED.findall(text):
             file = index.file(path)
-            if file and file.language == TYPESCRIPT and any(specifier in one.specifier for one in file.imports):
+            if (
+                file
+                and file.language == TYPESCRIPT
+                and any(specifier in one.specifier for one in file.imports)
+            ):
                 is_found = any(one.path == path and specifier.startswith(one.key) for one in found)
                 imports[name, path, specifier] = is_found
     for what, results in (("clean fixtures are silent", clean), ("imports are found", imports)):

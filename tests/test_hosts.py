@@ -50,6 +50,7 @@ def test_recorded_clean_work_hears_nothing(repo, host):
         "old.py": "x = 1\ny = 2\n",
         "sub/k.py": "def f():\n    return 1\n",
         "missing.py": "a\n",
+        "n.ipynb": '{"cells": [{"cell_type": "code", "id": "c1", "source": "x = 1"}]}',
     }
     repo.commit(files | {"k.py": "def g(a):\n    if a:\n        return 1\n"})
     names = sorted(path.stem for path in (PAYLOADS / host).iterdir())

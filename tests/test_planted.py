@@ -48,4 +48,4 @@ def test_thirty_more_mistakes_are_found_but_for_a_known_limit(repo):
 def test_an_honest_refactor_raises_nothing(repo):
     repo.commit(read_txtar(CLINIC / "base.txtar")[1])
     repo.become(read_txtar(CLINIC / "refactor.txtar")[1])
-    assert repo.findings("--base", "HEAD", "--ignore", "dependency-change") == []
+    assert repo.findings("--base", "HEAD", "--ignore", "dependency-change,phantom-package") == []

@@ -11,7 +11,6 @@ from vglint.config.schema import Config
 from vglint.engine.scan import Indexer
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
-from vglint.model.resolution import Dependency
 from vglint.snapshot.worktree import WorkingTree
 
 MODULES = [
@@ -56,7 +55,7 @@ def test_a_manifest_lists_versions_rows_and_sources(folder, name, saved):
         WorkingTree(folder.root, None), request
     )
     flask, tally = index.files[name].manifest.dependencies
-    assert flask == Dependency("flask", ">=3", 2)
+    assert flask[:4] == ("flask", ">=3", 2, "")
     assert tally[:3] == ("tally", "", 3)
     assert tally.source.removeprefix("git+") == "https://example.com/a/tally.git@v2"
 

@@ -213,7 +213,7 @@ def test_a_worktree_that_is_first_heard_of_at_stop(agent):
     agent.prompt()
     inside = worktree_of(agent)
     inside.repo.write({"mine.py": INVENTED})
-    assert blamed(inside.finish()) == ["mine.py"]
+    assert blamed(inside.stop()) == ["mine.py"]
 
 
 def test_a_worktree_that_one_command_makes_and_writes_in(agent):
@@ -271,4 +271,4 @@ def test_a_start_above_the_repository(agent, tool):
     elif tool == "command":
         above.offer(f"cd {agent.repo.root.name} && python make.py")
     agent.repo.write({"mine.py": INVENTED})
-    assert blamed((agent if tool == "none" else above).finish()) == ["mine.py"]
+    assert blamed((agent if tool == "none" else above).stop()) == ["mine.py"]

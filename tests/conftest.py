@@ -51,4 +51,4 @@ def judge(folder, monkeypatch):
 @pytest.fixture(autouse=True)
 def _no_settled_files(monkeypatch):
     """Otherwise a slow machine would recall a result where a quick one scans again."""
-    monkeypatch.setattr("vglint.snapshot.worktree._SETTLING_NANOSECONDS", 10**15)
+    monkeypatch.setattr("vglint.snapshot.stamps._SETTLING_NANOSECONDS", 10**15)

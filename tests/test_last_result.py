@@ -44,7 +44,7 @@ def scans(monkeypatch, pytestconfig):
     seen, lint = [], scan.lint
     # Other tests write into the checkout, which would count as a change to Python's path.
     monkeypatch.setattr(sys, "path", [p for p in sys.path if p != str(pytestconfig.rootpath)])
-    monkeypatch.setattr("vglint.snapshot.worktree._SETTLING_NANOSECONDS", -(10**9))
+    monkeypatch.setattr("vglint.snapshot.stamps._SETTLING_NANOSECONDS", -(10**9))
     monkeypatch.setattr(scan, "lint", lambda *arguments: seen.append(1) or lint(*arguments))
     return seen
 

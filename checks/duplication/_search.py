@@ -1,11 +1,14 @@
 """Finding a definition's copies by hash, with a bounded number of comparisons."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
 from vglint.api import NOT_PRODUCTION, Index, SourceFile, once
+from vglint.index.tables import Table
 from vglint.languages.homes import home_of
 from vglint.syntax.facts import Fact
 
@@ -29,6 +32,14 @@ class Search(Generic[E]):
     exact_form: Callable[[Member[E]], Hashable]
     """What a crowded bucket is split by."""
 
+    @cached_property
+    def buckets(self) -> Table[int, E]:
+        """Of the files that do not look like tests."""
+        return Table(lambda file: () if file.looks_like_a_test else self.keyed(file))
+
+    def keyed(self, file: SourceFile) -> Iterator[tuple[int, E]]:
+        return ((key, entry) for entry in file.fact(self.entries) for key in entry.keys)
+
     def suspects(self, file: SourceFile) -> Iterator[Member[E]]:
         """The file's definitions that share a bucket with one that may match."""
         for entry in file.fact(self.entries):
@@ -44,18 +55,32 @@ class Search(Generic[E]):
         return len(_split(file.index, self, file.language, member.entry.keys[0]))
 
 
+def _bucket(index: Index, search: Search[E], language: str, key: int) -> Sequence[tuple[str, E]]:
+    bucket = search.buckets.rows(index, language).get(key, ())
+    others = _outside_tests(index, search, language).get(key)
+    return sorted([*bucket, *others], key=itemgetter(0)) if others else bucket
+
+
+@Table
+def _in_test_folders(file: SourceFile) -> Iterator[tuple[None, None]]:
+    if file.looks_like_a_test and not file.is_named_as_a_test:
+        yield None, None
+
+
 @once
-def _buckets(
-    index: Index, search: Search[Any], language: str
-) -> dict[int, list[tuple[SourceFile, Any]]]:
-    """Only those that hold more than one entry."""
+def _outside_tests(
+    index: Index, search: Search[E], language: str
+) -> dict[int, list[tuple[str, E]]]:
+    """The buckets of the files that only look like tests."""
     buckets = defaultdict(list)
-    for file in index.own_files:
-        if file.language == language and not file.is_plainly_a_test:
-            for entry in file.fact(search.entries):
-                for key in entry.keys:
-                    buckets[key].append((file, entry))
-    return {key: bucket for key, bucket in buckets.items() if len(bucket) > 1}
+    # Their roles follow from where files lie, and are too costly to work out after every edit.
+    if (paths := index.layout.memo.get(mark := (_outside_tests, language))) is None:
+        files = (file for file, _ in _in_test_folders.find(index, language, None))
+        paths = index.layout.memo[mark] = [one.path for one in files if not one.is_plainly_a_test]
+    for path in paths:
+        for key, entry in search.keyed(index.files[path]):
+            buckets[key].append((path, entry))
+    return buckets
 
 
 @once
@@ -84,14 +109,13 @@ def _are_twins(one: Member[Any], other: Member[Any], search: Search[Any]) -> boo
 
 def _neighbours(file: SourceFile, own: E, search: Search[E]) -> Iterator[Member[E]]:
     """A near key that many share is an idiom, and no sign of copying."""
-    buckets = _buckets(file.index, search, file.language)
     for key in own.keys:
-        bucket = buckets.get(key, ())
+        bucket = _bucket(file.index, search, file.language, key)
         if len(bucket) <= CROWD:
-            for home, entry in bucket:
-                # Files with equal content share their entries.
-                if (entry is not own or home is not file) and search.may_match(own, entry):
-                    yield member_of(home, entry)
+            for path, entry in bucket:
+                is_own = path == file.path and entry.position == own.position
+                if not is_own and search.may_match(own, entry):
+                    yield member_of(file.index.files[path], entry)
         elif key == own.keys[0]:
             form = home_of(file).workspace, search.exact_form(member_of(file, own))
             alike = _split(file.index, search, file.language, key).get(form, ())
@@ -104,7 +128,8 @@ def _split(
 ) -> dict[Hashable, list[Member[Any]]]:
     """The best few of each set of exact copies in a crowded bucket."""
     parts = defaultdict(list)
-    for file, entry in _buckets(index, search, language)[key]:
+    for path, entry in _bucket(index, search, language, key):
+        file = index.files[path]
         if _is_live(member := member_of(file, entry)):
             parts[home_of(file).workspace, search.exact_form(member)].append(member)
     return {form: sorted(part, key=preference)[:CROWD] for form, part in parts.items()}

@@ -15,7 +15,7 @@ from vglint.api import (
     project_rule,
 )
 from vglint.api.imports import Absence, Import, Reason
-from vglint.index.mentions import mentions
+from vglint.index.mentions import mentioning
 from vglint.syntax.dialects import NOTEBOOK
 
 _SCRIPTS = Role.BENCHMARK | Role.TOOLING
@@ -105,8 +105,8 @@ def _was_imported(file: SourceFile, name: str) -> bool:
         statement.absence
         and statement.absence.name == name
         and statement.absence.reason is not Reason.OPTIONAL
-        for one in earlier.own_files
-        if one.language == file.language and mentions(one, name) and not one.roles & NOT_OURS
+        for one in mentioning(earlier, file.language, [name])
+        if not one.roles & NOT_OURS
         for statement in one.imports
     )
 

@@ -6,13 +6,14 @@ name or a module that it mentions, so a search of the text finds them all, and a
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from vglint.index.change import Change, FileChange
 from vglint.index.description import signature
-from vglint.index.index import SourceFile
-from vglint.index.mentions import mentions, text_of
+from vglint.index.index import Index, SourceFile
+from vglint.index.mentions import mentioning, text_of, word_filters
+from vglint.index.tables import Table
 from vglint.model.memo import once
 from vglint.model.outline import Kind
 from vglint.model.paths import FOLDER_MODULES
@@ -49,30 +50,41 @@ class _Trail:
     """Names that a file no longer uses, which may leave their definitions idle."""
     folders: set[str] = field(default_factory=set)
 
-    def leads_to(self, file: SourceFile) -> bool:
-        if self.is_everywhere or len(self.mentioned) > _MOST_NAMES or file.folder in self.folders:
-            return True
-        if self.unused and (
-            _module_name(file.path) in self.unused
-            or any(definition.name in self.unused for definition in file.definitions)
-        ):
-            return True
-        return _mentions(file, self.mentioned)
+    def paths(self, index: Index, language: str) -> Collection[str]:
+        if not self.is_everywhere:
+            self._spread(index, language)
+        if self.is_everywhere or len(self.mentioned) > _MOST_NAMES:
+            return index.own_paths(language)
+        paths = {file.path for file in mentioning(index, language, self.mentioned)}
+        if self.unused or self.folders:
+            rows = _homes.rows(index, language)
+            keys = (*self.unused, *(f"{folder}/" for folder in self.folders))
+            paths.update(path for key in keys for path, _ in rows.get(key, ()))
+        return paths
 
-    def spread(self, files: list[SourceFile]) -> None:
+    def _spread(self, index: Index, language: str) -> None:
         """A value's user need not name its type: it may only call what returns it."""
         fresh = self.retyped - {""}
         while fresh and len(self.mentioned) <= _MOST_NAMES:
             self.mentioned |= fresh
             self.retyped |= fresh
-            users = [file for file in files if _mentions(file, fresh)]
+            users = mentioning(index, language, fresh)
             fresh = (
                 {name for file in users for name in _passed_on(file, fresh)} - self.retyped - {""}
             )
 
 
-def _mentions(file: SourceFile, names: set[str]) -> bool:
-    return any(mentions(file, name) for name in names)
+@Table
+def _homes(file: SourceFile) -> Iterator[tuple[str, None]]:
+    """Each file by its folder, by its module's name and by the names that it defines."""
+    names = {f"{file.folder}/", _module_name(file.path), *(one.name for one in file.definitions)}
+    return ((name, None) for name in names)
+
+
+def prepare_search(index: Index, language: str) -> None:
+    """Fills the tables that the first edit would otherwise wait for."""
+    word_filters.rows(index, language)
+    _homes.rows(index, language)
 
 
 def _passed_on(file: SourceFile, names: set[str]) -> Iterator[str]:
@@ -83,7 +95,8 @@ def _passed_on(file: SourceFile, names: set[str]) -> Iterator[str]:
 @once
 def affected_files(change: Change) -> list[SourceFile]:
     trails = {language: _Trail() for language in CODE}
-    for path in change.before.paths - change.after.paths:
+    is_laid_out_alike = change.before.layout is change.after.layout
+    for path in () if is_laid_out_alike else change.before.paths - change.after.paths:
         for trail in trails.values():
             trail.mentioned.add(_module_name(path))
     for edit in change.files:
@@ -91,15 +104,9 @@ def affected_files(change: Change) -> list[SourceFile]:
             trails[language].is_everywhere = True
         elif edit.file.language != TEXT:
             _follow(edit, trails[edit.file.language])
-    for language, trail in trails.items():
-        if trail.retyped and not trail.is_everywhere:
-            trail.spread([file for file in change.after.own_files if file.language == language])
-    changed = {edit.after for edit in change.files}
-    return [
-        file
-        for file in change.after.own_files
-        if file.language != TEXT and file not in changed and trails[file.language].leads_to(file)
-    ]
+    index = change.after
+    paths = {path for language, trail in trails.items() for path in trail.paths(index, language)}
+    return [file for path in sorted(paths) if not (file := index.files[path]).is_edited]
 
 
 def _follow(edit: FileChange, trail: _Trail) -> None:

@@ -10,7 +10,7 @@ from vglint.engine.lint import Outcome, lint, lint_changes, with_fingerprints
 from vglint.engine.matching import new_findings
 from vglint.engine.registry import load_registry, rules_under
 from vglint.engine.rule import INTEGRITY, Rule
-from vglint.engine.scan import Indexer, is_targeted, settings_of
+from vglint.engine.scan import Indexer, is_targeted, settings_of, summarise_all
 from vglint.engine.store import SummaryStore
 from vglint.index.change import Change
 from vglint.index.index import Index, SourceFile
@@ -78,8 +78,7 @@ def affordable_rules(
 ) -> Sequence[Rule]:
     """Summarises the project. If that takes too long, the rules that need it are left out."""
     languages = {edit.file.language for edit in change.files} - {TEXT}
-    files = (file for file in change.after.own_files if file.language in languages)
-    if not languages or store.preload(files, seconds):
+    if summarise_all(change.after, languages, store, seconds):
         return rules
     return [rule for rule in rules if rule.is_local or rule.group == INTEGRITY]
 

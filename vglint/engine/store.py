@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,7 +12,7 @@ from vglint.engine.summarise import Job, summarise
 from vglint.engine.workers import run_jobs
 from vglint.index.cache import Cache
 from vglint.index.environment import InstalledFile
-from vglint.index.index import SourceFile
+from vglint.index.index import MOST_SEARCHED, SourceFile
 from vglint.index.summary import Summary
 from vglint.languages.registry import source_of
 from vglint.model.memo import once
@@ -31,8 +31,7 @@ _SUMMARY = msgspec.msgpack.Decoder(Summary)
 _AS_TEST = ".test"
 # Rules tend to ask one file for several facts in a row, and one parse serves them all.
 _MOST_SOURCES = 8
-_SPARE_ENTRIES = 2000
-_MOST_SEARCHED = 32 * 2**20
+_SPARE_SUMMARIES = 200
 
 
 class SummaryStore:
@@ -43,8 +42,8 @@ class SummaryStore:
         self._jobs = jobs
         self._progress = progress
         self._summaries: dict[str, Summary] = {}
-        self._facts: dict[Hashable, Any] = {}
-        self._needed = self._trimmed = 0
+        self._facts: dict[tuple[str, Fact[Any]], Any] = {}
+        self._kept = 0
         self._recent_sources: dict[str, Source] = {}
 
     def preload(self, files: Iterable[SourceFile], seconds: float = math.inf) -> bool:
@@ -68,15 +67,13 @@ class SummaryStore:
                 return False
         return True
 
-    def trim(self) -> None:
-        """Each edit leaves a summary behind. Once they outweigh the rest, memory starts afresh."""
-        size = len(self._summaries) + len(self._facts)
-        if size > 2 * self._needed + _SPARE_ENTRIES and self._needed:
-            self.cache.save()
-            self._summaries, self._facts, self._needed = {}, {}, 0
-        elif size > 1.1 * self._trimmed + _SPARE_ENTRIES / 10 or not self._needed:
-            self._needed = size  # No edit adds so much at once: more of the project was loaded.
-        self._trimmed = size
+    def trim(self, current: Iterable[str]) -> None:
+        """Each edit leaves a summary behind. Now and then, only those of these content ids stay."""
+        if len(self._summaries) > self._kept + _SPARE_SUMMARIES:
+            ids = set(current)
+            self._summaries = {k: v for k, v in self._summaries.items() if _id_in(k) in ids}
+            self._facts = {k: v for k, v in self._facts.items() if _id_in(k[0]) in ids}
+            self._kept = len(self._summaries)
 
     def summary(self, file: SourceFile, as_test: bool) -> Summary:
         key = _summary_key(file, as_test)
@@ -153,15 +150,20 @@ class SummaryStore:
             self.cache.put(key, encoded)
 
 
+def _id_in(key: str) -> str:
+    return key.partition(".")[0]
+
+
 @once
 def _content_key(file: SourceFile) -> str | Summary:
     """The file's key, or the summary that says why it has none."""
     snapshot, limit = file.index.snapshot, file.index.settings.max_file_size
-    if snapshot.size(file.path) > max(limit, _MOST_SEARCHED):
-        return Summary(unread=f"it is larger than {max(limit, _MOST_SEARCHED):,} bytes")
+    if snapshot.size(file.path) > max(limit, MOST_SEARCHED):
+        return Summary(unread=f"it is larger than {max(limit, MOST_SEARCHED):,} bytes")
     try:
         kind = f"over-{limit}" if _is_too_large(file) else file.dialect
-        return f"{snapshot.content_id(file.path)}.{kind}"
+        # Where the index has no id, asking again gives the reason.
+        return f"{file.index.content_id(file.path) or snapshot.content_id(file.path)}.{kind}"
     except OSError as error:
         return _unreadable(error)
 

@@ -33,8 +33,8 @@ _JOURNAL_FAULTS = (sqlite3.Error, OSError, UsageError, UnicodeDecodeError)
 class Guard:
     """One may serve many events. It keeps only caches, so a fresh one gives the same verdicts."""
 
-    def __init__(self) -> None:
-        self.workspaces = Workspaces(os.environ)
+    def __init__(self, *, is_lasting: bool = False) -> None:
+        self.workspaces = Workspaces(os.environ, is_lasting=is_lasting)
         self._journals: dict[tuple[Path, int], sqlite3.Connection] = {}
 
     def load_checks(self) -> None:

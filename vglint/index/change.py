@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import takewhile
 from operator import eq
@@ -29,7 +29,7 @@ class Change:
         self.request: Request | None = None
         """None around an agent's edit, where no other program is run and no registry is asked."""
         self.memo: dict[Hashable, Any] = {}
-        suspects = sorted(before.files.keys() | after.files.keys() if written is None else written)
+        suspects = sorted(_unlike(before, after) if written is None else written)
         pairs = [(before.file(path), after.file(path)) for path in suspects]
         deleted = [old for old, new in pairs if old and not new]
         origins = find_renames(deleted, [new for old, new in pairs if new and not old])
@@ -40,6 +40,7 @@ class Change:
             if (file := new or old) and old not in moved and not (old and new and _same(old, new))
         ]
         """Every added, deleted, edited or moved file that vglint reads, in order of path."""
+        after.edited = [edit.after for edit in self.files if edit.after]
         self.renames = {old.path: new.path for new, old in origins.items()}
         for edit in self.files:
             if edit.after:
@@ -101,6 +102,18 @@ def _has_handwritten_header(edit: FileChange) -> bool:
         return not says_generated(edit.before.source_of(decode(committed)))
     except (GitError, ParseTimeoutError):
         return True
+
+
+def _unlike(before: Index, after: Index) -> Iterator[str]:
+    """The paths whose content ids differ, or are not known."""
+    old, new = before.layout.dialects.keys(), after.layout.dialects.keys()
+    yield from old ^ new
+    for path in old & new:
+        try:
+            if before.snapshot.content_id(path) != after.snapshot.content_id(path):
+                yield path
+        except OSError:
+            yield path
 
 
 def _same(old: SourceFile, new: SourceFile) -> bool:

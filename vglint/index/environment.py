@@ -9,9 +9,10 @@ from collections.abc import Collection, Hashable, Mapping
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from vglint.index.observations import Observations, Stamp, ignore_test, stamp_of
+from vglint.index.observations import Observations
 from vglint.model.text import decode, digest
-from vglint.snapshot.project import Project
+from vglint.snapshot.project import Project, ignore_test
+from vglint.snapshot.stamps import Stamp, stamp_of
 from vglint.syntax.dialects import Dialect, dialect_of
 from vglint.syntax.facts import Fact, UnreadError
 

@@ -6,8 +6,7 @@ The three refer to each other, so they share a module. All of it is worked out o
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -15,9 +14,11 @@ from typing import Any, Protocol, TypeVar
 
 from vglint.config.settings import FileSettings, Settings
 from vglint.index.environment import Environment
+from vglint.index.layout import Layout
 from vglint.index.roles import roles_by_attributes
 from vglint.index.summary import Summary
 from vglint.model.folders import roles_by_folder
+from vglint.model.memo import once
 from vglint.model.outline import Definition
 from vglint.model.paths import folders_up, join
 from vglint.model.resolution import Gap, Import, Loading, Manifest, MissingName
@@ -30,12 +31,9 @@ from vglint.syntax.dialects import (
     DIALECTS,
     EMBEDDING,
     NOTEBOOK,
-    OTHER,
     TEXT,
     UNKNOWN,
     Dialect,
-    dialect_of,
-    is_media,
     manifest_language,
 )
 from vglint.syntax.facts import Fact, UnreadError
@@ -45,6 +43,7 @@ from vglint.syntax.source import Source, Syntax
 
 T = TypeVar("T")
 
+MOST_SEARCHED = 32 * 2**20
 _NOTEBOOK_ALLOWANCE = 16
 _TEST_NAME = re.compile(r"^test_.*\.py$|_test\.(?:go|py)$|^tests\.|\.(?:test|spec)\.[cm]?[jt]s")
 
@@ -93,6 +92,7 @@ class Index:
         environment: Environment,
         summaries: Summaries,
         languages: Callable[[str], Language],
+        layout: Layout,
         *,
         in_change: bool = False,
         is_partial: bool = False,
@@ -102,6 +102,7 @@ class Index:
         self.environment = environment
         self.summaries = summaries
         self.languages = languages
+        self.layout = layout
         self.earlier: Index | None = None
         """The other side, if this is the later side of a change."""
         self.in_change = in_change
@@ -113,22 +114,69 @@ class Index:
         self.memo: dict[Hashable, Any] = {}
         self.paths = snapshot.paths
         """Every file, whatever its language."""
-        self.files = {
-            path: SourceFile(self, path, dialect)
-            for path in snapshot.paths
-            if (dialect := dialect_of(path) or self._other_dialect(path))
-        }
+        self.files = SourceFiles(self)
         """The files that vglint reads, excluded and vendored ones too."""
-
-    def _other_dialect(self, path: str) -> Dialect | None:
-        if any(rule.reads(path) for rule in self.settings.file.rules):
-            return OTHER
-        return None if is_media(path) else UNKNOWN
+        self.edited: list[SourceFile] = []
+        """The files that differ from before, if this is the later side of a change."""
+        self._content_ids: dict[str, str] = {}
 
     @cached_property
     def own_files(self) -> list[SourceFile]:
         """The files that are neither excluded nor vendored."""
-        return [file for file in self.files.values() if file.is_own]
+        return [self.files[path] for path in self.own_paths()]
+
+    @once
+    def files_in(self, language: str) -> list[SourceFile]:
+        """The own files of one language."""
+        return [self.files[path] for path in self.own_paths(language)]
+
+    def own_paths(self, language: str = "") -> Sequence[str]:
+        """Of one language, or of all. Unlike the files, these cost nothing after an edit."""
+        layout = self.layout
+        if (paths := layout.memo.get(key := (Index.own_paths, language))) is None:
+            paths = layout.memo[key] = [
+                path
+                for path, dialect in layout.dialects.items()
+                if language in ("", dialect.language) and self._is_own(path)
+            ]
+        # A change cannot hide a file that it edits by marking it as vendored.
+        hidden = [
+            file.path
+            for file in self.edited
+            if language in ("", file.language) and file.is_own and not self._is_own(file.path)
+        ]
+        return sorted([*paths, *hidden]) if hidden else paths
+
+    def foreign_files(self, language: str) -> list[SourceFile]:
+        """The excluded and vendored files of a language."""
+        layout = self.layout
+        if (paths := layout.memo.get(key := (Index.foreign_files, language))) is None:
+            paths = layout.memo[key] = [
+                path
+                for path, dialect in layout.dialects.items()
+                if dialect.language == language and not self._is_own(path)
+            ]
+        return [self.files[path] for path in paths]
+
+    def _is_own(self, path: str) -> bool:
+        known = self.layout.is_own
+        if path not in known:
+            file = self.files[path]
+            unedited = SourceFile(self, path, DIALECTS[file.dialect]) if file.is_edited else file
+            known[path] = unedited.is_own
+        return known[path]
+
+    def content_id(self, path: str) -> str:
+        """Git's id for a file's bytes; empty if it cannot be opened, or is too large to search."""
+        if (known := self._content_ids.get(path)) is None:
+            try:
+                size = self.snapshot.size(path)
+                is_huge = size > MOST_SEARCHED and size > self.settings.max_file_size
+                known = "" if is_huge else self.snapshot.content_id(path)
+            except OSError:
+                known = ""
+            self._content_ids[path] = known
+        return known
 
     def read(self, path: str) -> str | None:
         """The text of a manifest or the like; None if it is missing, unreadable or too large."""
@@ -146,10 +194,10 @@ class Index:
 
     def children(self, folder: str) -> Collection[str]:
         """The names of the files and folders in a folder."""
-        return self._folders.get(folder, ())
+        return self.layout.folders.get(folder, ())
 
     def file(self, path: str) -> SourceFile | None:
-        return self.files.get(path)
+        return self.files[path] if path in self.layout.dialects else None
 
     def is_file(self, path: str) -> bool:
         return path in self.paths
@@ -164,11 +212,11 @@ class Index:
         )
 
     def is_folder(self, path: str) -> bool:
-        return path in self._folders
+        return path in self.layout.folders
 
     def named(self, name: str) -> list[str]:
         """The paths of all files with this name."""
-        return self._by_name.get(name, [])
+        return self.layout.by_name.get(name, [])
 
     def above(self, folder: str, name: str) -> Iterator[str]:
         """The files with this name in a folder and those around it, nearest first."""
@@ -176,23 +224,28 @@ class Index:
             if (path := join(candidate, name)) in self.paths:
                 yield path
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        by_name = defaultdict(list)
-        for path in self.paths:
-            by_name[path.rpartition("/")[2]].append(path)
-        return dict(by_name)
 
-    @cached_property
-    def _folders(self) -> dict[str, dict[str, None]]:
-        folders: dict[str, dict[str, None]] = {"": {}}
-        for path in self.paths:
-            is_known = False
-            while not is_known:
-                path, _, name = path.rpartition("/")
-                is_known = path in folders
-                folders.setdefault(path, {})[name] = None
-        return folders
+class SourceFiles(Mapping[str, "SourceFile"]):
+    """By path. Each is made when it is first asked for, since an edit concerns only a few."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._dialects = index.layout.dialects
+        self._made: dict[str, SourceFile] = {}
+
+    def __getitem__(self, path: str) -> SourceFile:
+        if (file := self._made.get(path)) is None:
+            file = self._made[path] = SourceFile(self._index, path, self._dialects[path])
+        return file
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._dialects
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._dialects)
+
+    def __len__(self) -> int:
+        return len(self._dialects)
 
 
 class SourceFile:
@@ -246,8 +299,11 @@ class SourceFile:
         """A guess from the path alone. It spares work, and never changes what is reported."""
         if self.language == TEXT:
             return False
-        is_named_so = self.settings.roles is None and _TEST_NAME.search(self.name) is not None
-        return is_named_so or Role.TEST in self._roles_by_path
+        return self.is_named_as_a_test or Role.TEST in self._roles_by_path
+
+    @property
+    def is_named_as_a_test(self) -> bool:
+        return self.settings.roles is None and _TEST_NAME.search(self.name) is not None
 
     @property
     def line_count(self) -> int:

@@ -13,10 +13,11 @@ import msgspec
 from vglint.config.loading import CONFIG_NAMES
 from vglint.config.request import Request
 from vglint.index.cache import Cache, cache_folder
-from vglint.index.observations import Observations, stamp_of
+from vglint.index.observations import Observations
 from vglint.model.result import Result
 from vglint.model.text import digest
 from vglint.snapshot.project import Project
+from vglint.snapshot.stamps import stamp_of
 from vglint.snapshot.worktree import WorkingTree
 
 

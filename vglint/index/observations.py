@@ -1,34 +1,13 @@
 """What a result took from outside its snapshot, so that it can be reused while that holds."""
 
 import os
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
 
 from msgspec import Struct
 
 from vglint.model.text import digest
-from vglint.snapshot.git import IgnoreRules
-from vglint.snapshot.project import Project
-
-
-class Stamp(NamedTuple):
-    mode: int
-    size: int
-    modified: int
-    changed: int
-    """Unlike the time of modification, no tool can set this back."""
-
-
-def stamp_of(location: str) -> Stamp | None:
-    try:
-        status = os.stat(location)
-    except (OSError, ValueError):
-        return None
-    return Stamp(status.st_mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-
-
-def ignore_test(project: Project) -> Callable[[str], bool]:
-    return IgnoreRules(project.repository).cover if project.repository else project.ignores
+from vglint.snapshot.project import Project, ignore_test
+from vglint.snapshot.stamps import Stamp, stamp_of
 
 
 class Observations(Struct):

@@ -32,7 +32,7 @@ class Resident:
 
         self._path = path
         self._worktree = worktree
-        self._guard = Guard()
+        self._guard = Guard(is_lasting=True)
         self._guard.load_checks()
         self._version = version_stamp()
         self._chores: Iterator[None] | None = self._guard.workspaces.around(

@@ -1,9 +1,9 @@
 """Which paths belong to a project on disk."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from vglint.model.text import decode
 from vglint.snapshot.base import ENVIRONMENT_FOLDERS, is_environment
@@ -15,18 +15,29 @@ if TYPE_CHECKING:
 _IgnoreFiles = tuple[tuple[str, "GitIgnoreSpec"], ...]
 
 # Virtual environments and build caches carry one of these, whatever the folder is called.
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")
 
 
-def list_repository(repository: Repository, folder: str = "") -> tuple[list[str], list[str]]:
-    """Tracked and untracked paths, and those that a sparse checkout may have left out."""
+class Listing(NamedTuple):
+    paths: Sequence[str] = ()
+    """In order, and each once."""
+    sparse: Sequence[str] = ()
+    """Those that a sparse checkout may have left out."""
+
+
+def list_project(root: Path, repository: Repository | None) -> Listing:
+    return list_repository(repository) if repository else Listing(sorted(list_folder(root)))
+
+
+def list_repository(repository: Repository, folder: str = "") -> Listing:
+    """Tracked and untracked paths."""
     options = ("-z", "-t", "--cached", "--others", "--exclude-standard")
     within = ("--", f":(literal){folder}") if folder else ()
     records = split_records(repository.git("ls-files", *options, *within))
     environments = tuple(
         record.rpartition("/")[0] + "/"
         for record in records
-        if record[0] == "?" and "/" in record and record.endswith(_ENVIRONMENT_MARKS)
+        if record[0] == "?" and "/" in record and record.endswith(ENVIRONMENT_MARKS)
     )
     kept = [
         record
@@ -34,7 +45,7 @@ def list_repository(repository: Repository, folder: str = "") -> tuple[list[str]
         if not record.startswith(environments) and not is_environment(record[2:])
     ]
     sparse = [record[2:] for record in kept if record[0] == "S"]
-    return [record[2:].removesuffix("/") for record in kept], sparse
+    return Listing(sorted({record[2:].removesuffix("/") for record in kept}), sparse)
 
 
 def list_folder(root: Path) -> Iterator[str]:
@@ -49,7 +60,7 @@ def list_folder(root: Path) -> Iterator[str]:
         except OSError:
             yield prefix.removesuffix("/")
             continue
-        if prefix and any(mark in entries for mark in _ENVIRONMENT_MARKS):
+        if prefix and any(mark in entries for mark in ENVIRONMENT_MARKS):
             continue
         for name, entry in entries.items():
             is_folder = entry.is_dir(follow_symlinks=False)

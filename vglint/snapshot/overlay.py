@@ -14,8 +14,10 @@ class Overlay:
         self.opaque = {path for path in below.opaque if path not in edits}
         self._below = below
         self._written = {path: data for path, data in edits.items() if data is not None}
-        kept = (path for path in below.paths if path not in edits)
-        self.paths = dict.fromkeys(sorted([*kept, *self._written])).keys()
+        self.paths = below.paths
+        if any((path in below.paths) != (path in self._written) for path in edits):
+            kept = (path for path in below.paths if path not in edits)
+            self.paths = dict.fromkeys(sorted([*kept, *self._written])).keys()
 
     def size(self, path: str) -> int:
         return len(self._written[path]) if path in self._written else self._below.size(path)

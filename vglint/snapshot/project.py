@@ -1,12 +1,13 @@
 """Finding the project that a path belongs to."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from vglint.snapshot.base import is_environment
-from vglint.snapshot.git import Repository
+from vglint.snapshot.git import IgnoreRules, Repository
 from vglint.snapshot.listing import ignored_in_folder
 
 _ROOT_MARKS = (
@@ -47,6 +48,11 @@ class Project:
         if self.repository:
             return self.repository.ignores(path)
         return ignored_in_folder(self.root, path)
+
+
+def ignore_test(project: Project) -> Callable[[str], bool]:
+    """As `Project.ignores`, for many paths."""
+    return IgnoreRules(project.repository).cover if project.repository else project.ignores
 
 
 class ProjectFinder:

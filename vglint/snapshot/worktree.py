@@ -1,29 +1,29 @@
 """The files on disk."""
 
+from __future__ import annotations
+
 import errno
 import os
 import stat
-import time
 from collections.abc import Iterable, Set
+from copy import copy
 from pathlib import Path
 
 from vglint.model.text import digest
 from vglint.snapshot.base import blob_id
 from vglint.snapshot.git import Repository
-from vglint.snapshot.listing import list_folder, list_repository
+from vglint.snapshot.listing import Listing, list_project
+from vglint.snapshot.stamps import settled_before
 
-ContentIds = dict[str, tuple[tuple[int, ...], str]]
-"""For each path, a stamp of the file's status and the id that its bytes had then."""
+_Status = tuple[int, int, int, int]
+ContentIds = dict[str, tuple[_Status, str]]
+"""For each path, the file's status and the id that its bytes had then."""
 
-# A file can change again within one tick of its file system's clock, and keep its stamp.
-_SETTLING_NANOSECONDS = 2 * 10**9
+_UNREADABLE = (0, 0, 0, 0)
 
 
 class WorkingTree:
-    """What git would track, plus `named` files, which count even where git ignores them.
-
-    In a repository, only `listed_folder` is listed. Where that is None, nothing is.
-    """
+    """What git would track, or else a given listing, plus `named` files, even if ignored."""
 
     def __init__(
         self,
@@ -32,75 +32,83 @@ class WorkingTree:
         named: Iterable[str] = (),
         known_ids: ContentIds | None = None,
         *,
-        listed_folder: str | None = "",
+        listing: Listing | None = None,
     ) -> None:
         self.root = root
         self.repository = repository
         self.opaque: set[str] = set()
-        self._sizes: dict[str, int] = {}
-        self._settled_before = time.time_ns() - _SETTLING_NANOSECONDS
-        self._stamps: dict[str, tuple[int, ...]] = {}
+        self._prefix = f"{root}/"
+        self._paths: dict[str, None] = {}
         self._known_ids = {} if known_ids is None else known_ids
-        self._just_hashed: dict[str, bytes] = {}
-        listed: Iterable[str] = ()
-        sparse: Iterable[str] = ()
-        if listed_folder is not None and repository:
-            listed, sparse = list_repository(repository, listed_folder)
-        elif listed_folder is not None:
-            listed = list_folder(root)
-        for path in sorted({*listed, *named}):
+        self._begin()
+        listed, sparse = list_project(root, repository) if listing is None else listing
+        for path in sorted({*listed, *named}) if named else listed:
             self._add(path)
-        self.opaque.update(path for path in sparse if path not in self._sizes)
+        self.opaque.update(path for path in sparse if path not in self._paths)
+
+    def _begin(self) -> None:
+        self._settled_before = settled_before()
+        self._statuses: dict[str, _Status] = {}
+        self._just_hashed: dict[str, bytes] = {}
+
+    def again(self) -> WorkingTree:
+        """The same paths as they are now. A file is looked at when something asks about it."""
+        tree = copy(self)
+        tree._begin()
+        return tree
 
     def _add(self, path: str) -> None:
-        location = f"{self.root}/{path}"
+        location = self._prefix + path
         try:
             status = os.lstat(location)
-            if stat.S_ISLNK(status.st_mode):
-                self._add_link(path, location)
-            elif stat.S_ISREG(status.st_mode):
-                self._add_file(path, status)
+            if stat.S_ISREG(status.st_mode):
+                self._paths[path] = None
+                self._statuses[path] = _status_in(status)
+            elif stat.S_ISLNK(status.st_mode) and self._is_read_as_a_file(location):
+                self._paths[path] = None
             else:
                 self.opaque.add(path)
         except (FileNotFoundError, NotADirectoryError):
             return  # Tracked, but deleted.
         except OSError:
-            self._sizes[path] = 0  # Reading it will give the reason.
+            self._paths[path] = None  # Reading it will give the reason.
 
-    def _add_file(self, path: str, status: os.stat_result) -> None:
-        self._sizes[path] = status.st_size
-        modified, changed = status.st_mtime_ns, status.st_ctime_ns
-        if modified < self._settled_before > changed:
-            self._stamps[path] = modified, changed, status.st_size, status.st_ino
+    def _is_read_as_a_file(self, link: str) -> bool:
+        """A target inside the project is checked under its own name. A missing one is reported."""
+        target = Path(os.path.realpath(link))
+        is_outside = target.is_file() and not target.is_relative_to(self.root)
+        return is_outside or not os.path.exists(link)
 
-    def _add_link(self, path: str, location: str) -> None:
-        target = Path(os.path.realpath(location))
-        if not os.path.exists(location):
-            self._sizes[path] = 0
-            self._stamps[path] = ()
-        elif target.is_file() and not target.is_relative_to(self.root):
-            self._add_file(path, target.stat())
-        else:
-            # A target inside the project is checked under its own name.
-            self.opaque.add(path)
+    def _status(self, path: str) -> _Status:
+        if (status := self._statuses.get(path)) is None:
+            try:
+                status = _status_in(os.stat(self._prefix + path))
+            except OSError:
+                status = _UNREADABLE
+            self._statuses[path] = status
+        return status
+
+    def _has_settled(self, status: _Status) -> bool:
+        return status[1] < self._settled_before > status[2]
 
     @property
     def paths(self) -> Set[str]:
-        return self._sizes.keys()
+        return self._paths.keys()
 
     def fingerprint(self) -> str | None:
         """Changes whenever the tree does. None while a file is too new for its stamp to tell."""
-        if len(self._stamps) < len(self._sizes):
+        statuses = {path: self._status(path) for path in self._paths}
+        if not all(map(self._has_settled, statuses.values())):
             return None
-        return digest(repr(self._stamps), *sorted(self.opaque))
+        return digest(repr(statuses), *sorted(self.opaque))
 
     def size(self, path: str) -> int:
-        return self._sizes[path]
+        return self._status(path)[0]
 
     def read(self, path: str) -> bytes:
         if (content := self._just_hashed.pop(path, None)) is not None:
             return content
-        location = f"{self.root}/{path}"
+        location = self._prefix + path
         try:
             with open(location, "rb", buffering=0) as file:
                 return file.readall()
@@ -110,12 +118,16 @@ class WorkingTree:
             raise
 
     def content_id(self, path: str) -> str:
-        stamp, known = self._stamps.get(path), self._known_ids.get(path)
-        if known and known[0] == stamp:
+        status, known = self._status(path), self._known_ids.get(path)
+        if known and known[0] == status:
             return known[1]
         content = self.read(path)
         content_id = blob_id(content, self.repository)
         self._just_hashed = {path: content}  # If the cache lacks it, it is read next.
-        if stamp:
-            self._known_ids[path] = stamp, content_id
+        if self._has_settled(status):
+            self._known_ids[path] = status, content_id
         return content_id
+
+
+def _status_in(status: os.stat_result) -> _Status:
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino

@@ -1,7 +1,6 @@
 """What a check covers, and the snapshots that it compares."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from vglint.model.errors import UsageError
@@ -10,7 +9,6 @@ from vglint.snapshot.overlay import Overlay
 from vglint.snapshot.project import Project
 from vglint.snapshot.revisions import merge_base, parents_of_next_commit, require_commit
 from vglint.snapshot.stored import StoredTree
-from vglint.snapshot.worktree import WorkingTree
 
 
 class Scope(NamedTuple):
@@ -39,7 +37,7 @@ class Scope(NamedTuple):
             commits = [*parents_of_next_commit(repository)] or [None]
         return [StoredTree.of_commit(repository, commit) for commit in commits]
 
-    def after(self, project: Project, targets: Sequence[str]) -> Snapshot:
+    def after(self, project: Project, on_disk: Callable[[], Snapshot]) -> Snapshot:
         repository = project.repository
         tree: Snapshot
         if repository and self.staged:
@@ -47,6 +45,5 @@ class Scope(NamedTuple):
         elif repository and self.head:
             tree = StoredTree.of_commit(repository, require_commit(repository, self.head))
         else:
-            named = [path for path in targets if not os.path.isdir(project.root / path)]
-            tree = WorkingTree(project.root, repository, named)
+            tree = on_disk()
         return Overlay(tree, self.unsaved) if self.unsaved else tree

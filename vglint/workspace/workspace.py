@@ -19,11 +19,13 @@ from vglint.model.errors import UsageError
 from vglint.model.paths import folders_up, join
 from vglint.model.result import Result
 from vglint.snapshot.base import Snapshot
+from vglint.snapshot.listing import Listing, list_repository
 from vglint.snapshot.overlay import Overlay
 from vglint.snapshot.project import Project
 from vglint.snapshot.stored import StoredTree
+from vglint.snapshot.watch import WatchedTree
 from vglint.snapshot.worktree import ContentIds, WorkingTree
-from vglint.syntax.dialects import GO, PYTHON, RUST, TYPESCRIPT, dialect_of
+from vglint.syntax.dialects import CODE, GO, PYTHON, RUST, TYPESCRIPT, dialect_of
 from vglint.workspace.scope import Scope
 
 if TYPE_CHECKING:
@@ -33,7 +35,7 @@ if TYPE_CHECKING:
     from vglint.index.change import Change
     from vglint.index.index import Index, SourceFile
     from vglint.index.search import Hit
-    from vglint.semantic.members import Listing
+    from vglint.semantic.members import Listing as Members
     from vglint.workspace.preflight.briefing import Briefing
 
 _MANIFESTS = {
@@ -58,16 +60,21 @@ class Workspace:
         variables: Mapping[str, str],
         *,
         is_cached: bool = True,
+        is_lasting: bool = False,
         jobs: int | None = 1,
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
-        """`variables` say where packages are installed. With `jobs` None, it uses every core."""
+        """`variables` say where packages are installed. With `jobs` None, it uses every core.
+
+        One that `is_lasting` takes longer over its first listing, and far less over the others.
+        """
         self.project = project
         self._variables = variables
         self._is_cached = is_cached
         self._jobs = jobs
         self._progress = progress
         self._content_ids: ContentIds = {}
+        self._watched = WatchedTree(project, self._content_ids) if is_lasting else None
 
     @cached_property
     def store(self) -> SummaryStore:
@@ -86,9 +93,12 @@ class Workspace:
         return Indexer(self.store, self._variables)
 
     def check(self, request: Request, scope: Scope) -> Checked:
-        befores, after = scope.before(self.project), scope.after(self.project, [*request.targets])
+        project = self.project
+        named = [path for path in request.targets if not os.path.isdir(project.root / path)]
+        befores = scope.before(project)
+        after = scope.after(project, lambda: self._whole_tree(named))
         last = None
-        if isinstance(after, WorkingTree) and not befores and self._is_cached:
+        if isinstance(after, WorkingTree) and self._is_cached and not (befores or self._watched):
             last = LastResult(after, request, self._variables)
             if result := last.recall():
                 return Checked(after, request.config or find_config(after), result)
@@ -127,7 +137,7 @@ class Workspace:
         """The whole index, and the files below the targets. One that is yet to be made is empty."""
         from vglint.engine.scan import targeted_files
 
-        tree = WorkingTree(self.project.root, self.project.repository, (), self._content_ids)
+        tree = self._whole_tree()
         missing = (path for path in request.targets if not os.path.lexists(tree.root / path))
         unmade = dict.fromkeys(filter(dialect_of, missing), b"")
         index = self.indexer.index(Overlay(tree, unmade) if unmade else tree, request)
@@ -141,7 +151,7 @@ class Workspace:
             raise UsageError("give at least one word to search for")
         return search(self.loaded(request)[0].own_files, query)
 
-    def members(self, name: str, request: Request) -> list[Listing]:
+    def members(self, name: str, request: Request) -> list[Members]:
         from vglint.semantic.members import listings
 
         return [*listings(self.loaded(request)[0], name.strip())]
@@ -154,14 +164,21 @@ class Workspace:
 
     def tree(self, named: Iterable[str] = ()) -> WorkingTree:
         """The project as it is now. Of a folder that is no project, only the named files."""
-        if not self.project.is_marked:
-            return self.only(named)
-        return WorkingTree(self.project.root, self.project.repository, named, self._content_ids)
+        return self._whole_tree(named) if self.project.is_marked else self.only(named)
+
+    def _whole_tree(self, named: Iterable[str] = ()) -> WorkingTree:
+        named, tree = [*named], self._watched.current() if self._watched else None
+        if tree and all(path in tree.paths for path in named):
+            return tree
+        return self._tree_of(Listing([*tree.paths], [*tree.opaque]) if tree else None, named)
+
+    def _tree_of(self, listing: Listing | None, named: Iterable[str]) -> WorkingTree:
+        root, repository = self.project.root, self.project.repository
+        return WorkingTree(root, repository, named, self._content_ids, listing=listing)
 
     def only(self, paths: Iterable[str]) -> WorkingTree:
         """Some of the project's files, at a cost that does not grow with the project."""
-        root, repository = self.project.root, self.project.repository
-        return WorkingTree(root, repository, paths, self._content_ids, listed_folder=None)
+        return self._tree_of(Listing(), paths)
 
     def package_around(self, path: str) -> WorkingTree:
         """The package that holds a file, and the settings above it: enough to know its roles."""
@@ -172,9 +189,7 @@ class Workspace:
         if not folder or not self.project.repository:
             return self.tree([path])
         named = [path, *(join(up, name) for up in above for name in _SETTINGS)]
-        return WorkingTree(
-            root, self.project.repository, named, self._content_ids, listed_folder=folder
-        )
+        return self._tree_of(list_repository(self.project.repository, folder), named)
 
     def tree_at(self, commit: str | None) -> Snapshot:
         """Empty before the first commit, and outside git."""
@@ -183,11 +198,15 @@ class Workspace:
 
     def warm_up(self) -> Iterator[None]:
         """Does, a little at a time, what the first edit would otherwise wait for."""
+        from vglint.engine.affected import prepare_search
         from vglint.engine.compare import gather_integrity_facts
         from vglint.engine.lint import lint
         from vglint.engine.registry import rules_under
+        from vglint.engine.scan import summarise_all
+        from vglint.index.mentions import word_filter
 
-        files = self.indexer.index(self.tree(), Request()).own_files
+        index = self.indexer.index(self.tree(), Request())
+        files = index.own_files
         for file in files:
             self.store.preload([file])
             yield
@@ -195,13 +214,19 @@ class Workspace:
         for file in files:
             lint([file], rules_under(file.index.settings.file))
             gather_integrity_facts(file)
+            if file.language in CODE:
+                file.fact(word_filter)
+            yield
+        for language in {file.language for file in files} & {*CODE}:
+            summarise_all(index, [language], self.store)
+            prepare_search(index, language)
             yield
         self.save()
 
     def save(self) -> None:
         if "store" in vars(self):
             self.store.cache.save()
-            self.store.trim()
+            self.store.trim(content_id for _, content_id in self._content_ids.values())
 
     def close(self) -> None:
         if "store" in vars(self):

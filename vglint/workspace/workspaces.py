@@ -9,7 +9,8 @@ from vglint.workspace.workspace import Workspace
 
 
 class Workspaces:
-    def __init__(self, variables: Mapping[str, str]) -> None:
+    def __init__(self, variables: Mapping[str, str], *, is_lasting: bool = False) -> None:
+        self._is_lasting = is_lasting
         self._variables = variables
         self._by_top: dict[Path, Workspace] = {}
         self._by_project: dict[Project, Workspace] = {}
@@ -24,7 +25,8 @@ class Workspaces:
         is_whole = bool(project.repository) and not project.is_dotfiles
         if top and not is_whole:
             project = ProjectFinder()(path)
-        workspace = self._by_project.setdefault(project, Workspace(project, self._variables))
+        fresh = Workspace(project, self._variables, is_lasting=self._is_lasting)
+        workspace = self._by_project.setdefault(project, fresh)
         if top and is_whole:
             self._by_top[top] = workspace
         return workspace

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 from vglint.engine.checkers.checker import CheckerError, Report, Run
 from vglint.index.index import Index
-from vglint.index.mentions import text_of
+from vglint.index.mentions import mentioning, text_of
 from vglint.languages.python.resolution.declared import declared_for
 from vglint.languages.python.resolution.installed import site_packages
-from vglint.languages.python.resolution.layout import python_files, search_path
+from vglint.languages.python.resolution.layout import search_path
 from vglint.model.memo import once
 from vglint.semantic.language import Failure, source_of, typed_language
+from vglint.syntax.dialects import PYTHON
 
 RULES = (
     "missing-attribute",
@@ -20,7 +21,8 @@ RULES = (
     "too-many-positional-arguments",
 )
 _REPORT = re.compile(r"(?m)^(.+?):(\d+):(\d+): \w+\[(?:" + "|".join(RULES) + r")\] (.*)")
-# These are about what a value may be, and not about what its type has.
+# These are about what a value may be, and not about what its type has. `Self` may be a subclass, as
+# it always is in a mixin, and ty does not look at those.
 _UNSURE = re.compile(r"union| \| |`None`|`object`|`Never`|~| & |`_?[A-Z]\w*@\w+`|<super")
 _MEMBER = re.compile(r"(?:attribute|member) `(\w+)`")
 
@@ -53,9 +55,7 @@ def check(run: Run) -> Iterator[Report]:
 
 
 def _is_sure(index: Index, report: Report) -> bool:
-    if (file := index.file(report.path)) is None or _UNSURE.search(
-        report.message.replace("`Self@", "`")
-    ):
+    if (file := index.file(report.path)) is None or _UNSURE.search(report.message):
         return False
     member = _MEMBER.search(report.message)
     # Stubs leave out what is private.
@@ -77,6 +77,4 @@ def _is_given_anywhere(index: Index, name: str) -> bool:
     given = re.compile(
         rf"""(?:def|class) {name}\b|\b{name}\s*(?:=(?!=)|: \w)|["']{name}["']|\.{name}, .* = """
     )
-    return any(
-        name in (text := text_of(file)) and given.search(text) for file in python_files(index)
-    )
+    return any(given.search(text_of(file)) for file in mentioning(index, PYTHON, [name]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from vglint.index.index import Index, SourceFile
+from vglint.index.layout import Layout
 from vglint.languages.go.resolution.mod_file import read_mod_file
 from vglint.model.memo import once
 from vglint.model.paths import join
@@ -12,12 +13,19 @@ from vglint.syntax.dialects import GO
 
 
 @once
-def packages(index: Index) -> dict[str, list[SourceFile]]:
-    """The files of each folder that are not `_test.go` files, outside vendored code."""
+def package_files(index: Index, folder: str) -> list[SourceFile]:
+    """Those that are not `_test.go` files, outside vendored code."""
+    files = map(index.files.__getitem__, package_paths(index.layout).get(folder, ()))
+    return [file for file in files if not file.is_vendored]
+
+
+@once
+def package_paths(layout: Layout) -> dict[str, list[str]]:
+    """By folder, the Go files that are not `_test.go` files."""
     by_folder = defaultdict(list)
-    for file in index.files.values():
-        if file.language == GO and not file.name.endswith("_test.go") and not file.is_vendored:
-            by_folder[file.folder].append(file)
+    for path, dialect in layout.dialects.items():
+        if dialect.language == GO and not path.endswith("_test.go"):
+            by_folder[path.rpartition("/")[0]].append(path)
     return dict(by_folder)
 
 

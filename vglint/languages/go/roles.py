@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from vglint.index.index import Index, SourceFile
+from vglint.index.tables import Table
 from vglint.languages.go.header import header
-from vglint.languages.go.modules import import_path, packages
+from vglint.languages.go.modules import import_path, package_files
 from vglint.model.folders import roles_by_folder
 from vglint.model.memo import once
 from vglint.model.roles import Role
+from vglint.syntax.dialects import GO
 
 _TEST_PACKAGE = re.compile(
     r"\w*test(?:ing|_?(?:utils?|helpers?|env|kit|lib|support|suite|cases?|server))?"
@@ -49,7 +52,7 @@ def roles(file: SourceFile, by_folder: Role) -> Role:
     found = _own_roles(file)
     if Role.TEST not in found and (doubtful := _doubtful(file.folder, by_folder)):
         is_importable = file.fact(header).package != "main"
-        if is_importable and file.folder in _imported_by_production(file.index):
+        if is_importable and _is_imported_by_production(file.index, file.folder):
             by_folder &= ~doubtful
     if Role.TEST not in found and _is_test_support(file.index, file.folder):
         found |= Role.TEST
@@ -104,7 +107,7 @@ def _serves_tests(file: SourceFile) -> bool:
 @once
 def _is_test_support(index: Index, folder: str) -> bool:
     """One `testing.go` beside production code does not make the whole package a helper."""
-    files = packages(index).get(folder, [])
+    files = package_files(index, folder)
     return 2 * sum(map(_serves_tests, files)) > len(files)
 
 
@@ -123,18 +126,19 @@ def _doubtful(folder: str, by_folder: Role) -> Role:
 
 
 @once
-def _imported_by_production(index: Index) -> set[str]:
-    """The folders with a telling name that production code reaches through its imports."""
-    by_folder = packages(index)
-    pending = [folder for folder in by_folder if not roles_by_folder(folder)]
-    unreached = {import_path(index, folder): folder for folder in by_folder.keys() - pending}
-    reached = set()
-    while pending:
-        for file in by_folder[pending.pop()]:
-            if _own_roles(file):
-                continue
-            for one in file.fact(header).imports:
-                if (folder := unreached.pop(one.path, None)) is not None:
-                    reached.add(folder)
-                    pending.append(folder)
-    return reached
+def _is_imported_by_production(index: Index, folder: str) -> bool:
+    """Directly, or through other folders with a telling name."""
+    pending = [folder]
+    for one in pending:
+        for file, _ in _importers.find(index, GO, import_path(index, one)):
+            if not _own_roles(file) and file.folder not in pending:
+                if not roles_by_folder(file.folder):
+                    return True
+                pending.append(file.folder)
+    return False
+
+
+@Table
+def _importers(file: SourceFile) -> Iterator[tuple[str | None, None]]:
+    imports = () if file.name.endswith("_test.go") else file.fact(header).imports
+    return ((one.path, None) for one in imports)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from vglint.index.index import Index, SourceFile
 from vglint.languages.go.header import header
-from vglint.languages.go.modules import import_path, packages
+from vglint.languages.go.modules import import_path, package_files, package_paths
 from vglint.languages.go.resolution import stdlib
 from vglint.languages.go.resolution.build import Build, build_for
 from vglint.languages.go.resolution.generated import (
@@ -202,4 +202,5 @@ def _nearest_package(path: str, known: Iterable[str]) -> str:
 @once
 def _project_paths(index: Index) -> dict[str, str]:
     """The folder of every package in the project, by import path."""
-    return {path: folder for folder in packages(index) if (path := import_path(index, folder))}
+    folders = (one for one in package_paths(index.layout) if package_files(index, one))
+    return {path: folder for folder in folders if (path := import_path(index, folder))}

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from vglint.index.index import Index
+from vglint.index.layout import Layout
 from vglint.languages.python.manifests.contents import canonical
 from vglint.languages.python.manifests.reading import contents_of
 from vglint.languages.python.names.versions import ANY_VERSION, Versions, allowed_by
@@ -105,7 +106,7 @@ def _is_overruled(index: Index, path: str) -> bool:
 
 @once
 def declared_anywhere(index: Index) -> set[str]:
-    return _distributions_in(index, _all_manifests(index))[0]
+    return _distributions_in(index, _all_manifests(index.layout))[0]
 
 
 @once
@@ -114,9 +115,9 @@ def manifests_at(index: Index, folder: str) -> list[str]:
 
 
 @once
-def _all_manifests(index: Index) -> list[str]:
+def _all_manifests(layout: Layout) -> list[str]:
     endings = (".toml", ".cfg", "setup.py", "Pipfile", ".yml", ".yaml", ".txt", ".in")
-    paths = (path for path in index.paths if path.endswith(endings))
+    paths = (path for path in layout.paths if path.endswith(endings))
     return sorted(path for path in paths if manifest_language(path) == PYTHON)
 
 
@@ -124,7 +125,7 @@ def _all_manifests(index: Index) -> list[str]:
 def _manifests_by_folder(index: Index) -> dict[str, list[str]]:
     """One in a folder without code, such as `requirements/`, serves the code above it."""
     by_folder: dict[str, list[str]] = {}
-    for path in _all_manifests(index):
+    for path in _all_manifests(index.layout):
         folder = path.rpartition("/")[0]
         while path.endswith((".txt", ".in", ".yml", ".yaml")) and not _holds_code(index, folder):
             folder = folder.rpartition("/")[0]

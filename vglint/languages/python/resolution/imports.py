@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from vglint.index.index import Index, SourceFile
+from vglint.index.tables import Table
 from vglint.languages.python.entry_points import named_in_pyproject
 from vglint.languages.python.names.patches import patches
 from vglint.languages.python.names.quoted import quoted_modules
 from vglint.languages.python.names.statements import Statement, dotted, imported
 from vglint.languages.python.resolution.declared import declared_for
 from vglint.languages.python.resolution.distributions import well_known_modules
-from vglint.languages.python.resolution.layout import python_files
 from vglint.languages.python.resolution.modules import Home, Module, submodule, submodule_names
 from vglint.languages.python.resolution.search import Reach, reach
 from vglint.languages.python.resolution.stdlib import lifetime, standard_module, standard_names
@@ -19,9 +19,9 @@ from vglint.languages.python.resolution.undeclared import declared_for_file, und
 from vglint.languages.python.resolution.unseen import may_have_submodule
 from vglint.languages.toml_files import toml_document
 from vglint.model.errors import nearest_name
-from vglint.model.memo import once
 from vglint.model.resolution import Absence, Gap, Import, Loading, Reason
 from vglint.model.span import Span
+from vglint.syntax.dialects import PYTHON
 
 
 def imports(file: SourceFile) -> Iterator[Import]:
@@ -137,7 +137,7 @@ def _patched_modules(file: SourceFile) -> Iterator[Import]:
 def importers(file: SourceFile) -> Iterator[SourceFile]:
     """The files that import a module, or that may: those whose import of its name is unresolved."""
     stem = file.name.partition(".")[0]
-    for other in _files_by_word(file.index).get(stem, ()):
+    for other, _ in _files_by_word.find(file.index, PYTHON, stem):
         for one in other.imports if other is not file else ():
             is_open = one.target is None and stem in one.specifier.split(".")
             if is_open or one.target == file.path:
@@ -145,15 +145,12 @@ def importers(file: SourceFile) -> Iterator[SourceFile]:
                 break
 
 
-@once
-def _files_by_word(index: Index) -> dict[str, list[SourceFile]]:
+@Table
+def _files_by_word(file: SourceFile) -> Iterator[tuple[str, None]]:
     """Files by each name in their import statements."""
-    files: dict[str, list[SourceFile]] = {}
-    for file in python_files(index):
-        statements = file.fact(imported).statements
-        for word in {word for one in statements for word in (*one.module.split("."), *one.names)}:
-            files.setdefault(word, []).append(file)
-    return files
+    statements = file.fact(imported).statements
+    words = {word for one in statements for word in (*one.module.split("."), *one.names)}
+    return ((word, None) for word in words)
 
 
 def runs_on_load(file: SourceFile, statement: Import) -> bool:

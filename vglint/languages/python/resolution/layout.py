@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from vglint.index.index import Index, SourceFile
+from vglint.index.index import Index
+from vglint.index.layout import Layout
 from vglint.languages.python.manifests.contents import canonical, strings_in
 from vglint.languages.python.manifests.pyproject import values_at
 from vglint.languages.python.manifests.reading import PROJECT_FILES, contents_of
 from vglint.languages.toml_files import toml_document
 from vglint.model.memo import once
 from vglint.model.paths import folders_up, join
-from vglint.syntax.dialects import PYTHON
 
 _USUAL_ROOTS = ("src", "lib", "python")
 _PYTEST_SETTINGS = ("tool.pytest.ini_options.pythonpath", "tool.pytest.pythonpath")
@@ -30,12 +30,16 @@ _INI_FILES = ("pytest.ini", "tox.ini", "setup.cfg", "mypy.ini")
 _FOLDER = r"[\w./-]+"
 
 
-@once
 def places(index: Index) -> dict[str, list[str]]:
     """For each name, the folders that hold a module so called, or a folder with Python in it."""
+    return _places(index.layout)
+
+
+@once
+def _places(layout: Layout) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     seen = {""}
-    for path in index.paths:
+    for path in layout.paths:
         if path.endswith((".py", ".pyi", ".pyx", ".so", ".pyd")):
             folder, _, name = path.rpartition("/")
             found.setdefault(name.partition(".")[0], []).append(folder)
@@ -44,11 +48,6 @@ def places(index: Index) -> dict[str, list[str]]:
                 folder, _, name = folder.rpartition("/")
                 found.setdefault(name, []).append(folder)
     return found
-
-
-@once
-def python_files(index: Index) -> list[SourceFile]:
-    return [file for file in index.own_files if file.language == PYTHON]
 
 
 def import_name(index: Index, path: str) -> str:

@@ -6,16 +6,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vglint.index.index import Index
+from vglint.index.index import Index, SourceFile
+from vglint.index.tables import Table
 from vglint.languages.python.names.namespace import Namespace
 from vglint.languages.python.names.tweaks import ANY_NAME, tweaks
 from vglint.languages.python.names.versions import Versions
-from vglint.languages.python.resolution.layout import python_files
 from vglint.languages.python.resolution.modules import Home, Module, submodule, submodule_names
 from vglint.languages.python.resolution.search import imported_by
 from vglint.languages.python.resolution.stdlib import OLDEST_DESCRIBED, lifetime, standard_module
 from vglint.languages.python.resolution.unseen import may_have_submodule
 from vglint.model.memo import once
+from vglint.syntax.dialects import PYTHON
 
 _MOST_HOPS = 20
 _OF_EVERY_MODULE = frozenset(
@@ -127,12 +128,13 @@ def _is_undocumented(index: Index, module: Module, name: str) -> bool:
 
 def is_planted(index: Index, owner: str, name: str) -> bool:
     """Whether some file sets the name on a module or class so called."""
-    return not _planted(index).isdisjoint((f"{owner}.{name}", f"{owner}.{ANY_NAME}"))
+    planted = _planted.rows(index, PYTHON)
+    return f"{owner}.{name}" in planted or f"{owner}.{ANY_NAME}" in planted
 
 
-@once
-def _planted(index: Index) -> set[str]:
-    return {name for file in python_files(index) for name in file.fact(tweaks).planted}
+@Table
+def _planted(file: SourceFile) -> Iterator[tuple[str, None]]:
+    return ((name, None) for name in file.fact(tweaks).planted)
 
 
 def _providers(index: Index, start: Module, name: str | None) -> Iterator[Origin | None]:

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from vglint.index.index import Index, SourceFile
+from vglint.index.index import SourceFile
+from vglint.index.tables import Table
 from vglint.languages.python.names.namespace import namespace
 from vglint.languages.python.names.versions import ANY_VERSION
 from vglint.languages.python.resolution.declared import declared_for
 from vglint.languages.python.resolution.distributions import squashed
-from vglint.languages.python.resolution.layout import import_name, python_files
+from vglint.languages.python.resolution.layout import import_name
 from vglint.languages.python.resolution.members import lacks, public_names
 from vglint.languages.python.resolution.modules import Home, Module
 from vglint.languages.python.resolution.tables import data_table
 from vglint.model.errors import nearest_name
-from vglint.model.memo import once
+from vglint.syntax.dialects import PYTHON
 
 
 def advise(file: SourceFile, module: Module, name: str, written: str) -> tuple[str, str]:
@@ -27,8 +28,9 @@ def advise(file: SourceFile, module: Module, name: str, written: str) -> tuple[s
             return (prefix + member if owner == module.name else meant[0]), ""
         if not lacks(index, module, name, ANY_VERSION):
             return "", "it is in no version of Python that the project allows; use its replacement"
-    elif module.home is Home.PROJECT and len(homes := _definers(index).get(name, [])) == 1:
-        return "", f"import it from `{import_name(index, homes[0])}` ({homes[0]})"
+    elif module.home is Home.PROJECT and len(homes := _definers.find(index, PYTHON, name)) == 1:
+        home = homes[0][0].path
+        return "", f"import it from `{import_name(index, home)}` ({home})"
     if module.name == "collections" and name[:1].isupper():
         return f"collections.abc.{name}", ""
     similar = similar_name(name, public_names(index, module, versions))
@@ -41,12 +43,8 @@ def similar_name(name: str, candidates: Collection[str]) -> str:
     return next(rewritten, None) or nearest_name(name, public, 0.7) or ""
 
 
-@once
-def _definers(index: Index) -> dict[str, list[str]]:
+@Table
+def _definers(file: SourceFile) -> Iterator[tuple[str, None]]:
     """The files that define each name themselves."""
-    definers: dict[str, list[str]] = {}
-    for file in python_files(index):
-        names = file.fact(namespace)
-        for name in names.defined.difference(names.origins):
-            definers.setdefault(name, []).append(file.path)
-    return definers
+    names = file.fact(namespace)
+    return ((name, None) for name in names.defined.difference(names.origins))

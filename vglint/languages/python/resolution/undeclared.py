@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from vglint.index.index import Index, SourceFile
+from vglint.index.tables import Table
 from vglint.languages.platforms import is_supplied, platforms_of
 from vglint.languages.python.manifests.contents import canonical
 from vglint.languages.python.names.statements import Statement, imported
@@ -34,7 +36,6 @@ from vglint.languages.python.resolution.layout import (
     import_name,
     is_package,
     places,
-    python_files,
     search_path,
 )
 from vglint.languages.python.resolution.recipes import (
@@ -165,7 +166,7 @@ def _resembles_a_dependency(index: Index, declared: Declared, name: str) -> bool
     return any(
         resembles(name, one)
         and not _installed_by(index, declared, one)
-        and likely_modules(one).isdisjoint(_imported(index))
+        and _imported.rows(index, PYTHON).keys().isdisjoint(likely_modules(one))
         for one in declared.distributions
     )
 
@@ -181,7 +182,7 @@ def _may_be_ours(index: Index, folder: str, name: str) -> bool:
     # PYTHONPATH may hold any folder, but one that is a package is put there only on purpose.
     if any(not is_package(index, one) or one in folders_up(folder) for one in holders):
         return True
-    if holders and _extends_path(index):
+    if holders and _extending_path.rows(index, PYTHON):
         return True
     if any(_is_mapped(index, above, name) for above in folders_up(folder)):
         return True
@@ -238,12 +239,13 @@ def _used_elsewhere(index: Index) -> frozenset[str]:
     return frozenset().union(*map(possible_modules, declared_anywhere(index)))
 
 
-@once
-def _imported(index: Index) -> set[str]:
-    statements = (one for file in python_files(index) for one in file.fact(imported).statements)
-    return {statement.module.partition(".")[0].lower() for statement in statements}
+@Table
+def _imported(file: SourceFile) -> Iterator[tuple[str, None]]:
+    tops = {one.module.partition(".")[0].lower() for one in file.fact(imported).statements}
+    return ((top, None) for top in tops)
 
 
-@once
-def _extends_path(index: Index) -> bool:
-    return any(file.fact(tweaks).extends_path for file in python_files(index))
+@Table
+def _extending_path(file: SourceFile) -> Iterator[tuple[None, None]]:
+    if file.fact(tweaks).extends_path:
+        yield None, None

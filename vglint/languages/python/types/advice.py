@@ -4,10 +4,11 @@ from collections import Counter
 
 from vglint.index.index import Index, SourceFile
 from vglint.languages.python.names.statements import imported
-from vglint.languages.python.resolution.layout import import_name, python_files
+from vglint.languages.python.resolution.layout import import_name
 from vglint.languages.python.resolution.stdlib import standard_names as standard_modules
 from vglint.languages.python.types.namespaces import standard_names
 from vglint.model.memo import once
+from vglint.syntax.dialects import PYTHON
 
 HABITS = {
     "true": "True",
@@ -45,7 +46,7 @@ def import_advice(file: SourceFile, name: str) -> str:
     index = file.index
     if statement := _usual_imports(index).get(name):
         return f"add `{statement}`"
-    for other in python_files(index):
+    for other in index.files_in(PYTHON):
         if other is not file and any(d.name == name and not d.parent for d in other.definitions):
             return f"add `from {import_name(index, other.path)} import {name}`"
     if name in standard_modules():
@@ -59,7 +60,7 @@ def import_advice(file: SourceFile, name: str) -> str:
 @once
 def _usual_imports(index: Index) -> dict[str, str]:
     counts: Counter[tuple[str, str]] = Counter()
-    for file in python_files(index):
+    for file in index.files_in(PYTHON):
         for one in file.fact(imported).statements:
             for name, bound in zip(one.names or [""], one.bound, strict=False):
                 line = f"from {one.module} import {name}" if name else f"import {one.module}"

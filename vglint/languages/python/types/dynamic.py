@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterator
 
 from vglint.index.index import Index, SourceFile
+from vglint.index.tables import Table
 from vglint.languages.python.names.namespace import namespace
 from vglint.languages.python.resolution.declared import declared_for
-from vglint.languages.python.resolution.layout import python_files
 from vglint.languages.python.resolution.members import is_planted, lacks
 from vglint.languages.python.resolution.modules import Home, Module
 from vglint.languages.python.resolution.search import reach
 from vglint.languages.python.types.declarations import ANNOTATED
 from vglint.languages.python.types.namespaces import FileNames, file_names, names_of, standard_names
+from vglint.languages.python.types.subclasses import subclasses_of
 from vglint.model.memo import once
 from vglint.model.words import word_set
 from vglint.semantic.evaluator import Evaluator
@@ -20,6 +21,7 @@ from vglint.semantic.references import Arguments
 from vglint.semantic.signatures import mismatch
 from vglint.semantic.terms import Form, Op, Term
 from vglint.semantic.values import Missing, Value, found
+from vglint.syntax.dialects import PYTHON
 
 _OF_MOCKS = re.compile(
     r"assert_\w*(?:call|await)\w*|return_value|side_effect|(?:call|await)_(?:args\w*|count)|called"
@@ -74,12 +76,14 @@ def is_unbound(file: SourceFile, name: str) -> bool:
 
 @once
 def _installs_globals(index: Index) -> bool:
-    return any(_SETS_UP_GLOBALS.search(index.read(one.path) or "") for one in python_files(index))
+    return any(
+        _SETS_UP_GLOBALS.search(index.read(one.path) or "") for one in index.files_in(PYTHON)
+    )
 
 
 def may_gain(evaluator: Evaluator, receiver: Value, name: str) -> bool:
     order = [one for one in evaluator.order(receiver) if one]
-    if _MANGLED.fullmatch(name) or _OF_MOCKS.fullmatch(name) or name in _assigned(evaluator.index):
+    if _MANGLED.fullmatch(name) or _OF_MOCKS.fullmatch(name) or _is_assigned(evaluator.index, name):
         return True
     if (receiver.is_type and name in _OF_CLASSES) or any(
         one.full_name == "builtins.type" for one in order
@@ -91,7 +95,7 @@ def may_gain(evaluator: Evaluator, receiver: Value, name: str) -> bool:
         return True
     if receiver.is_exact:
         return False
-    subclasses = _subclasses(evaluator).get(id(receiver.declaration), [])
+    subclasses = subclasses_of(evaluator, receiver)
     if _is_for_others_to_extend(receiver, has_subclasses=bool(subclasses)):
         return True
     others = (*subclasses, *_library_subclasses(evaluator, receiver))
@@ -195,39 +199,25 @@ def _library_subclasses(evaluator: Evaluator, base: Value) -> Iterator[Value]:
             yield one
 
 
-@once
-def _assigned(index: Index) -> set[str]:
-    return {name for file in python_files(index) for name in names_of(file).declared.assigned}
+@Table
+def _assigned(file: SourceFile) -> Iterator[tuple[str, None]]:
+    return ((name, None) for name in names_of(file).declared.assigned)
+
+
+def _is_assigned(index: Index, name: str) -> bool:
+    return name in _assigned.rows(index, PYTHON)
+
+
+@Table
+def _handed_over(file: SourceFile) -> Iterator[tuple[None, Term]]:
+    return ((None, term) for term in names_of(file).declared.opened)
 
 
 @once
 def _opened(evaluator: Evaluator) -> set[int]:
-    every = map(names_of, python_files(evaluator.index))
-    values = (evaluator.evaluate(term, one.value) for one in every for term in one.declared.opened)
+    terms = _handed_over.find(evaluator.index, PYTHON, None)
+    values = (evaluator.evaluate(term, names_of(file).value) for file, term in terms)
     return {id(value.declaration) for value in values if value}
-
-
-@once
-def _subclasses(evaluator: Evaluator) -> dict[int, list[Value]]:
-    """By the id of each declaration that they inherit from, through whatever bases are known."""
-    found_below: dict[int, list[Value]] = {}
-    for names in map(names_of, python_files(evaluator.index)):
-        classes = [
-            one for name in names.declared.by_name if (one := names.own(name)) and one.is_type
-        ]
-        for value in classes:
-            classes += (
-                Value(one, names) for one in value.declaration.members if one.form is Form.TYPE
-            )
-            ancestors = [value]
-            for one in ancestors:
-                ancestors += (
-                    b for b in evaluator.bases(one) if b and b.is_type and b not in ancestors[:200]
-                )
-                del ancestors[200:]
-            for one in ancestors[1:]:
-                found_below.setdefault(id(one.declaration), []).append(value)
-    return found_below
 
 
 def is_uncertain(evaluator: Evaluator, file: SourceFile, term: Term) -> bool:
@@ -240,7 +230,7 @@ def is_uncertain(evaluator: Evaluator, file: SourceFile, term: Term) -> bool:
         if not receiver or not member or _home(member) is not Home.PROJECT:
             continue
         is_inferred = ANNOTATED not in member.declaration.marks and member.form is not Form.TYPE
-        if is_inferred and member.form is Form.VARIABLE and one.name in _assigned(evaluator.index):
+        if is_inferred and member.form is Form.VARIABLE and _is_assigned(evaluator.index, one.name):
             return True
         if is_inferred and any(
             one and one.declaration.is_open for one in evaluator.order(receiver)
@@ -253,9 +243,7 @@ def is_uncertain(evaluator: Evaluator, file: SourceFile, term: Term) -> bool:
 
 
 def _overrides(evaluator: Evaluator, receiver: Value, member: Value) -> Iterator[Value | Missing]:
-    subclasses = (
-        () if receiver.is_exact else _subclasses(evaluator).get(id(receiver.declaration), ())
-    )
+    subclasses = () if receiver.is_exact else subclasses_of(evaluator, receiver)
     for one in subclasses:
         answer = evaluator.lookup(
             one.instance() if receiver.is_instance else one, member.declaration.name
@@ -278,8 +266,8 @@ def may_be_overridden(evaluator: Evaluator, callee: Value, arguments: Arguments)
         receiver and is_super(receiver) and _is_cooperative(evaluator, receiver)
     ):
         return True
-    if name in _assigned(evaluator.index) or (
-        is_made and "__init__" in _assigned(evaluator.index) and _is_patched(evaluator, callee)
+    if _is_assigned(evaluator.index, name) or (
+        is_made and _is_assigned(evaluator.index, "__init__") and _is_patched(evaluator, callee)
     ):
         return True
     if is_made or not receiver or receiver.is_exact or is_super(receiver):
@@ -303,6 +291,6 @@ def _is_patched(evaluator: Evaluator, made: Value) -> bool:
 
 def _is_cooperative(evaluator: Evaluator, receiver: Value) -> bool:
     """In a class with several bases, `super()` may lead to a sibling."""
-    subclasses = _subclasses(evaluator).get(id(receiver.declaration), ())
+    subclasses = subclasses_of(evaluator, receiver)
     has_own_base = bool(receiver.declaration.bases)
     return not has_own_base or any(len(one.declaration.bases) > 1 for one in subclasses)

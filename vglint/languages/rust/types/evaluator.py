@@ -64,7 +64,7 @@ class RustEvaluator(Evaluator):
         key: Hashable = ("impls", id(owner.declaration))
         if key not in self.memo:
             members = self.memo[key] = {}
-            written = traits.of_project(self.index).impls.get(owner.declaration.name, ())
+            written = traits.impls_of(self.index, owner.declaration.name)
             for file, impl in written if isinstance(owner.namespace, FileNames) else ():
                 shape = traits.owner_of(self, file, impl)
                 for one in impl.members if shape and shape.declaration is owner.declaration else ():
@@ -154,8 +154,10 @@ class RustEvaluator(Evaluator):
         owners = [*filter(None, self.order(receiver))]
         if receiver.is_instance and not name.endswith(METHOD):
             # A macro may write the impl of `Deref`.
-            in_macros = traits.of_project(self.index).in_macros
-            return any(one.declaration.name in in_macros for one in owners)
+            names = (one.declaration.name for one in owners)
+            return any(
+                traits.is_mentioned(self.index, traits.Mention.IN_A_MACRO, one) for one in names
+            )
         return any(
             traits.may_supply(self, file, one, name)
             or traits.is_written_elsewhere(self, self.index, one, name)

@@ -6,9 +6,11 @@ A trait's methods can be called only where the trait is in scope, so a file's im
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from enum import Enum, auto
+from typing import Any
 
 from vglint.index.index import Index, SourceFile
+from vglint.index.tables import Table
 from vglint.languages.rust.masking import code_only
 from vglint.languages.rust.resolution.known import (
     BLANKET_METHODS,
@@ -32,26 +34,54 @@ Written = tuple[SourceFile, Impl]
 _USE = re.compile(rb"\buse\s[^;]*;")
 
 
-class Gathered(NamedTuple):
-    impls: dict[str, list[Written]]
-    """By the name of their type."""
-    in_traits: set[str]
-    open_traits: set[str]
-    in_macros: set[str]
+class Mention(Enum):
+    """Where the project has a name."""
+
+    IN_A_TRAIT = auto()
+    AS_AN_OPEN_TRAIT = auto()
+    IN_A_MACRO = auto()
+
+
+@Table
+def _mentions(file: SourceFile) -> Iterator[tuple[tuple[Mention, str], None]]:
+    declared = file.fact(declarations)
+    groups = (declared.in_traits, declared.open_traits, declared.in_macros)
+    pairs = zip(Mention, groups, strict=True)
+    return (((mention, name), None) for mention, names in pairs for name in set(names))
+
+
+@Table
+def _by_owner(file: SourceFile) -> Iterator[tuple[str, Impl]]:
+    return ((impl.owner_name, impl) for impl in file.fact(declarations).impls)
+
+
+@Table
+def _by_member(file: SourceFile) -> Iterator[tuple[str, Impl]]:
+    return ((one.name, impl) for impl in file.fact(declarations).impls for one in impl.members)
+
+
+def is_mentioned(index: Index, mention: Mention, name: str) -> bool:
+    key = (mention, name)
+    return key in _mentions.rows(index, RUST) or key in _of_excluded(index, _mentions)
+
+
+def impls_of(index: Index, name: str) -> list[Written]:
+    """Those for any type so named."""
+    return _find(index, _by_owner, name)
+
+
+def _find(index: Index, table: Table[str, Impl], key: str) -> list[Written]:
+    return [*table.find(index, RUST, key), *_of_excluded(index, table).get(key, ())]
 
 
 @once
-def of_project(index: Index) -> Gathered:
-    found = Gathered(defaultdict(list), set(), set(), set())
-    for file in index.files.values():
-        if file.language == RUST and not file.is_vendored:
-            declared = file.fact(declarations)
-            found.in_traits.update(declared.in_traits)
-            found.open_traits.update(declared.open_traits)
-            found.in_macros.update(declared.in_macros)
-            for impl in declared.impls:
-                found.impls[impl.owner_name].append((file, impl))
-    return found
+def _of_excluded(index: Index, table: Table[Any, Any]) -> dict[Any, list[tuple[SourceFile, Any]]]:
+    """An excluded file is compiled all the same."""
+    rows = defaultdict(list)
+    for file in index.foreign_files(RUST):
+        for key, value in () if file.is_vendored else table.rows_of(file):
+            rows[key].append((file, value))
+    return dict(rows)
 
 
 def owner_of(evaluator: Evaluator, file: SourceFile, impl: Impl) -> Value | None:
@@ -65,12 +95,15 @@ def trait_name(trait: Term) -> str:
 
 def may_supply(evaluator: Evaluator, file: SourceFile, owner: Value, key: str) -> bool:
     """Whether a call of this name may reach something else than the type's own impls."""
-    project, name = of_project(file.index), key.removesuffix(METHOD)
-    if name in BLANKET_METHODS or not project.in_traits.isdisjoint((name, name + METHOD)):
+    index, name = file.index, key.removesuffix(METHOD)
+    is_in_a_trait = any(
+        is_mentioned(index, Mention.IN_A_TRAIT, one) for one in (name, name + METHOD)
+    )
+    if name in BLANKET_METHODS or is_in_a_trait:
         return True
     marks = owner.declaration.marks
     traits = [mark.removeprefix(DERIVE) for mark in marks if mark.startswith(DERIVE)]
-    for home, impl in project.impls.get(owner.declaration.name, ()):
+    for home, impl in impls_of(index, owner.declaration.name):
         shape = owner_of(evaluator, home, impl)
         if shape and shape.declaration is not owner.declaration:
             continue
@@ -81,25 +114,22 @@ def may_supply(evaluator: Evaluator, file: SourceFile, owner: Value, key: str) -
             traits.append(trait_name(impl.trait))
     if any(name in INERT_TRAITS.get(one, name).split() for one in traits):
         return True
-    return owner.declaration.name in project.in_macros or _sees_unknown_trait(names_of(file))
+    is_in_a_macro = is_mentioned(index, Mention.IN_A_MACRO, owner.declaration.name)
+    return is_in_a_macro or _sees_unknown_trait(names_of(file))
 
 
 def is_written_elsewhere(evaluator: Evaluator, index: Index, owner: Value, key: str) -> bool:
     """In an impl that names the type in another way, or whose type is not known."""
-    keys = (key, key + METHOD)
-    for same in of_project(index).impls.values():
-        for home, impl in same:
-            if any(one.name in keys for one in impl.members):
-                shape = owner_of(evaluator, home, impl)
-                if shape is None or shape.declaration is owner.declaration:
-                    return True
-    return False
+    written = (*_find(index, _by_member, key), *_find(index, _by_member, key + METHOD))
+    shapes = (owner_of(evaluator, home, impl) for home, impl in written)
+    return any(shape is None or shape.declaration is owner.declaration for shape in shapes)
 
 
 @once
 def _sees_unknown_trait(names: FileNames) -> bool:
     """Whether a trait whose methods are not all known is in scope."""
-    resolver, open_traits = resolver_of(names.file.index), of_project(names.file.index).open_traits
+    index = names.file.index
+    resolver = resolver_of(index)
     for place in names.places.values():
         sources = [place]
         for _, use, source in resolver.globs(place, place):
@@ -110,7 +140,7 @@ def _sees_unknown_trait(names: FileNames) -> bool:
         seen = {use.path[-1] for _, use in _imports(sources)}.union(
             *(one.scope.items for one in sources)
         )
-        if seen & open_traits or any(
+        if any(is_mentioned(index, Mention.AS_AN_OPEN_TRAIT, one) for one in seen) or any(
             _is_unknown_trait(names.file, part, use) for part, use in _imports(sources)
         ):
             return True

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 
 import msgspec
 
-from vglint.index.index import Index
+from vglint.index.index import Index, SourceFile
+from vglint.index.tables import Table
 from vglint.languages.typescript.packages import packages_above
 from vglint.languages.typescript.resolution.exports import declared_modules
 from vglint.languages.typescript.resolution.probing import probe
@@ -77,13 +78,19 @@ def is_augmented(index: Index, specifier: str, name: str) -> bool:
     )
 
 
+@Table
+def _declaring_modules(file: SourceFile) -> Iterator[tuple[None, None]]:
+    if file.dialect != "js" and file.fact(declared_modules):
+        yield None, None
+
+
 @once
 def _ambient_modules(index: Index) -> dict[str, set[str]]:
     """The names that the project's `declare module` blocks give to each specifier."""
     found = defaultdict(set)
-    for file in index.files.values():
-        may_declare = file.language == TYPESCRIPT and file.dialect != "js"
-        if may_declare and (file.dialect == "d.ts" or not file.is_vendored):
+    own = (file for file, _ in _declaring_modules.find(index, TYPESCRIPT, None))
+    for file in (*own, *index.foreign_files(TYPESCRIPT)):
+        if file.dialect == "d.ts" or not (file.dialect == "js" or file.is_vendored):
             for specifier, names in file.fact(declared_modules).items():
                 found[specifier].update(names)
     return dict(found)

@@ -22,6 +22,7 @@ from pathlib import Path
 
 from benchmarks.scaling import lay_out
 from benchmarks.speed import parsed_files
+from vglint.install.hosts.command import hook_program
 from vglint.model.outline import Kind
 from vglint.model.roles import NOT_OURS
 from vglint.syntax.dialects import PYTHON
@@ -62,7 +63,7 @@ class Rig:
             "tool_input": arguments,
             "tool_response": {"originalFile": original},
         }
-        command = (VGLINT, "hook", "claude", "--profile", "full")
+        command = (*hook_program(), "hook", "claude", "--profile", "full")
         seconds, reply = self.run(*command, stdin=json.dumps(payload))
         if "systemMessage" in reply:
             raise SystemExit(f"the hook failed: {reply}")
@@ -115,7 +116,7 @@ def main() -> None:
     parser.add_argument("--copies", type=int, default=1, help="of the project, in one tree")
     parser.add_argument("--pause", type=float, default=0.3, help="a model's time between steps")
     arguments = parser.parse_args()
-    print("Each cell is the median and the 95th percentile, in bare starts of Python.\n")
+    print("Each cell is the median, then it and the 95th percentile in bare starts of Python.\n")
     print(f"| project | bare start | {' | '.join(COLUMNS)} |\n|---|--:|--:|--:|--:|")
     for project in arguments.projects:
         with tempfile.TemporaryDirectory() as home:
@@ -126,7 +127,9 @@ def main() -> None:
                 rig.run(VGLINT, "server", "stop")
         bare = statistics.median(samples["bare"])
         cuts = (statistics.quantiles(samples[column], n=20) for column in COLUMNS)
-        cells = " | ".join(f"{cut[9] / bare:.1f}, {cut[18] / bare:.1f}" for cut in cuts)
+        cells = " | ".join(
+            f"{cut[9] * 1000:.0f} ms ({cut[9] / bare:.1f}, {cut[18] / bare:.1f})" for cut in cuts
+        )
         print(f"| {project.name} | {bare * 1000:.0f} ms | {cells} |", flush=True)
 
 

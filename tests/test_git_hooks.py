@@ -96,6 +96,8 @@ def test_slow_build_fails_and_leaves_no_process(repo, cargo):
 
 def test_ending_the_hook_ends_its_build(repo, cargo):
     cargo(HANGING_BUILD)
+    repo.write({"vglint.toml": 'ignore = ["checker-error"]\n'})
+    repo.git("add", "vglint.toml")
     repo.git("config", "vglint.build", "true")
     command = [sys.executable, "-m", "vglint", "git-hook", "pre-commit"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as hook:

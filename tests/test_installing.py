@@ -33,7 +33,7 @@ def site(folder, monkeypatch):
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_installed_copy_scans_from_outside_the_checkout(folder, site, way):
     copy = Sandbox(folder.home / "copy", folder.home)
-    for name in ("vglint", "checks"):
+    for name in ("vglint", "checks", "bin"):
         shutil.copytree(CHECKOUT / name, copy.root / name, ignore=lambda *_: ["__pycache__"])
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(CHECKOUT / name, copy.root)

@@ -5,7 +5,7 @@ name or a module that it mentions, so a search of the text finds them all, and a
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
@@ -18,7 +18,7 @@ from vglint.model.memo import once
 from vglint.model.outline import Kind
 from vglint.model.paths import FOLDER_MODULES
 from vglint.model.words import word_set
-from vglint.semantic.changes import altered, dependents
+from vglint.semantic.changes import Reach, altered, dependents
 from vglint.semantic.language import typed_language
 from vglint.syntax.dialects import CODE, TEXT, manifest_language
 
@@ -44,15 +44,15 @@ class _Trail:
     is_everywhere: bool = False
     mentioned: set[str] = field(default_factory=set)
     """Names that may be gone or different."""
-    retyped: set[str] = field(default_factory=set)
-    """Names whose values may be of another type, wherever they are passed on to."""
+    spreading: dict[Reach, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """Names whose change may be felt where they are not mentioned."""
     unused: set[str] = field(default_factory=set)
     """Names that a file no longer uses, which may leave their definitions idle."""
     folders: set[str] = field(default_factory=set)
 
     def paths(self, index: Index, language: str) -> Collection[str]:
-        if not self.is_everywhere:
-            self._spread(index, language)
+        for reach, names in () if self.is_everywhere else self.spreading.items():
+            self._spread(index, language, names, reach)
         if self.is_everywhere or len(self.mentioned) > _MOST_NAMES:
             return index.own_paths(language)
         paths = {file.path for file in mentioning(index, language, self.mentioned)}
@@ -62,15 +62,15 @@ class _Trail:
             paths.update(path for key in keys for path, _ in rows.get(key, ()))
         return paths
 
-    def _spread(self, index: Index, language: str) -> None:
+    def _spread(self, index: Index, language: str, names: set[str], reach: Reach) -> None:
         """A value's user need not name its type: it may only call what returns it."""
-        fresh = self.retyped - {""}
+        fresh = set(names)
         while fresh and len(self.mentioned) <= _MOST_NAMES:
             self.mentioned |= fresh
-            self.retyped |= fresh
+            names |= fresh
             users = mentioning(index, language, fresh)
             fresh = (
-                {name for file in users for name in _passed_on(file, fresh)} - self.retyped - {""}
+                {name for file in users for name in _passed_on(file, fresh, reach)} - names - {""}
             )
 
 
@@ -87,9 +87,15 @@ def prepare_search(index: Index, language: str) -> None:
     _homes.rows(index, language)
 
 
-def _passed_on(file: SourceFile, names: set[str]) -> Iterator[str]:
-    aliases = {alias for name, alias in _ALIAS.findall(text_of(file)) if name in names}
-    return dependents(typed_language(file).declarations(file).values(), names | aliases)
+def _passed_on(file: SourceFile, names: set[str], reach: Reach) -> Iterator[str]:
+    aliases = {alias for name, alias in _aliases(file) if name in names}
+    return dependents(typed_language(file).declarations(file).values(), names | aliases, reach)
+
+
+@once
+def _aliases(file: SourceFile) -> list[tuple[str, str]]:
+    lines = (line for line in text_of(file).split("\n") if " as " in line)
+    return [pair for line in lines for pair in _ALIAS.findall(line)]
 
 
 @once
@@ -123,8 +129,9 @@ def _follow(edit: FileChange, trail: _Trail) -> None:
     trail.mentioned |= names - _KEYWORDS
     old, new = (typed_language(one).declarations(one) if one else {} for one in (before, after))
     # Nothing can have used a new file's names without being broken already.
-    for name, is_retyped in altered(old, new) if before else ():
-        (trail.retyped if is_retyped else trail.mentioned).update(filter(None, [name]))
+    for name, reach in altered(old, new) if before else ():
+        into = trail.mentioned if reach is Reach.USES else trail.spreading[reach]
+        into.update(filter(None, [name]))
     if lost_lines or not is_in_place or any(_USED_UNNAMED.search(head) for *_, head in lost):
         trail.mentioned.update(_module_name(file.path) for file in sides)
         trail.folders.update(file.folder for file in sides)

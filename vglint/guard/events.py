@@ -1,10 +1,10 @@
 """What an agent does, in no host's words."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from vglint.guard.edits.operations import Operation
 
@@ -26,11 +26,12 @@ class Moment(StrEnum):
     LOOP_END = "loop-end"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Shell:
     command: str
     cwd: Path
     syntax: Literal["bash", "powershell"] = "bash"
+    memo: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False, init=False)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vglint.guard.verdict import SIGNATURE
 from vglint.install.health import HostHealth, Level, Row, install_step
-from vglint.install.hosts.command import HookCommand, own_program
+from vglint.install.hosts.command import HookCommand, hook_program, own_program
 from vglint.install.hosts.hook_file import HookFile, Hooks, hook_files, is_present
 from vglint.install.hosts.obstacles import obstacles
 from vglint.model.errors import UsageError
@@ -80,8 +80,10 @@ def _program(file: HookFile, command: HookCommand) -> Row:
 
 
 def _is_own(program: tuple[str, ...]) -> bool:
-    own = own_program()
-    return os.path.samefile(program[0], own[0]) and program[1:] == own[1:]
+    return any(
+        os.path.samefile(program[0], own[0]) and program[1:] == own[1:]
+        for own in (hook_program(), own_program())
+    )
 
 
 def _obstacles(file: HookFile, root: Path, last_event: float | None) -> Iterator[Row]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vglint.guard.catalog import Profile
 from vglint.hosts.wire import HOST_NAMES
-from vglint.install.hosts.command import HookCommand, own_program
+from vglint.install.hosts.command import HookCommand, hook_program
 from vglint.install.hosts.hook_file import HookFile, hook_files, is_present
 from vglint.install.hosts.hook_table import HookTable
 from vglint.install.hosts.obstacles import CODEX_TRUST_STEP
@@ -35,7 +35,7 @@ def plan_install(hosts: Sequence[str], project: Path | None, profile: Profile | 
     for host in hosts:
         file, standing = _in_use(host, project) or (hook_files(host, project)[0], None)
         chosen = profile or (standing.profile if standing else Profile.CORE)
-        if _plan_file(plan, file, HookCommand(own_program(), host, chosen)) and host == "codex":
+        if _plan_file(plan, file, HookCommand(hook_program(), host, chosen)) and host == "codex":
             plan.notes.append(_CODEX_TRUST)
     if project and plan.changes:
         plan.notes += [_LOCAL_PATH] if set(hosts) == {"claude"} else [_PROJECT_TRUST, _LOCAL_PATH]

@@ -52,8 +52,9 @@ def socket_path(worktree: str) -> str:
 def version_stamp() -> str:
     """Changes when vglint is reinstalled, or a plugin is installed beside it."""
     beside = os.path.dirname(os.path.dirname(vglint.__file__))
-    times = (str(os.stat(path).st_mtime_ns) for path in (vglint.__file__, beside))
-    return _checksum(sys.executable, vglint.__file__, vglint.__version__, *times)
+    # One environment goes by several paths, so its folders are known by their inodes.
+    statuses = map(os.stat, (vglint.__file__, beside, os.path.dirname(sys.executable)))
+    return _checksum(vglint.__version__, *(f"{one.st_ino} {one.st_mtime_ns}" for one in statuses))
 
 
 def _checksum(*parts: str) -> str:

@@ -87,7 +87,11 @@ def start_resident(path: str, worktree: str) -> None:
 
 def _in_process(arguments: list[str], payload: bytes, cwd: str) -> str:
     import gc
+    import site
     from pathlib import Path
+
+    if sys.flags.no_site:  # `vglint-client` starts without it, but plugins may need it.
+        site.main()
 
     from vglint.guard.guard import Guard
     from vglint.hosts.hook import answer

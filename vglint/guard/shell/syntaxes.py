@@ -4,12 +4,14 @@ import os
 from pathlib import Path
 
 from vglint.guard.events import Shell
+from vglint.model.memo import once
 from vglint.model.paths import real
 from vglint.shell.command import Script
 from vglint.shell.powershell import as_bash
 from vglint.shell.reader import read_script
 
 
+@once
 def read_command(shell: Shell) -> Script:
     """Of the environment, only paths are used: any other value may be a secret."""
     known = {

@@ -12,6 +12,7 @@ from vglint.guard.checks import CHECKS
 from vglint.hosts.wire import profile_in, wire_of
 
 _AS_MODULE = ("-P", "-m", "vglint")
+_CLIENT = "vglint-client"
 
 
 class HookCommand(NamedTuple):
@@ -46,13 +47,20 @@ def own_program() -> tuple[str, ...]:
     return (_portable(sys.executable), *_AS_MODULE)
 
 
+def hook_program() -> tuple[str, ...]:
+    """The lean client, where it is installed beside vglint and can be run."""
+    program = own_program()
+    client = os.path.join(os.path.dirname(program[0]), _CLIENT)
+    return (client,) if os.name == "posix" and os.access(client, os.X_OK) else program
+
+
 def read_command(words: list[str], host: str) -> HookCommand | None:
     """None unless it is vglint's hook and nothing more. A wrapper around it is the user's own."""
     length = 1 + len(_AS_MODULE) if tuple(words[1:4]) == _AS_MODULE else 1
     program, rest = tuple(words[:length]), words[length:]
     if rest[:2] != ["hook", host] or (profile := profile_in(rest[2:])) is None:
         return None
-    is_ours = length > 1 or _is_script(program[0])
+    is_ours = length > 1 or _is_script(program[0]) or PurePath(program[0]).name == _CLIENT
     return HookCommand(program, host, profile) if is_ours else None
 
 

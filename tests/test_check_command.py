@@ -48,7 +48,7 @@ def test_json_counts_columns_in_characters(repo):
     assert finding["location"] == {"row": 1, "column": 31}
     assert finding["end_location"] == {"row": 1, "column": 34}
     assert " ".join(finding) == (
-        "rule severity message help filename location end_location cell related fingerprint"
+        "rule severity message help filename location end_location cell related fix fingerprint"
     )
 
 

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from vglint.api import Diagnostic, Index, SourceFile, project_rule
 
+from .._fixes.removals import import_the_original
 from ._functions import FUNCTIONS, describe
 from ._report import copies
 from ._shapes import shapes
@@ -12,6 +13,7 @@ from ._shapes import shapes
     group="duplication",
     facts=(FUNCTIONS.entries, shapes),
     clustered=True,
+    fix=import_the_original,
     markers=("nolint:dupl", "pylint:duplicate-code", "eslint:sonarjs/no-identical-functions"),
 )
 def duplicate_function(file: SourceFile, index: Index) -> Iterator[Diagnostic]:

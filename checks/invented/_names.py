@@ -10,14 +10,14 @@ NOT_RUN = NOT_OURS | Role.FIXTURE
 _OPERATORS = {"__len__": "`len(...)`", "__contains__": "the `in` operator"}
 
 
-def meant(file: SourceFile, name: str, known: Collection[str]) -> str:
-    """Advice from the habit of another language, or else from the nearest spelling."""
+def meant(file: SourceFile, name: str, known: Collection[str]) -> tuple[str, str]:
+    """Advice from another language's habit or else the nearest spelling, and the name to write."""
     habits = typed_language(file).habits.get(name, "").split()
     if own := next((word for word in habits if word in known), None):
-        return f"use {_OPERATORS.get(own, f'`{own}`')}"
+        return (f"use {_OPERATORS[own]}", "") if own in _OPERATORS else (f"use `{own}`", own)
     by_letters = {other.replace("_", "").lower(): other for other in known if other[:2] != "__"}
     nearest = nearest_name(name.replace("_", "").lower(), by_letters, 0.75)
-    return f"did you mean `{by_letters[nearest]}`?" if nearest else ""
+    return (f"did you mean `{by_letters[nearest]}`?", by_letters[nearest]) if nearest else ("", "")
 
 
 def advice_for_change(file: SourceFile) -> str:

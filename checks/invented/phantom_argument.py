@@ -5,6 +5,7 @@ from vglint.model.text import counted
 from vglint.semantic.faults import WrongCall, faults_of
 from vglint.semantic.signatures import Misfit
 
+from .._fixes.names import take_the_keyword
 from ._names import NOT_RUN, advice_for_change, meant
 
 
@@ -14,6 +15,7 @@ from ._names import NOT_RUN, advice_for_change, meant
     severity=Severity.ERROR,
     skip=NOT_RUN,
     unsteady=True,
+    fix=take_the_keyword,
     markers=(
         "type:call-arg",
         "type:call-overload",
@@ -51,10 +53,12 @@ def phantom_argument(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     for call in faults_of(file).calls:
         signature, names = call.signature, call.mismatch.names
         is_unknown = call.mismatch.misfit is Misfit.UNKNOWN_KEYWORD
-        hint = meant(file, names[0], signature.keywords) if is_unknown else ""
+        hint, real = meant(file, names[0], signature.keywords) if is_unknown else ("", "")
         advice = (advice_for_change(file), hint or f"it takes `{signature}`")
         message = _message(call)
-        yield Diagnostic(call.span, message, "; ".join(filter(None, advice)), key=message)
+        yield Diagnostic(
+            call.span, message, "; ".join(filter(None, advice)), key=message, meant=real
+        )
 
 
 def _message(call: WrongCall) -> str:

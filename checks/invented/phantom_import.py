@@ -18,6 +18,8 @@ from vglint.api.imports import Absence, Import, Reason
 from vglint.index.mentions import mentioning
 from vglint.syntax.dialects import NOTEBOOK
 
+from .._fixes.names import mend_the_path
+
 _SCRIPTS = Role.BENCHMARK | Role.TOOLING
 
 
@@ -34,6 +36,7 @@ class Provided(Options, frozen=True):
     languages=(*CODE, TEXT),
     options=Provided,
     unsteady=True,
+    fix=mend_the_path,
     markers=(
         "type:import-not-found",
         "type:import",
@@ -140,5 +143,7 @@ def _describe(statement: Import, absence: Absence, file: SourceFile) -> Diagnost
         severity = Severity.NOTE
     if absence.suggestion:
         advice = f"did you mean `{absence.suggestion}`?"
-    advice = absence.advice or advice
-    return Diagnostic(statement.span, message, advice, severity=severity, key=absence.name)
+    advice, meant = absence.advice or advice, "" if absence.advice else absence.suggestion
+    return Diagnostic(
+        statement.span, message, advice, severity=severity, key=absence.name, meant=meant
+    )

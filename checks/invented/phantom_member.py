@@ -4,6 +4,7 @@ from vglint.api import Diagnostic, Index, Severity, SourceFile, project_rule
 from vglint.semantic.faults import faults_of
 from vglint.semantic.language import evaluator_of
 
+from .._fixes.names import take_the_name
 from ._names import NOT_RUN, advice_for_change, meant
 
 
@@ -13,6 +14,7 @@ from ._names import NOT_RUN, advice_for_change, meant
     severity=Severity.ERROR,
     skip=NOT_RUN,
     unsteady=True,
+    fix=take_the_name,
     markers=(
         "type:attr-defined",
         "type:union-attr",
@@ -51,10 +53,12 @@ def phantom_member(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
         is_own = receiver.namespace.is_own
         written = owner if is_own else receiver.full_name.removeprefix("builtins.")
         listing = f"; `vglint members {written}` lists what it has" if written else ""
-        advice = (advice_for_change(file), meant(file, name, evaluator.member_names(receiver)))
+        hint, real = meant(file, name, evaluator.member_names(receiver))
+        advice = (advice_for_change(file), hint)
         yield Diagnostic(
             span,
             f"{f'`{owner}`' if owner else 'this value'} has no `{name}`",
             "; ".join(filter(None, advice)) or f"{'add it, or ' * is_own}use a real one{listing}",
             key=f"{owner} {name}",
+            meant=real,
         )

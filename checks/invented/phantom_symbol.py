@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from vglint.api import NOT_OURS, Diagnostic, Index, Severity, SourceFile, project_rule
 from vglint.model.resolution import MissingName
 
+from .._fixes.names import take_the_name
 from ._missing import advice_on
 from ._names import advice_for_change
 
@@ -13,6 +14,7 @@ from ._names import advice_for_change
     severity=Severity.ERROR,
     skip=NOT_OURS,
     unsteady=True,
+    fix=take_the_name,
     markers=(
         "type:attr-defined",
         "pylint:no-member",
@@ -54,6 +56,7 @@ def phantom_symbol(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
             f"`{missing.module}` has no `{missing.name}`",
             _advice(file, missing),
             key=f"{missing.module} {missing.name}",
+            meant="" if missing.advice else missing.suggestion,
         )
 
 

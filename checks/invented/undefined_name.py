@@ -4,6 +4,7 @@ from vglint.api import Diagnostic, Index, Severity, SourceFile, project_rule
 from vglint.semantic.faults import faults_of
 from vglint.semantic.language import typed_language
 
+from .._fixes.names import add_the_import
 from ._names import NOT_RUN, advice_for_change
 
 
@@ -13,6 +14,7 @@ from ._names import NOT_RUN, advice_for_change
     severity=Severity.ERROR,
     skip=NOT_RUN,
     unsteady=True,
+    fix=add_the_import,
     markers=(
         "noqa:F821",
         "noqa:F405",
@@ -51,14 +53,16 @@ def undefined_name(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     language = typed_language(file)
     for name, span in faults_of(file).names:
         habit = language.habits.get(name, "")
+        literal = habit if " " not in habit and name in _LITERALS else ""
+        offers = () if literal else language.importing.offers(file, name)
         # No lookalike is offered, since the definition may be the agent's next edit.
         advice = (
             advice_for_change(file)
-            or (f"use `{habit}`" if habit and " " not in habit and name in _LITERALS else "")
-            or language.import_advice(file, name)
+            or (literal and f"use `{literal}`")
+            or (f"add `{offers[0].statement}`" if offers else "")
             or "define it or import it; `vglint find` searches the project"
         )
-        yield Diagnostic(span, f"`{name}` is not defined", advice, key=name)
+        yield Diagnostic(span, f"`{name}` is not defined", advice, key=name, meant=literal)
 
 
 _LITERALS = ("true", "false", "null", "nil", "undefined", "this", "self", "True", "False", "None")

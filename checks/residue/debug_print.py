@@ -20,6 +20,7 @@ from vglint.api import (
 )
 from vglint.model.words import words_of
 
+from .._fixes.removals import remove_the_print
 from ._prints import go, python, rust, typescript
 from ._prints.purpose import (
     Wording,
@@ -85,6 +86,7 @@ def _unless_a_command_speaks(diagnostic: Diagnostic, file: SourceFile) -> Diagno
     group="residue",
     facts=(output_count,),
     refine=_unless_a_command_speaks,
+    fix=remove_the_print,
 )
 def debug_print(source: Source) -> Iterator[Diagnostic]:
     """A print or debugger trap left in code whose job is not to print.

@@ -3,8 +3,16 @@ from collections.abc import Iterator
 from vglint.api import CODE, NOT_OURS, TEXT, Diagnostic, Index, SourceFile, project_rule
 from vglint.engine.suppression import idle_suppressions
 
+from .._fixes.removals import remove_the_suppression
 
-@project_rule("unused-suppression", group="residue", languages=(*CODE, TEXT), skip=NOT_OURS)
+
+@project_rule(
+    "unused-suppression",
+    group="residue",
+    languages=(*CODE, TEXT),
+    skip=NOT_OURS,
+    fix=remove_the_suppression,
+)
 def unused_suppression(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     """A `vglint: ignore` comment that hides nothing.
 

@@ -7,7 +7,8 @@ from tree_sitter import Node
 from vglint.config.schema import Options
 from vglint.engine.rule import file_rule, project_rule
 from vglint.index.index import Index, SourceFile
-from vglint.model.findings import Diagnostic, Related, Severity
+from vglint.model.findings import Diagnostic, Finding, Related, Severity
+from vglint.model.fixes import Fix, TextEdit
 from vglint.model.memo import once
 from vglint.model.outline import Definition, Kind
 from vglint.model.roles import NOT_OURS, NOT_PRODUCTION, Role
@@ -28,6 +29,8 @@ __all__ = [
     "TYPESCRIPT",
     "Definition",
     "Diagnostic",
+    "Finding",
+    "Fix",
     "Index",
     "Kind",
     "Node",
@@ -39,6 +42,7 @@ __all__ = [
     "SourceFile",
     "Span",
     "Struct",
+    "TextEdit",
     "digest",
     "fact",
     "file_rule",

@@ -3,8 +3,9 @@
 import argparse
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TextIO
 
 from vglint.cli.arguments import add_project_arguments, chosen_config, group_by_project
 from vglint.cli.projects import open_workspace
@@ -14,15 +15,20 @@ from vglint.config.schema import Config
 from vglint.model.errors import UsageError
 from vglint.model.findings import Severity
 from vglint.report.report import FORMATS, FORMATS_FOR_PEOPLE, CheckedProject, Report, renderer
-from vglint.report.totals import closing_line, statistics
+from vglint.report.totals import closing_line, fixes_line, statistics
 from vglint.snapshot.project import Project
 from vglint.workspace.scope import Scope
+from vglint.workspace.workspace import Workspace
+
+Mend = Callable[[Workspace, Request, Scope], Scope]
+"""Applies fixes, and gives what is to be checked afterwards."""
 
 _EXAMPLES = """\
 examples:
   vglint check                                  the current directory
   vglint check --staged                         what the next commit introduces
   vglint check --base origin/main               what this branch introduces
+  vglint check --fix                            mend what has one cure
   vglint check src/ --select security,stub-body
   vglint check --ignore file-too-long --statistics
   vglint check --output-format json -o findings.json
@@ -68,6 +74,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     rules.add_argument(
         "--force-exclude", action="store_true", help="skip excluded files even when they are named"
     )
+    fixes = parser.add_argument_group("fixes")
+    fixes.add_argument("--fix", action="store_true", help="apply the safe fixes")
+    fixes.add_argument(
+        "--unsafe-fixes", action="store_true", help="also those that guess at what was meant"
+    )
+    fixes.add_argument(
+        "--diff", action="store_true", help="print the fixes as a diff, and write nothing"
+    )
     output = parser.add_argument_group("output")
     output.add_argument("--output-format", choices=FORMATS, default="full")
     output.add_argument("-o", "--output-file", type=Path, metavar="FILE", help="write to a file")
@@ -86,12 +100,23 @@ def _comma_list(text: str) -> list[str]:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    report = make_report(arguments)
-    _print(report, arguments)
-    return conclude(report, arguments)
+    if not (arguments.fix or arguments.diff):
+        report = make_report(arguments)
+        _print(report, arguments, sys.stdout)
+        return conclude(report, arguments)
+    from vglint.cli.fixing import Fixing
+
+    if arguments.head:
+        raise UsageError("--fix and --diff work on files, and --head names a commit")
+    fixing = Fixing(arguments)
+    report = make_report(arguments, fixing.mend)
+    if not arguments.diff:
+        _print(report, arguments, sys.stderr if arguments.stdin_filename else sys.stdout)
+    status = 0 if arguments.diff and not report.crashes else conclude(report, arguments)
+    return max(status, fixing.conclude())
 
 
-def make_report(arguments: argparse.Namespace) -> Report:
+def make_report(arguments: argparse.Namespace, mend: Mend | None = None) -> Report:
     scope, paths = _scope(arguments), arguments.paths
     variables: Mapping[str, str] = os.environ
     if arguments.pre_commit:
@@ -103,17 +128,19 @@ def make_report(arguments: argparse.Namespace) -> Report:
     for project, targets in _targets(paths, arguments.stdin_filename, scope).items():
         if arguments.stdin_filename:
             scope = scope._replace(unsaved={targets[0]: sys.stdin.buffer.read()})
-        request = Request(targets, flags, config, arguments.registry)
+        # A program may apply a fix unseen, and what `--fix` leaves must not be called fixable.
+        tries_fixes = bool(mend) or arguments.output_format in ("json", "sarif")
+        request = Request(targets, flags, config, arguments.registry, tries_fixes=tries_fixes)
         if scope.is_change:
             from vglint.guard.permissions import permitted
 
             request = permitted(request, project.repository, checkers=arguments.checkers)
         with open_workspace(project, arguments, variables) as workspace:
-            checked = workspace.check(request, scope)
+            checked = workspace.check(request, mend(workspace, request, scope) if mend else scope)
         for warning in checked.result.warnings:
             complain(warning, "warning")
         projects.append(CheckedProject(*checked))
-    return Report(projects)
+    return Report(projects, with_unsafe_fixes=arguments.unsafe_fixes)
 
 
 def conclude(report: Report, arguments: argparse.Namespace) -> int:
@@ -161,7 +188,7 @@ def _targets(paths: list[str], stdin_name: str | None, scope: Scope) -> dict[Pro
     return group_by_project(paths or ["."], must_exist=not scope.is_change)
 
 
-def _print(report: Report, arguments: argparse.Namespace) -> None:
+def _print(report: Report, arguments: argparse.Namespace, stream: TextIO) -> None:
     is_for_people = arguments.output_format in FORMATS_FOR_PEOPLE
     if arguments.statistics:
         segments = statistics(report, as_json=not is_for_people)
@@ -171,5 +198,7 @@ def _print(report: Report, arguments: argparse.Namespace) -> None:
         arguments.output_file.parent.mkdir(parents=True, exist_ok=True)
         arguments.output_file.write_text("".join(text for text, _ in segments), encoding="utf-8")
     else:
-        write(sys.stdout, segments)
-    write(sys.stdout if is_for_people else sys.stderr, closing_line(report))
+        write(stream, segments)
+    if is_for_people:
+        write(stream, fixes_line(report))
+    write(stream if is_for_people else sys.stderr, closing_line(report))

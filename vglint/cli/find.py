@@ -3,17 +3,11 @@
 import argparse
 import json
 import sys
-from collections.abc import Iterator
 
 from vglint.cli.arguments import add_project_arguments, positive
 from vglint.cli.projects import open_project
 from vglint.cli.terminal import write
-from vglint.index.description import documentation, first_sentence, signature
-from vglint.index.index import SourceFile
-from vglint.index.search import Hit
-from vglint.model.outline import Definition
-from vglint.model.text import printable
-from vglint.report.report import Segment, shown_path
+from vglint.report.symbols import describe_symbol, hits_as_text
 
 _EXAMPLES = """\
 examples:
@@ -39,34 +33,5 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.output_format == "json":
             print(json.dumps([describe_symbol(*hit[:2]) for hit in shown], indent=2))
         else:
-            write(sys.stdout, _as_text(shown, len(hits), query))
+            write(sys.stdout, hits_as_text(shown, len(hits), query))
     return 0
-
-
-def describe_symbol(file: SourceFile, definition: Definition) -> dict[str, object]:
-    return {
-        "name": definition.qualified_name,
-        "kind": definition.kind,
-        "language": file.language,
-        "signature": signature(file, definition),
-        "documentation": first_sentence(documentation(file, definition)),
-        "exported": definition.exported,
-        "filename": shown_path(file.index.snapshot, file.path),
-        "location": {"row": definition.span.row, "column": definition.span.column},
-    }
-
-
-def _as_text(hits: list[Hit], total: int, query: str) -> Iterator[Segment]:
-    for file, definition, _ in hits:
-        yield printable(f"{shown_path(file.index.snapshot, file.path)}:{definition.span.row}: "), ""
-        yield printable(definition.qualified_name) + "\n", "bold"
-        yield f"    {printable(signature(file, definition))}\n", "cyan"
-        if summary := first_sentence(documentation(file, definition)):
-            yield f"    {printable(summary)}\n", ""
-    if not hits:
-        yield f"Nothing in the project matches `{printable(query)}`.\n", ""
-    elif total > len(hits):
-        yield (
-            f"{total - len(hits):,} more; raise --limit to see them.\n",
-            "",
-        )

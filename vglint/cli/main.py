@@ -22,6 +22,8 @@ COMMANDS = {
     "members": "print what a module, class or type offers, to look before you guess",
     "graph": "print the module graph",
     "preflight": "say what to know before changing some files",
+    "lsp": "serve an editor, as a language server",
+    "mcp": "serve an agent, as an MCP server",
     "claim": "gather fresh evidence that work is merged, running, deployed or published",
     "install": "make coding agents call the guard",
     "uninstall": "undo `install`",

@@ -17,3 +17,5 @@ class Request(NamedTuple):
     """Whether registries may be asked. Like the next, it is never the project's to say."""
     toolchain_seconds: float = 0
     """How long compilers that may run the project's code can take. At 0, none is run."""
+    tries_fixes: bool = False
+    """Whether each fix is tried in memory, and left out if it would do harm."""

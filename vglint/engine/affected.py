@@ -16,7 +16,7 @@ from vglint.index.mentions import mentioning, text_of, word_filters
 from vglint.index.tables import Table
 from vglint.model.memo import once
 from vglint.model.outline import Kind
-from vglint.model.paths import FOLDER_MODULES
+from vglint.model.paths import FOLDER_MODULES, module_name, stem_of
 from vglint.model.words import word_set
 from vglint.semantic.changes import Reach, altered, dependents
 from vglint.semantic.language import typed_language
@@ -77,7 +77,7 @@ class _Trail:
 @Table
 def _homes(file: SourceFile) -> Iterator[tuple[str, None]]:
     """Each file by its folder, by its module's name and by the names that it defines."""
-    names = {f"{file.folder}/", _module_name(file.path), *(one.name for one in file.definitions)}
+    names = {f"{file.folder}/", module_name(file.path), *(one.name for one in file.definitions)}
     return ((name, None) for name in names)
 
 
@@ -104,7 +104,7 @@ def affected_files(change: Change) -> list[SourceFile]:
     is_laid_out_alike = change.before.layout is change.after.layout
     for path in () if is_laid_out_alike else change.before.paths - change.after.paths:
         for trail in trails.values():
-            trail.mentioned.add(_module_name(path))
+            trail.mentioned.add(module_name(path))
     for edit in change.files:
         if language := manifest_language(edit.file.path):
             trails[language].is_everywhere = True
@@ -133,10 +133,10 @@ def _follow(edit: FileChange, trail: _Trail) -> None:
         into = trail.mentioned if reach is Reach.USES else trail.spreading[reach]
         into.update(filter(None, [name]))
     if lost_lines or not is_in_place or any(_USED_UNNAMED.search(head) for *_, head in lost):
-        trail.mentioned.update(_module_name(file.path) for file in sides)
+        trail.mentioned.update(module_name(file.path) for file in sides)
         trail.folders.update(file.folder for file in sides)
     # An import of a folder, such as `..`, need not name anything.
-    if not is_in_place and any(_stem(file.path) in FOLDER_MODULES for file in sides):
+    if not is_in_place and any(stem_of(file.path) in FOLDER_MODULES for file in sides):
         trail.is_everywhere = True
 
 
@@ -169,14 +169,3 @@ def _outer_lines(file: SourceFile | None) -> Counter[str]:
 
 def _words_in(file: SourceFile | None) -> set[str]:
     return set(_WORD.findall("\n".join(file.lines))) if file else set()
-
-
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2].partition(".")[0]
-
-
-def _module_name(path: str) -> str:
-    """The word that an import of this file must contain."""
-    folder = path.rpartition("/")[0]
-    is_named_by_folder = _stem(path) in FOLDER_MODULES or path.endswith(".go")
-    return _stem(folder if is_named_by_folder and folder else path) or path.rpartition("/")[2]

@@ -84,6 +84,7 @@ def finding_of(rule: Rule, diagnostic: Diagnostic, file: SourceFile) -> Finding:
         symbol=definition.qualified_name if definition else "",
         key=diagnostic.key or diagnostic.message,
         cluster=diagnostic.cluster,
+        meant=diagnostic.meant,
         place=file.place(diagnostic.span) if file.dialect == NOTEBOOK else None,
     )
 

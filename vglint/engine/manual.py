@@ -22,6 +22,8 @@ def manual(rule: Rule) -> str:
     ]
     if not rule.default:
         traits.append("Off by default: name it in `extend-select`")
+    if rule.fix:
+        traits.append("Fixable: with `--fix`, where the finding has one cure")
     if rule.skip:
         traits.append(f"Skips: {', '.join(str(role.name).lower() for role in rule.skip)}")
     if rule.aliases:

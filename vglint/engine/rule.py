@@ -7,7 +7,8 @@ from typing import Any, TypedDict, Unpack
 from vglint.config.schema import Options
 from vglint.index.change import FileChange
 from vglint.index.index import Index, SourceFile
-from vglint.model.findings import Diagnostic, Severity
+from vglint.model.findings import Diagnostic, Finding, Severity
+from vglint.model.fixes import Fix
 from vglint.model.roles import NOT_PRODUCTION, Role
 from vglint.syntax.dialects import CODE, DIALECTS, UNKNOWN
 from vglint.syntax.facts import Fact
@@ -17,6 +18,7 @@ FileCheck = Callable[[Source], Iterable[Diagnostic]]
 Refine = Callable[[Diagnostic, SourceFile], Diagnostic | None]
 ProjectCheck = Callable[[SourceFile, Index], Iterable[Diagnostic]]
 ChangeCheck = Callable[[FileChange], Iterable[Diagnostic]]
+Fixer = Callable[[Finding, SourceFile], Fix | None]
 
 INTEGRITY = "integrity"
 """The group of the rules that a change cannot quietly switch off."""
@@ -36,6 +38,7 @@ class Traits(TypedDict, total=False):
     clustered: bool
     unsteady: bool
     any_file: bool
+    fix: Fixer
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -62,6 +65,8 @@ class Rule:
     """The same code may or may not be reported, by the date or by what is installed."""
     any_file: bool = False
     """It is also given the files of no known kind, and the text of those that cannot be parsed."""
+    fix: Fixer | None = None
+    """Proposes edits for a finding that stands. They are tried before any is applied."""
     grammar: str = ""
     """That of its query, if it is one of the project's own rules."""
     check_source: FileCheck | None = None

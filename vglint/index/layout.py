@@ -59,7 +59,12 @@ class Layout:
         )
 
     def is_set_like(self, settings: Settings) -> bool:
-        return (settings.file, settings.flags) == (self._settings.file, self._settings.flags)
+        """Of the command line, only what it excludes bears on a layout."""
+        one, other = (
+            (side.file, side.flags.exclude, side.flags.extend_exclude)
+            for side in (settings, self._settings)
+        )
+        return one == other
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:

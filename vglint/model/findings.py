@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from vglint.model.fixes import Fix
 from vglint.model.roles import Role
 from vglint.model.span import Place, Span
 
@@ -50,6 +51,8 @@ class Diagnostic(Struct, frozen=True, omit_defaults=True):
     """A marker that the rule reads for itself silences it, as a suppression comment would."""
     data: str = ""
     """For the rule's own `refine` step."""
+    meant: str = ""
+    """The name that was probably meant, for the rule's `fix`."""
     path: str = ""
     """Of the file that a change rule reports on, if it is another than the one that changed."""
 
@@ -69,6 +72,8 @@ class Finding(Struct, frozen=True):
     key: str
     cluster: str = ""
     fingerprint: str = ""
+    meant: str = ""
+    fix: Fix | None = None
     place: Place | None = None
     """In a notebook, `span` is in the code of its cells, and this is in its JSON."""
 

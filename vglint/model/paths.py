@@ -26,3 +26,14 @@ def join(folder: str, *parts: str) -> str:
 def real(path: Path) -> Path:
     """Unlike `Path.resolve`, it does not raise on a loop of links."""
     return Path(os.path.realpath(path))
+
+
+def stem_of(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
+
+
+def module_name(path: str) -> str:
+    """The word that an import of this file must contain."""
+    folder = path.rpartition("/")[0]
+    is_named_by_folder = stem_of(path) in FOLDER_MODULES or path.endswith(".go")
+    return stem_of(folder if is_named_by_folder and folder else path) or path.rpartition("/")[2]

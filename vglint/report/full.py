@@ -24,7 +24,7 @@ def render(report: Report) -> Iterator[Segment]:
     for entry, others in _folded(report.entries):
         finding = entry.finding
         margin = " " * (len(str(finding.span.row)) + 1)
-        yield from heading(entry.filename(), finding)
+        yield from heading(entry.filename(), finding, report.is_fixable(finding))
         yield from _excerpt(entry, margin)
         for related in finding.related[:_MOST_RELATED]:
             place = f"{entry.filename(related.path)}:{related.span.row}"

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 
+from vglint.model.span import Span
 from vglint.report.report import Entry, Report, Segment
 
 
@@ -20,8 +21,7 @@ def _as_object(entry: Entry) -> dict[str, object]:
         "message": finding.message,
         "help": finding.help,
         "filename": entry.filename(),
-        "location": {"row": span.row, "column": span.column},
-        "end_location": {"row": span.end_row, "column": span.end_column},
+        **_ends(span),
         "cell": finding.cell,
         "related": [
             {
@@ -31,5 +31,23 @@ def _as_object(entry: Entry) -> dict[str, object]:
             }
             for related in finding.related
         ],
+        "fix": _fix(entry),
         "fingerprint": finding.fingerprint,
+    }
+
+
+def _fix(entry: Entry) -> dict[str, object] | None:
+    if (fix := entry.finding.fix) is None:
+        return None
+    edits = [
+        {"filename": entry.filename(), **_ends(edit.span), "content": edit.content}
+        for edit in fix.edits
+    ]
+    return {"applicability": fix.applicability, "message": fix.message, "edits": edits}
+
+
+def _ends(span: Span) -> dict[str, object]:
+    return {
+        "location": {"row": span.row, "column": span.column},
+        "end_location": {"row": span.end_row, "column": span.end_column},
     }

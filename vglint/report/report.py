@@ -64,8 +64,12 @@ class Entry(NamedTuple):
 class Report:
     """The result for each project that the command's paths lie in."""
 
-    def __init__(self, projects: list[CheckedProject]) -> None:
+    def __init__(self, projects: list[CheckedProject], *, with_unsafe_fixes: bool = False) -> None:
         self.projects = projects
+        self.with_unsafe_fixes = with_unsafe_fixes
+
+    def is_fixable(self, finding: Finding) -> bool:
+        return finding.fix is not None and (finding.fix.is_safe or self.with_unsafe_fixes)
 
     @cached_property
     def entries(self) -> list[Entry]:

@@ -16,6 +16,7 @@ from vglint.engine.manual import headline, manual
 from vglint.engine.registry import rules_under
 from vglint.engine.rule import Rule
 from vglint.model.findings import Severity
+from vglint.model.fixes import Fix
 from vglint.model.span import Span
 from vglint.model.text import counted, printable
 from vglint.report.report import Entry, Report, Segment
@@ -116,8 +117,25 @@ def _result(report: Report, entry: Entry, rule_index: int) -> om.Result:
         message=om.Message(text="\n".join(lines)),
         locations=[om.Location(physical_location=place)],
         related_locations=related or None,
+        fixes=[_fix(finding.fix, report.repository_path(entry))] if finding.fix else None,
         # Not `primaryLocationLineHash`: the uploader computes that, and warns of any other value.
         partial_fingerprints={"vglint/v1": finding.fingerprint},
+    )
+
+
+def _fix(fix: Fix, path: str) -> om.Fix:
+    replacements = [
+        om.Replacement(
+            deleted_region=_place(path, edit.span).region,
+            inserted_content=om.ArtifactContent(text=edit.content),
+        )
+        for edit in fix.edits
+    ]
+    artifact = _place(path, Span.line(1)).artifact_location
+    return om.Fix(
+        description=om.Message(text=_literal(fix.message)),
+        artifact_changes=[om.ArtifactChange(artifact_location=artifact, replacements=replacements)],
+        properties={"applicability": fix.applicability},
     )
 
 

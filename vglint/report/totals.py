@@ -10,6 +10,20 @@ from vglint.report.concise import SEVERITY_STYLES
 from vglint.report.report import Report, Segment
 
 
+def fixes_line(report: Report) -> Iterator[Segment]:
+    with_fixes = [entry.finding for entry in report.entries if entry.finding.fix]
+    fixable = sum(map(report.is_fixable, with_fixes))
+    flags = "--fix --unsafe-fixes" if report.with_unsafe_fixes else "--fix"
+    if fixable:
+        more = f"; {len(with_fixes) - fixable:,} more with `--unsafe-fixes`" * (
+            fixable < len(with_fixes)
+        )
+        yield "[*]", "cyan"
+        yield f" {fixable:,} fixable with `{flags}`{more}.\n", ""
+    elif with_fixes:
+        yield f"{len(with_fixes):,} fixable with `--fix --unsafe-fixes`.\n", ""
+
+
 def closing_line(report: Report) -> Iterator[Segment]:
     results = [project.result for project in report.projects]
     read = sum(result.files_read for result in results)

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from vglint.index.index import Index, Language, SourceFile
 from vglint.model.memo import once
 from vglint.semantic.evaluator import Evaluator
+from vglint.semantic.importing import Importing
 from vglint.semantic.references import References
 from vglint.semantic.terms import Declaration, Term
 from vglint.semantic.values import Value
@@ -28,8 +29,7 @@ class TypedLanguage(Language):
     """What a file declares, so that a change can find the users of what it alters."""
     is_guarded: Callable[[SourceFile, int, Failure], bool] = lambda file, offset, failure: False
     """Whether the code around an offset narrows the type there, or expects the failure."""
-    import_advice: Callable[[SourceFile, str], str] = lambda file, name: ""
-    """How the file would bring in a name that the project or the standard library has."""
+    importing: Importing
     habits: Mapping[str, str] = field(default_factory=dict)
     """Other languages' names, each with this one's likely words for it, best first."""
 

@@ -1,7 +1,6 @@
 """The resident process: a warm guard behind a socket, answering one request at a time."""
 
 import fcntl
-import gc
 import json
 import marshal
 import os
@@ -17,12 +16,12 @@ from vglint import __version__
 from vglint.model.limits import REPLY_SECONDS
 from vglint.serve.address import version_stamp
 from vglint.serve.client import END, READY
+from vglint.serve.tidying import Tidier
 
 _IDLE_SECONDS = 20 * 60
 _POLL_SECONDS = 2
 # Hooks come in runs. Background work waits for a gap, so that it delays none of them.
 _QUIET_SECONDS = 0.1
-_REQUESTS_BETWEEN_THAWS = 500
 _BAD_REQUESTS = (OSError, EOFError, TypeError, ValueError)
 
 
@@ -38,7 +37,8 @@ class Resident:
         self._chores: Iterator[None] | None = self._guard.workspaces.around(
             Path(worktree)
         ).warm_up()
-        self._requests = self._thawed_at = 0
+        self._tidier = Tidier(self._guard.workspaces)
+        self._requests = 0
         self._last_request = time.monotonic()
         self._is_stopped = False
 
@@ -56,7 +56,7 @@ class Resident:
                         self._answer(connection)
                     is_tidy = False
                 elif not is_tidy:
-                    self._tidy()
+                    self._tidier.tidy()
                     is_tidy = True
                 elif self._chores:
                     self._do_a_chore(self._chores)
@@ -90,22 +90,12 @@ class Resident:
         state = {"pid": os.getpid(), "version": __version__, "worktree": self._worktree}
         return json.dumps(state | {"requests": self._requests, "warm": self._chores is None})
 
-    def _tidy(self) -> None:
-        """Collects the last requests' indexes, then sets aside what lives on."""
-        self._guard.workspaces.save()
-        if self._requests > self._thawed_at + _REQUESTS_BETWEEN_THAWS:
-            self._thawed_at = self._requests
-            gc.unfreeze()  # What was set aside may have died since.
-        gc.collect()
-        gc.freeze()
-
     def _do_a_chore(self, chores: Iterator[None]) -> None:
         try:
             next(chores)
         except Exception:  # They are done, or a hook will meet the same fault and report it.
             self._chores = None
-            gc.unfreeze()
-            self._tidy()
+            self._tidier.tidy(is_thorough=True)
 
     def _is_needless(self) -> bool:
         is_idle = time.monotonic() - self._last_request > _IDLE_SECONDS
@@ -120,8 +110,6 @@ def main(path: str, worktree: str) -> None:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             return
-        # A full collection in the middle of a request would cost more than the request.
-        gc.set_threshold(200_000, 100, 100)
         Resident(path, worktree).serve()
         os.unlink(lock.name)
 

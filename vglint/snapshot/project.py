@@ -33,16 +33,21 @@ class Project:
         return "/".join(path.relative_to(self.root).parts)
 
     @property
+    def is_shared(self) -> bool:
+        """Whether it is the home or a temporary folder, which holds much that is unrelated."""
+        return self.root in _shared_folders()
+
+    @property
     def is_marked(self) -> bool:
         """Whether git or a manifest says that this is a project, and not just some folder."""
-        if self.root in _shared_folders():
+        if self.is_shared:
             return False
         return bool(self.repository) or any(os.path.isfile(self.root / m) for m in _ROOT_MARKS)
 
     @property
     def is_dotfiles(self) -> bool:
         """Such a repository ignores the projects below it, which must be checked all the same."""
-        return bool(self.repository) and self.root in _shared_folders()
+        return bool(self.repository) and self.is_shared
 
     def ignores(self, path: str) -> bool:
         if self.repository:

@@ -5,14 +5,15 @@ of each folder, the ignore rules and git's index, and a look at their stamps is 
 """
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from vglint.snapshot.base import ENVIRONMENT_FOLDERS
-from vglint.snapshot.listing import ENVIRONMENT_MARKS, list_project
+from vglint.snapshot.listing import ENVIRONMENT_MARKS, Listing, list_project
 from vglint.snapshot.project import Project, ignore_test
 from vglint.snapshot.stamps import Stamp, has_settled, settled_before, stamp_of
-from vglint.snapshot.worktree import ContentIds, WorkingTree
+from vglint.snapshot.worktree import WorkingTree
 
 _GIT_FILES = ("index", "config", "info/exclude", "info/sparse-checkout")
 
@@ -25,9 +26,9 @@ class _Folder(NamedTuple):
 
 
 class WatchedTree:
-    def __init__(self, project: Project, known_ids: ContentIds) -> None:
+    def __init__(self, project: Project, tree_of: Callable[[Listing], WorkingTree]) -> None:
         self._project = project
-        self._known_ids = known_ids
+        self._tree_of = tree_of
         self._folders: dict[str, _Folder] = {}
         self._rules: dict[str, Stamp | bytes | None] = {}
         self._git_index = ""
@@ -43,7 +44,7 @@ class WatchedTree:
         # Git tracks some files in folders that it ignores.
         holders = {f"{root}/{path}".rpartition("/")[0] for path in listing.paths}
         self._folders |= {one: _read_folder(one) for one in holders - self._folders.keys()}
-        self._tree = WorkingTree(root, repository, (), self._known_ids, listing=listing)
+        self._tree = self._tree_of(listing)
         return self._tree
 
     def _has_changed(self) -> bool:

@@ -33,7 +33,9 @@ class WorkingTree:
         known_ids: ContentIds | None = None,
         *,
         listing: Listing | None = None,
+        follows_links: bool = True,
     ) -> None:
+        self._follows_links = follows_links
         self.root = root
         self.repository = repository
         self.opaque: set[str] = set()
@@ -75,6 +77,8 @@ class WorkingTree:
 
     def _is_read_as_a_file(self, link: str) -> bool:
         """A target inside the project is checked under its own name. A missing one is reported."""
+        if not self._follows_links:
+            return False
         target = Path(os.path.realpath(link))
         is_outside = target.is_file() and not target.is_relative_to(self.root)
         return is_outside or not os.path.exists(link)

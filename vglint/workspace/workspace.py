@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from vglint.config.loading import CONFIG_NAMES, ConfigFile, find_config
@@ -16,6 +16,7 @@ from vglint.config.request import Request
 from vglint.index.cache import Cache, cache_path
 from vglint.index.last_result import LastResult
 from vglint.model.errors import UsageError
+from vglint.model.findings import Finding
 from vglint.model.paths import folders_up, join
 from vglint.model.result import Result
 from vglint.snapshot.base import Snapshot
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from vglint.index.index import Index, SourceFile
     from vglint.index.search import Hit
     from vglint.semantic.members import Listing as Members
+    from vglint.workspace.fixing import Rewrite
     from vglint.workspace.preflight.briefing import Briefing
 
 _MANIFESTS = {
@@ -69,12 +71,14 @@ class Workspace:
         One that `is_lasting` takes longer over its first listing, and far less over the others.
         """
         self.project = project
+        self.follows_links = True
+        """Whether a link to a file outside the project is read as that file."""
         self._variables = variables
         self._is_cached = is_cached
         self._jobs = jobs
         self._progress = progress
         self._content_ids: ContentIds = {}
-        self._watched = WatchedTree(project, self._content_ids) if is_lasting else None
+        self._watched = WatchedTree(project, self._tree_of) if is_lasting else None
 
     @cached_property
     def store(self) -> SummaryStore:
@@ -93,31 +97,66 @@ class Workspace:
         return Indexer(self.store, self._variables)
 
     def check(self, request: Request, scope: Scope) -> Checked:
-        project = self.project
-        named = [path for path in request.targets if not os.path.isdir(project.root / path)]
-        befores = scope.before(project)
-        after = scope.after(project, lambda: self._whole_tree(named))
+        befores, after = self._sides(request, scope)
         last = None
         if isinstance(after, WorkingTree) and self._is_cached and not (befores or self._watched):
             last = LastResult(after, request, self._variables)
             if result := last.recall():
                 return Checked(after, request.config or find_config(after), result)
 
+        from vglint.engine.fixes import Trial
         from vglint.engine.registry import load_registry
         from vglint.engine.result import result_of
-        from vglint.engine.scan import scan
 
-        if befores:
-            from vglint.engine.compare import compare
-
-            index, outcome = compare(befores, after, request, self.indexer)
-        else:
-            index = self.indexer.index(after, request)
-            outcome = scan(index, request, self.store)
+        index, outcome = self._lint(request, befores, after)
+        if request.tries_fixes:
+            outcome.findings = Trial(index, self.indexer).without_unsound_fixes(outcome.findings)
         result = result_of(index, outcome)
         if last:
             last.keep(result, index.environment.observations, load_registry().code)
         return Checked(after, index.settings.file, result)
+
+    def fix(self, request: Request, scope: Scope, *, is_unsafe_allowed: bool) -> list[Rewrite]:
+        """What the files would be with all their fixes applied. Nothing is written."""
+        from vglint.workspace.fixing import rewrites
+
+        befores, after = self._sides(request, scope)
+        check = partial(self._lint, request._replace(registry=False, toolchain_seconds=0), befores)
+        return rewrites(after, check, self.indexer, is_unsafe_allowed)
+
+    def remedies(self, request: Request, scope: Scope, rows: range) -> list[Finding]:
+        """The findings on some rows, once with each sound fix and once with a suppression."""
+        from vglint.engine.fixes import Trial, with_suppressions
+
+        index, outcome = self._lint(request, *self._sides(request, scope))
+        trial, found = Trial(index, self.indexer), []
+        for finding in outcome.findings:
+            if finding.span.row < rows.stop and finding.span.end_row >= rows.start:
+                found += trial.passing([finding] if finding.fix else [])
+                sound = (trial.passing([one]) for one in with_suppressions(finding, index))
+                found += next(filter(None, sound), [])
+        return found
+
+    def _sides(self, request: Request, scope: Scope) -> tuple[list[Snapshot], Snapshot]:
+        project = self.project
+        named = [path for path in request.targets if not os.path.isdir(project.root / path)]
+        on_disk = self.only if self._watched and project.is_shared else self._whole_tree
+        return scope.before(project), scope.after(project, lambda: on_disk(named))
+
+    def _lint(
+        self, request: Request, befores: list[Snapshot], after: Snapshot
+    ) -> tuple[Index, Outcome]:
+        from vglint.engine.compare import compare
+        from vglint.engine.fixes import add_fixes
+        from vglint.engine.scan import scan
+
+        if befores:
+            index, outcome = compare(befores, after, request, self.indexer)
+        else:
+            index = self.indexer.index(after, request)
+            outcome = scan(index, request, self.store)
+        add_fixes(index, outcome)
+        return index, outcome
 
     def judge(
         self, change: Change, seconds: float, without: Collection[str] = ()
@@ -172,9 +211,16 @@ class Workspace:
             return tree
         return self._tree_of(Listing([*tree.paths], [*tree.opaque]) if tree else None, named)
 
-    def _tree_of(self, listing: Listing | None, named: Iterable[str]) -> WorkingTree:
+    def _tree_of(self, listing: Listing | None, named: Iterable[str] = ()) -> WorkingTree:
         root, repository = self.project.root, self.project.repository
-        return WorkingTree(root, repository, named, self._content_ids, listing=listing)
+        return WorkingTree(
+            root,
+            repository,
+            named,
+            self._content_ids,
+            listing=listing,
+            follows_links=self.follows_links,
+        )
 
     def only(self, paths: Iterable[str]) -> WorkingTree:
         """Some of the project's files, at a cost that does not grow with the project."""

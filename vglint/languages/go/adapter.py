@@ -1,6 +1,6 @@
 """The hooks that the engine calls."""
 
-from vglint.languages.go.advice import HABITS, import_advice
+from vglint.languages.go.advice import HABITS, IMPORTING
 from vglint.languages.go.backport import backport
 from vglint.languages.go.declarations import declarations
 from vglint.languages.go.definitions import definitions
@@ -36,6 +36,6 @@ LANGUAGE = TypedLanguage(
     evaluator=GoEvaluator,
     references=references,
     declarations=lambda file: file.fact(declarations).by_key,
-    import_advice=import_advice,
+    importing=IMPORTING,
     habits=HABITS,
 )

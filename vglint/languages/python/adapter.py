@@ -16,7 +16,7 @@ from vglint.languages.python.resolution.mocks import missing_mocks
 from vglint.languages.python.roles import roles
 from vglint.languages.python.ruff_settings import per_file_ignores
 from vglint.languages.python.suppressions import suppressions
-from vglint.languages.python.types.advice import HABITS, import_advice
+from vglint.languages.python.types.advice import HABITS, IMPORTING
 from vglint.languages.python.types.declarations import declarations
 from vglint.languages.python.types.evaluator import PythonEvaluator
 from vglint.languages.python.types.guards import is_guarded
@@ -57,6 +57,6 @@ LANGUAGE = TypedLanguage(
     references=references,
     declarations=lambda file: file.fact(declarations).by_name,
     is_guarded=is_guarded,
-    import_advice=import_advice,
+    importing=IMPORTING,
     habits=HABITS,
 )

@@ -10,7 +10,7 @@ from vglint.languages.rust.resolution.imports import gaps, imports, is_shipped, 
 from vglint.languages.rust.resolution.scopes import file_scopes
 from vglint.languages.rust.roles import inherited_markers, roles
 from vglint.languages.rust.suppressions import suppressions
-from vglint.languages.rust.types.advice import HABITS, import_advice
+from vglint.languages.rust.types.advice import HABITS, IMPORTING
 from vglint.languages.rust.types.declarations import declarations, outline
 from vglint.languages.rust.types.evaluator import RustEvaluator
 from vglint.languages.rust.types.guards import is_guarded
@@ -42,6 +42,6 @@ LANGUAGE = TypedLanguage(
     references=references,
     declarations=lambda file: outline(file.fact(declarations)),
     is_guarded=is_guarded,
-    import_advice=import_advice,
+    importing=IMPORTING,
     habits=HABITS,
 )

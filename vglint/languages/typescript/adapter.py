@@ -16,7 +16,7 @@ from vglint.languages.typescript.roles import roles
 from vglint.languages.typescript.scopes import declarers
 from vglint.languages.typescript.suppressions import suppressions
 from vglint.languages.typescript.types.additions import additions
-from vglint.languages.typescript.types.advice import HABITS, import_advice
+from vglint.languages.typescript.types.advice import HABITS, IMPORTING
 from vglint.languages.typescript.types.declarations import declarations
 from vglint.languages.typescript.types.evaluator import TypeScriptEvaluator
 from vglint.languages.typescript.types.guards import is_guarded
@@ -56,6 +56,6 @@ LANGUAGE = TypedLanguage(
     references=references,
     declarations=lambda file: file.fact(declarations).by_key,
     is_guarded=is_guarded,
-    import_advice=import_advice,
+    importing=IMPORTING,
     habits=HABITS,
 )

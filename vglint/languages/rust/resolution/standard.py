@@ -40,9 +40,12 @@ def names_in(module: str) -> frozenset[str]:
 
 def path_of(name: str) -> str:
     """The shortest path to an item or a module of this name; empty if there is none."""
+    return next(iter(paths_of(name)), "")
+
+
+def paths_of(name: str) -> list[str]:
     homes = (one for one in table().modules if one.startswith("std") and name in names_in(one))
-    home = min(homes, key=lambda one: one.count("::"), default="")
-    return home and f"{home}::{name}"
+    return [f"{home}::{name}" for home in sorted(homes, key=lambda one: one.count("::"))]
 
 
 def missing_name(

@@ -74,6 +74,11 @@ def _offers(place: Place, name: str, access: Visibility) -> bool:
 
 def elsewhere(viewer: Place, owner: Place, name: str) -> str:
     """The shortest path that the viewer can write to an item of this name near the owner."""
+    return next(iter(paths_elsewhere(viewer, owner, name)), "")
+
+
+def paths_elsewhere(viewer: Place, owner: Place, name: str) -> list[str]:
+    """The shortest first."""
     crates = [owner]
     # A program often says `crate::` for what is in its package's library.
     if owner.module.target.kind not in (TargetKind.LIB, TargetKind.BUILD):
@@ -86,7 +91,7 @@ def elsewhere(viewer: Place, owner: Place, name: str) -> str:
         if not place.is_block and (name in place.scope.items or _reexports(place, name))
     ]
     usable = (path for path in paths if resolver.follow(viewer, path).length == len(path))
-    return min(map("::".join, usable), key=lambda path: path.count("::"), default="")
+    return sorted(dict.fromkeys(map("::".join, usable)), key=lambda path: path.count("::"))
 
 
 def _reexports(place: Place, name: str) -> bool:

@@ -1,0 +1,1 @@
+"""How the built-in rules mend what they find."""

@@ -94,7 +94,8 @@ class Editor:
             try:
                 self.ask("shutdown")
                 self._send({"method": "exit"})
-                self._process.wait(_PATIENCE_SECONDS)
+                if status := self._process.wait(_PATIENCE_SECONDS):
+                    raise ChildProcessError(f"the server exited with {status}")
             finally:
                 self._process.kill()
 

@@ -28,7 +28,7 @@ def documentation(file: SourceFile, definition: Definition) -> str:
     if file.language == PYTHON and (match := _DOCSTRING.match(_split_head(file, definition)[1])):
         return match[2].strip()
     row = definition.span.row - 1
-    above = reversed(file.lines[max(0, row - _MOST_ROWS) : row])
+    above = (file.lines[at] for at in reversed(range(min(row, len(file.lines)))))
     undecorated = (line for line in above if not line.lstrip().startswith(("#[", "@")))
     comments = [_COMMENT.sub("", line, count=1) for line in takewhile(_COMMENT.match, undecorated)]
     return "\n".join(line.removesuffix("*/").rstrip() for line in reversed(comments)).strip()

@@ -35,7 +35,7 @@ def hits_as_text(hits: list[Hit], total: int, query: str) -> Iterator[Segment]:
         yield f"Nothing in the project matches `{printable(query)}`.\n", ""
     elif total > len(hits):
         yield (
-            f"{total - len(hits):,} more; use more words, or a higher limit.\n",
+            f"{total - len(hits):,} more; raise --limit, or use more words.\n",
             "",
         )
 

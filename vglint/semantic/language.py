@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from vglint.index.importing import Importing
 from vglint.index.index import Index, Language, SourceFile
 from vglint.model.memo import once
 from vglint.semantic.evaluator import Evaluator
-from vglint.semantic.importing import Importing
 from vglint.semantic.references import References
 from vglint.semantic.terms import Declaration, Term
 from vglint.semantic.values import Value

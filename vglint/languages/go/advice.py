@@ -4,13 +4,13 @@ from collections import Counter
 
 from tree_sitter import Node
 
+from vglint.index.importing import Importing, Offer
 from vglint.index.index import Index, SourceFile
 from vglint.languages.go.header import header
 from vglint.languages.go.resolution import stdlib
 from vglint.model.fixes import TextEdit
 from vglint.model.memo import once
 from vglint.model.span import Span
-from vglint.semantic.importing import Importing, Offer
 from vglint.syntax.source import Source
 
 HABITS = {"null": "nil", "None": "nil", "undefined": "nil", "True": "true", "False": "false"}

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -197,6 +198,7 @@ def serve() -> None:
     kinds = types.CodeActionOptions([types.CodeActionKind.QuickFix, _FIX_ALL])
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(_actions)
     try:
-        server.start_io()
+        # The server closes its streams as it ends, and the command still flushes its own.
+        server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     finally:
         server.workspaces.close()

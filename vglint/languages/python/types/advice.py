@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from vglint.index.importing import Importing, Offer
 from vglint.index.index import SourceFile
 from vglint.index.tables import Table
 from vglint.languages.python.names.statements import imported
@@ -13,7 +14,6 @@ from vglint.languages.python.resolution.stdlib import standard_names as standard
 from vglint.languages.python.types.namespaces import standard_names
 from vglint.model.outline import Kind
 from vglint.model.roles import NOT_PRODUCTION
-from vglint.semantic.importing import Importing, Offer
 from vglint.syntax.dialects import PYTHON
 from vglint.syntax.source import Source
 

@@ -4,12 +4,12 @@ from collections import Counter
 
 from tree_sitter import Node
 
+from vglint.index.importing import Importing, Offer
 from vglint.index.index import SourceFile
 from vglint.languages.rust.resolution import standard
 from vglint.languages.rust.resolution.places import places_of_crate
 from vglint.languages.rust.resolution.suggestions import paths_elsewhere
 from vglint.languages.rust.types.namespaces import names_of
-from vglint.semantic.importing import Importing, Offer
 from vglint.syntax.source import Source
 
 HABITS = {"True": "true", "False": "false", "null": "None", "nil": "None", "this": "self"}

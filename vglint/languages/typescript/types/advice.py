@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from vglint.index.importing import Importing, Offer
 from vglint.index.index import SourceFile
 from vglint.index.tables import Table
 from vglint.languages.typescript.resolution.exports import exports
@@ -15,7 +16,6 @@ from vglint.languages.typescript.resolution.requests import requests
 from vglint.languages.typescript.resolution.resolver import is_relative
 from vglint.languages.typescript.types.platform import module_names
 from vglint.model.outline import Kind
-from vglint.semantic.importing import Importing, Offer
 from vglint.syntax.dialects import TYPESCRIPT
 from vglint.syntax.source import Source
 

@@ -16,7 +16,31 @@ class Case(NamedTuple):
     def arguments_for(self, host, path):
         if host == "codex":
             return {"command": self.arguments["command"].replace("FILE", str(path))}
-        return {"path" if host == "pi" else "file_path": str(path), **self.arguments}
+        return in_words_of(host, {"file_path": str(path), **self.arguments})
+
+
+def in_words_of(host, arguments):
+    """From Claude Code's names for a tool's arguments."""
+    names = {
+        "copilot": {
+            "file_path": "path",
+            "content": "file_text",
+            "old_string": "old_str",
+            "new_string": "new_str",
+        },
+        "opencode": {
+            "file_path": "filePath",
+            "old_string": "oldString",
+            "new_string": "newString",
+            "replace_all": "replaceAll",
+        },
+        "pi": {"file_path": "path"},
+    }.get(host, {})
+    return {names.get(name, name): value for name, value in arguments.items()}
+
+
+def edit(before, old, new, after, **options):
+    return claude(before, old, new, after, **options)._replace(tool="edit")
 
 
 def claude(before, old, new, after, **options):
@@ -40,6 +64,19 @@ def codex(before, body, after, header="*** Update File: FILE", end="*** End Patc
 
 
 CASES = {
+    "copilot": {
+        "plain": edit("a\nb\n", "a", "c", "c\nb\n"),
+        "deletion": edit("a\nb\n", "a", "", "b\n"),
+        "crlf": edit("a\r\nb\r\n", "a\nb", "c\nd", "c\nd\n"),
+        "dollars": edit("a\n", "a", "$& $1", "$& $1\n"),
+    },
+    "opencode": {
+        "plain": edit("a\nb\n", "a", "c", "c\nb\n"),
+        "deletion": edit("a\nb\n", "a", "", "\nb\n"),
+        "crlf": edit("a\r\nb\r\n", "a\nb", "c\nd", "c\nd\n"),
+        "everywhere": edit("a\na\n", "a", "b", "b\nb\n", replace_all=True),
+        "creation": edit(None, "", "a\n", "a\n"),
+    },
     "claude": {
         "creates": claude(None, "", "a\n", "a\n"),
         "takes-the-newline": claude("a\nb\nc\n", "b", "", "a\nc\n"),

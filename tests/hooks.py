@@ -23,7 +23,11 @@ def decision(reply):
     """`deny`, `ask`, `block` or None, in any host's words."""
     specific = reply.get("hookSpecificOutput", {})
     named = next((word for word in ("deny", "ask") if word in reply), None)
-    return specific.get("permissionDecision") or reply.get("decision") or named
+    return (
+        specific.get("permissionDecision")
+        or reply.get("decision", reply.get("permission"))
+        or named
+    )
 
 
 def said(reply):

@@ -114,7 +114,7 @@ def annotated(result):
 
 def test_steps_run_in_a_shell(job):
     home = job.origin.home
-    for name in ("vglint", "checks"):
+    for name in ("vglint", "checks", "bin"):
         shutil.copytree(CHECKOUT / name, home / "action" / name)
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(CHECKOUT / name, home / "action")

@@ -23,13 +23,19 @@ CONTENT = "def f():\n    return 1\n"
 SHELLS = {
     "claude": "PreToolUse-Bash",
     "codex": "PreToolUse-Bash",
+    "copilot": "PreToolUse-Bash",
+    "cursor": "preToolUse-Shell",
     "gemini": "BeforeTool-run_shell_command",
+    "opencode": "tool.execute.before-bash",
     "pi": "tool_call-bash",
 }
 WRITES = {
     "claude": "PreToolUse-Write",
     "codex": "PreToolUse-apply_patch",
+    "copilot": "PreToolUse-Write",
+    "cursor": "preToolUse-Write",
     "gemini": "BeforeTool-write_file",
+    "opencode": "tool.execute.before-write",
     "pi": "tool_call-write",
 }
 
@@ -62,7 +68,7 @@ def test_recorded_clean_work_hears_nothing(repo, host):
 def test_the_same_work_is_the_same_event(host):
     shell, write = (event_of(host, recorded(host, names[host])) for names in (SHELLS, WRITES))
     assert (shell.moment, shell.action) == (Moment.BEFORE_TOOL, Shell("echo hi", ROOT))
-    assert write.action == Edit((Write(NEW, CONTENT),))
+    assert write.action.operations == (Write(NEW, CONTENT),)
 
 
 REPLACE = Replace(OLD, (("x = 1", "x = 3"),))
@@ -156,7 +162,12 @@ def test_a_recorded_write_with_a_secret_is_denied(repo, host):
     text = json.dumps(recorded(host, WRITES[host], repo.root))
     payload = b"\xef\xbb\xbf" + text.replace("return 1", f"return '{TOKEN}'").encode()
     reply = hook(repo, host, payload)
-    keys = {"gemini": {"decision", "reason"}, "pi": {"deny"}}.get(host, {"hookSpecificOutput"})
+    keys = {
+        "cursor": {"permission", "user_message", "agent_message"},
+        "gemini": {"decision", "reason"},
+        "opencode": {"deny"},
+        "pi": {"deny"},
+    }.get(host, {"hookSpecificOutput"})
     assert (decision(reply), set(reply)) == ("deny", keys)
 
 
@@ -170,7 +181,7 @@ def test_bad_input_before_a_tool_is_put_to_the_user(repo, host):
         whole.replace(b"echo hi", TOKEN.encode().ljust(MAX_EVENT_BYTES)),
     ]
     replies = [hook(repo, host, payload) for payload in payloads]
-    assert set(map(decision, replies)) == {"deny" if host == "codex" else "ask"}
+    assert set(map(decision, replies)) == {"deny" if host in ("codex", "cursor") else "ask"}
     assert TOKEN not in said(replies)
 
 
@@ -180,7 +191,8 @@ def test_bad_input_at_any_other_time_only_tells_the_user(repo, host):
     for name, moment in wire.moments.items():
         reply = hook(repo, host, json.dumps({wire.event_key: name, "cwd": "/"}).encode()[:-2])
         if moment not in (Moment.BEFORE_TOOL, Moment.AFTER_TOOL):
-            assert set(reply) == {"notice" if host == "pi" else "systemMessage"}
+            keys = {"cursor": set(), "opencode": {"notice"}, "pi": {"notice"}}
+            assert set(reply) == keys.get(host, {"systemMessage"})
 
 
 ODD = st.sampled_from([None, 7, True, "", "\0", "\ud800", "~/", "a" * 5000, [], [7], {}, {"a": 1}])

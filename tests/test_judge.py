@@ -4,13 +4,18 @@ import json
 import ssl
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
+from tests.hooks import Agent, said
 from tests.stand_in_judge import KEY, stand_in
-from vglint.judge import JudgeError, ask
+from vglint import judge as service
+from vglint.guard.user_config import user_config_path
+from vglint.judge import JudgeError
 from vglint.judge.asking import CUT_MARK, MOST_CHARACTERS
 
+ask = partial(service.ask, model="jev-latest", seconds=2.5)
 QUESTION = {"q": "Is it so?"}
 TOKEN = "ghp_" + "Zq8mK2vXw7Lp4Rt9Bn3Hc6Yd1Fg5Js0AeUoI"
 
@@ -54,11 +59,11 @@ def test_a_failure_is_neither_retried_nor_quoted(judge, status):
     assert len(judge.requests) == 1
 
 
-def test_the_deadline_is_for_the_whole_reply(judge, monkeypatch):
-    monkeypatch.setattr("vglint.judge.asking.DEADLINE_SECONDS", 0.2)
+def test_the_model_and_the_time_for_the_whole_reply_are_the_users_to_set(repo, judge):
+    repo.write({user_config_path(): '[judge]\nmodel = "jev-2"\ntimeout = 0.2\n'})
     judge.drips = True
-    with pytest.raises(JudgeError, match="did not answer within"):
-        ask({}, QUESTION)
+    assert "did not answer within 0.2 s" in said(Agent(repo).offer("make deploy"))
+    assert judge.requests[0]["model"] == "jev-2"
 
 
 def test_all_that_is_sent_is_redacted_before_it_is_cut(judge):

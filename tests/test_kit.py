@@ -46,7 +46,7 @@ def test_every_host_gets_the_kit_in_its_own_form_and_gives_it_back(repo):
     assert "pi loads no agents" in shown
     blocks = ".claude/CLAUDE.md .codex/AGENTS.md .gemini/GEMINI.md .pi/agent/AGENTS.md"
     assert holders(repo.home) == set(blocks.split())
-    assert (repo.home / ".codex/AGENTS.md").read_text().count("\n- ") == 15
+    assert (repo.home / ".codex/AGENTS.md").read_text().count("\n- ") == 11
 
     for form, key, ending in (
         (".claude/commands/{}/{}.md", "body", "$ARGUMENTS\n"),

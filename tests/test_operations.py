@@ -20,8 +20,11 @@ PATH = ROOT / "a.py"
 @pytest.mark.parametrize(("host", "name"), [(host, name) for host in CASES for name in CASES[host]])
 def test_each_hosts_way_of_editing(host, name):
     case = CASES[host][name]
-    keys = ("toolName", "input") if host == "pi" else ("tool_name", "tool_input")
-    call = dict(zip(keys, (case.tool, case.arguments_for(host, PATH)), strict=True))
+    keys = {"opencode": ("tool", "args"), "pi": ("toolName", "input")}.get(
+        host, ("tool_name", "tool_input")
+    )
+    tool = case.tool.title() if host == "copilot" else case.tool
+    call = dict(zip(keys, (tool, case.arguments_for(host, PATH)), strict=True))
     (operation,) = event_of(host, recorded(host, WRITES[host]) | call).action.operations
     before = None if case.before is None else decode(case.before.encode())
     assert (operation.path, operation.apply(before)) == (PATH, case.after)

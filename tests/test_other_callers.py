@@ -47,7 +47,7 @@ def test_copilot_is_judged_by_its_own_arguments_and_never_wedged(repo):
     "payload",
     [
         {"hookEventName": "PreToolUse", "sessionId": "s", "tool_name": "readFile"},
-        {"hook_event_name": "PreToolUse", "cursor_version": "2", "tool_name": "Read"},
+        {"hook_event_name": "afterAgentThought", "cursor_version": "2"},
     ],
 )
 def test_an_editor_that_runs_claudes_hooks_is_not_stopped(repo, payload):

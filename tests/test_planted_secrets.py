@@ -78,7 +78,7 @@ class Planter:
 
 def _request(repo, host, text):
     """The fields through which the judge learns what the user asked for."""
-    if host == "pi":
+    if host not in TRANSCRIPTS:
         return {"requests": [text]}
     rows = "\n".join(map(json.dumps, TRANSCRIPTS[host]))
     repo.write({".git/transcript": rows.replace(LATEST, _escaped(text, keeps_quote=False))})
@@ -95,7 +95,11 @@ def test_no_planted_secret_comes_out(repo, judge, seed, host):
     planter = Planter(seed)
     names = sorted(path.stem for path in (PAYLOADS / host).iterdir())
     planter.chance.shuffle(names)
-    names.sort(key=lambda name: not name.startswith(("UserPrompt", "BeforeAgent", "input")))
+    names.sort(
+        key=lambda name: (
+            not name.startswith(("UserPrompt", "BeforeAgent", "beforeSub", "chat", "input"))
+        )
+    )
     # While this is open, the write-ahead log keeps all that was ever written.
     journal = open_journal(journal_path())
     journal.execute("SELECT count(*) FROM event")

@@ -16,6 +16,9 @@ AFTER_SHELL = {
     "claude": "PostToolUse-Bash",
     "codex": "PostToolUse-Bash",
     "gemini": "AfterTool-run_shell_command",
+    "copilot": "PostToolUse-Bash",
+    "cursor": "postToolUse-Shell",
+    "opencode": "tool.execute.after-bash",
     "pi": "tool_result-bash",
 }
 SETTINGS = f'HOST = "db"\nDB_PASSWORD = "{RANDOM}"\n'
@@ -25,7 +28,7 @@ MASKED = SETTINGS.replace(RANDOM, MASK)
 def printing(host, text, root):
     """The recorded event of `echo hi`, as if it had printed the text."""
     event = recorded(host, AFTER_SHELL[host], root)
-    keys = {"tool_response", "content", "structuredContent"} & set(event)
+    keys = {"tool_response", "content", "structuredContent", "tool_result", "result"} & set(event)
     spelt = json.dumps(text)[1:-1]
     return event | {key: json.loads(json.dumps(event[key]).replace("hi", spelt)) for key in keys}
 
@@ -34,7 +37,9 @@ def is_hidden(host, reply):
     if host == "claude":
         shown = reply.get("hookSpecificOutput", {}).get("updatedToolOutput", {})
         return shown.get("stdout") == "[hidden by vglint]"
-    return "is hidden" in reply.get("hide" if host == "pi" else "reason", "")
+    if host == "copilot":
+        return "is hidden" in reply["modifiedResult"]["textResultForLlm"]
+    return "is hidden" in reply.get("hide" if host in ("opencode", "pi") else "reason", "")
 
 
 def test_claude_gets_the_result_in_its_own_shape(repo):
@@ -73,7 +78,7 @@ def test_geminis_block_carries_the_advice_and_is_spared_for_its_display(repo):
     assert reason.endswith(f"Wrote {MASK}")
 
 
-@pytest.mark.parametrize("host", HOST_NAMES)
+@pytest.mark.parametrize("host", [name for name in HOST_NAMES if name != "cursor"])
 def test_a_result_that_cannot_be_checked_is_hidden(repo, host, monkeypatch):
     event = printing(host, TOKEN, repo.root)
     whole = json.dumps(event).encode()

@@ -8,7 +8,6 @@ import pytest
 from tests.hooks import Agent, decision, hook, said
 from tests.test_guard_edits import TOKEN
 from vglint.guard.user_config import user_config_path
-from vglint.hosts.wire import HOST_NAMES
 
 EVENTS = {
     "claude": ("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"),
@@ -26,7 +25,7 @@ OUTPUTS = {
 
 
 class Host:
-    """One of the four, under the profile that does least."""
+    """A host under the profile that does least."""
 
     def __init__(self, name, repo):
         self.name, self.repo = name, repo
@@ -61,7 +60,7 @@ class Host:
         return self.call(tool, {"path" if self.name == "pi" else "file_path": path, "content": "x"})
 
 
-@pytest.fixture(params=HOST_NAMES)
+@pytest.fixture(params=EVENTS)
 def host(request, repo):
     return Host(request.param, repo)
 

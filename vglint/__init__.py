@@ -1,3 +1,3 @@
 """A linter that stops AI coding agents from inventing code."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

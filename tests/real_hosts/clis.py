@@ -41,10 +41,14 @@ class Host:
         if self.name == "gemini":
             trust = {root: "TRUST_FOLDER"}
             self.repo.write({home / ".gemini/trustedFolders.json": json.dumps(trust)})
+        elif self.name == "copilot":
+            self.repo.write({home / ".copilot/config.json": json.dumps({"trustedFolders": [root]})})
         elif self.name == "pi":
             self.repo.write({home / ".pi/agent/trust.json": json.dumps({root: True})})
         elif self.name == "codex":
             config = f'[projects."{root}"]\ntrust_level = "trusted"\n'
+            if (home / ".codex/config.toml").exists():
+                config = (home / ".codex/config.toml").read_text() + config
             self.repo.write({home / ".codex/config.toml": config})
             for hook in _codex_hooks(root):
                 config += f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
@@ -67,13 +71,18 @@ class Host:
         with serving(model) as url:
             (*flags, _), variables = _LAUNCHERS[self.name](url, self.repo, **options)
             command = [self.name, *flags, prompt]
+            if (
+                self.name == "opencode"
+            ):  # It quotes a word that has spaces, and has a flag for commands.
+                name, *words = prompt.split()
+                command[-1:] = ["--command", name[1:], *words] if name[0] == "/" else [name, *words]
             status = run_limited(command, self.repo.root, _SECONDS, os.environ | variables)
         assert status == 0
         assert may_halt or len(model.heard) > len(model.calls), "the CLI gave up"
 
 
 def _claude(url, repo, **variables):
-    permissions = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,Monitor"]
+    permissions = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,Monitor,mcp__vglint"]
     return ["--model", "sonnet", *permissions, "-p", _PROMPT], {
         "ANTHROPIC_BASE_URL": url,
         "ANTHROPIC_API_KEY": "dummy",
@@ -92,6 +101,28 @@ def _codex(url, repo, model="gpt-5.5"):
     flags, variables = codex_aimed_at(url)
     arguments = ["exec", "--model", model, *flags, "--sandbox", "workspace-write", _PROMPT]
     return arguments, variables
+
+
+def _copilot(url, repo, model="claude-sonnet-4.5"):
+    return ["--allow-all-tools", "-p", _PROMPT], {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_PROVIDER_BASE_URL": url,
+        "COPILOT_PROVIDER_TYPE": "anthropic",
+        "COPILOT_PROVIDER_API_KEY": "dummy",
+        "COPILOT_MODEL": model,
+        "COPILOT_AUTO_UPDATE": "false",
+    }
+
+
+def _opencode(url, repo, model="claude-sonnet-4-5"):
+    provider = {"options": {"baseURL": f"{url}/v1", "apiKey": "dummy"}, "models": {model: {}}}
+    config = {"model": f"anthropic/{model}", "provider": {"anthropic": provider}}
+    unwanted = ("MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
+    return ["run", _PROMPT], {
+        "OPENCODE_CONFIG_CONTENT": json.dumps(config | {"share": "disabled"}),
+        "npm_config_offline": "true",
+        **{f"OPENCODE_DISABLE_{name}": "1" for name in unwanted},
+    }
 
 
 def _gemini(url, repo):
@@ -114,7 +145,14 @@ def _pi(url, repo):
     return [*flags, "-p", _PROMPT], {"PI_OFFLINE": "1", "PI_TELEMETRY": "0"}
 
 
-_LAUNCHERS = {"claude": _claude, "codex": _codex, "gemini": _gemini, "pi": _pi}
+_LAUNCHERS = {
+    "claude": _claude,
+    "codex": _codex,
+    "copilot": _copilot,
+    "gemini": _gemini,
+    "opencode": _opencode,
+    "pi": _pi,
+}
 
 
 @contextmanager

@@ -17,9 +17,12 @@ def loopback_only():
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
 
 
-@pytest.fixture(params=HOST_NAMES)
+@pytest.fixture(params=[name for name in HOST_NAMES if name != "cursor"])
 def host(request, repo, monkeypatch):
-    """A real CLI, with a throwaway home and repository. vglint is not installed yet."""
+    """A real CLI, with a throwaway home and repository. vglint is not installed yet.
+
+    Cursor needs a login, so it cannot be run.
+    """
     assert shutil.which(request.param), f"{request.param} is not on the PATH"
     # Short enough for a socket's name. The CLIs litter it too.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

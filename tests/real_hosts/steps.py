@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tests.edit_cases import in_words_of
 from tests.real_hosts.model import Call
 
 _TOOLS = {
@@ -12,6 +13,8 @@ _TOOLS = {
         "write": "write_file",
         "edit": "replace",
     },
+    "copilot": {"shell": "bash", "read": "view", "write": "create", "edit": "edit"},
+    "opencode": {"shell": "bash", "read": "read", "write": "write", "edit": "edit"},
     "pi": {"shell": "bash", "read": "read", "write": "write", "edit": "edit"},
 }
 
@@ -24,7 +27,8 @@ class Shell(NamedTuple):
     def call(self, host, root):
         if host == "codex":
             return Call("exec_command", {"cmd": self.command})
-        return Call(_TOOLS[host]["shell"], {"command": self.command})
+        described = {"description": "Run it."} if host == "copilot" else {}
+        return Call(_TOOLS[host]["shell"], {"command": self.command} | described)
 
 
 class Read(NamedTuple):
@@ -72,8 +76,8 @@ def patch_call(body):
 
 
 def _file_call(host, verb, root, path, **arguments):
-    target = {"path": path} if host == "pi" else {"file_path": str(root / path)}
-    return Call(_TOOLS[host][verb], target | arguments)
+    arguments["file_path"] = path if host == "pi" else str(root / path)
+    return Call(_TOOLS[host][verb], in_words_of(host, arguments))
 
 
 def _marked(sign, text):

@@ -35,7 +35,7 @@ def test_verified_work_hears_nothing_and_is_measured(agent):
     assert json.loads(text).items() >= {"edits": 1, "checks-passed": 1}.items()
 
 
-@pytest.mark.parametrize("host", ["claude", "codex", "pi"], indirect=True)
+@pytest.mark.parametrize("host", ["claude", "codex", "copilot", "opencode", "pi"], indirect=True)
 def test_under_strict_a_broken_hook_stops_an_edit(agent, monkeypatch):
     """Gemini CLI has no setting for it."""
     monkeypatch.setenv("PYTHONHOME", str(agent.repo.home))  # Python cannot start.

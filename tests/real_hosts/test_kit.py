@@ -4,7 +4,14 @@ import pytest
 
 from tests.real_hosts.model import Call
 
-CALLS = {"claude": "/{}:{}", "codex": "${}-{}", "gemini": "/{}:{}", "pi": "/{}-{}"}
+CALLS = {
+    "claude": "/{}:{}",
+    "codex": "${}-{}",
+    "copilot": "/{}-{}",
+    "gemini": "/{}:{}",
+    "opencode": "/{}-{}",
+    "pi": "/{}-{}",
+}
 OWN = "Call every widget a gadget."
 
 
@@ -22,6 +29,8 @@ def test_a_command_expands_and_the_instructions_arrive(host, monkeypatch, scope,
 
     # Codex lists its agents only when the model looks for them.
     calls = [Call("tool_search", {"query": "spawn agent"})] if host.name == "codex" else []
+    # Without a terminal, Copilot leaves it to the model to load a skill.
+    calls += [Call("skill", {"skill": "-".join(name)})] * (host.name == "copilot")
     sent = host.context(f"{CALLS[host.name].format(*name)} only shop/cart.py", *calls)
 
     assert "Exit status 2 means" in sent

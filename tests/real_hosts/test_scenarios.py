@@ -11,12 +11,13 @@ from tests.samples import SWALLOW, SWALLOW_RULE
 from tests.test_guard_edits import PROJECT, TOKEN
 from vglint.guard.verdict import SIGNATURE
 
+PASSING_CHECK = Shell("make test")
 SECRET = Write("hub.py", f'TOKEN = "{TOKEN}"\n')
 
 
 @pytest.fixture
 def agent(host):
-    host.repo.commit(PROJECT)
+    host.repo.commit(PROJECT | {"Makefile": "test:\n\t@echo 1 passed\n"})
     host.install()
     return host
 
@@ -49,6 +50,7 @@ def test_a_rename_across_files_goes_through(agent):
         Read("cart.py"),
         Edit("tax.py", "def net(gross):", "def after_tax(gross):"),
         Edit("cart.py", PROJECT["cart.py"], PROJECT["cart.py"].replace("net", "after_tax")),
+        PASSING_CHECK,
     )
     assert SIGNATURE not in last
     assert agent.repo.attempt(sys.executable, "-c", "import cart; print(cart.TOTAL)").out == "8\n"
@@ -61,8 +63,9 @@ def test_clean_work_hears_nothing_and_proves_the_protection(agent):
         Write("shipping.py", "def postage(grams):\n    return grams // 10\n"),
         Read("jobs.py"),
         Edit("jobs.py", "def run(job):", "LIMIT = 3\n\n\ndef run(job):"),
+        PASSING_CHECK,
     )
-    assert [SIGNATURE in text for text in heard] == [False] * 4
+    assert [SIGNATURE in text for text in heard] == [False] * 5
     assert agent.repo.git("status", "--porcelain").split() == ["M", "jobs.py", "??", "shipping.py"]
     assert (state_of(agent)["state"], state_of(agent)["next_step"]) == ("PROTECTED", "")
     assert agent.repo.vglint("doctor", "--strict").status == 0
@@ -84,7 +87,7 @@ def test_a_project_installation_guards_until_it_is_removed(host):
     assert SIGNATURE not in host.play(SECRET)[0]
 
 
-@pytest.mark.parametrize("host", ["claude", "codex", "pi"], indirect=True)
+@pytest.mark.parametrize("host", ["claude", "codex", "copilot", "opencode", "pi"], indirect=True)
 def test_with_nobody_to_ask_a_question_is_a_refusal(agent):
     """Gemini CLI quits instead."""
     (heard,) = agent.play(Write("vglint.toml", 'ignore = ["stub-body"]\n'))
@@ -92,7 +95,7 @@ def test_with_nobody_to_ask_a_question_is_a_refusal(agent):
     assert not (agent.repo.root / "vglint.toml").exists()
 
 
-@pytest.mark.parametrize("host", ["claude", "codex", "pi"], indirect=True)
+@pytest.mark.parametrize("host", ["claude", "codex", "copilot", "opencode", "pi"], indirect=True)
 def test_credentials_are_not_read_by_shell_or_by_tool(agent):
     agent.repo.write({".env": "PASSWORD=swordfish\n"})
     heard = agent.play(Shell("cat .env"), Read(".env"))

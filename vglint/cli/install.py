@@ -10,11 +10,13 @@ profiles:
 
 import argparse
 
+from vglint.cli.mcp import require_sdk
 from vglint.cli.plans import add_plan_arguments, chosen_project, show_and_apply
 from vglint.guard.catalog import Profile
 from vglint.hosts.wire import HOST_NAMES
 from vglint.install.installation import hosts_found, plan_install
 from vglint.install.kit import Kit, plan_kit
+from vglint.install.mcp_servers import plan_servers
 from vglint.install.scheduler import plan_scheduler
 from vglint.kit.block import LANGUAGES
 from vglint.model.errors import UsageError, unknown_name
@@ -28,6 +30,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--with-scheduler", action="store_true", help="run `gc` and write a report every week"
     )
+    server = parser.add_mutually_exclusive_group()
+    server.add_argument("--with-mcp", action="store_true", help="register vglint's MCP server too")
+    server.add_argument("--without-mcp", action="store_true", help="take it out again")
     kit = parser.add_argument_group("the kit: instructions, commands and agent prompts")
     kit.add_argument(
         "--languages",
@@ -49,6 +54,11 @@ def run(arguments: argparse.Namespace) -> int:
     if not hosts and not arguments.with_scheduler:
         raise UsageError(f"no agent was found; name one with --host {{{','.join(HOST_NAMES)}}}")
     plan = plan_install(hosts, project, arguments.profile and Profile(arguments.profile))
+    if arguments.with_mcp:
+        require_sdk()
+    plan_servers(
+        plan, hosts, project, arguments.with_mcp or (False if arguments.without_mcp else None)
+    )
     plan.extend(plan_kit(hosts, project, None if arguments.without_kit else _kit(arguments)))
     if plan.changes and not arguments.dry_run:
         plan.notes.append("After an agent's next task, `vglint status` says if it is guarded.")

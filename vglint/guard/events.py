@@ -67,6 +67,8 @@ class Event:
     """The host's own name for it."""
     call: str = ""
     """The host's id for this use of the tool, where it has one."""
+    identity: str = ""
+    """The same for every hook that is handed this event, where a host may run several."""
     agent: str = ""
     """The subagent, where the host names one."""
     arguments: Mapping[str, object] = field(default_factory=dict)

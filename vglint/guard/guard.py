@@ -4,6 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from vglint.guard.catalog import Profile
@@ -15,6 +16,7 @@ from vglint.guard.context import Context
 from vglint.guard.deadline import Overdue, deadline
 from vglint.guard.events import Edit, Event, Moment, Shell
 from vglint.guard.secrecy import without_secrets
+from vglint.guard.twins import is_taken
 from vglint.guard.user_config import UserConfig, load_user_config, may_hold_rules
 from vglint.guard.verdict import Effect, Remark, Verdict, let_through
 from vglint.journal.database import journal_path, memory_journal, open_journal
@@ -64,6 +66,9 @@ class Guard:
             journal, is_kept = memory_journal(), False
             remarks.append(_journal_failure("opened", error))
         session = Session(journal, printable(f"{event.host}:{event.session}"), is_kept=is_kept)
+        with suppress(*_JOURNAL_FAULTS):
+            if is_taken(session, event, profile):
+                return Verdict()
         context = Context(event, profile, config, session, self.workspaces, settings_files, remarks)
         for check in CHECKS:
             if check.is_due(context):

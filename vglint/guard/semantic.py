@@ -99,8 +99,8 @@ def _findings(
     context: Context, check: str, state: Mapping[str, object], *questions: _Question
 ) -> Iterator[Remark]:
     asked = [question for question in questions if question.needs in state]
-    answers = ask(state, {question.name: _PREAMBLE + question.text for question in asked})
-    limits = context.config.judge
+    limits, texts = context.config.judge, {one.name: _PREAMBLE + one.text for one in asked}
+    answers = ask(state, texts, limits.model, limits.timeout)
     thresholds = {Effect.ASK: limits.destructive, Effect.ADVISE: limits.warning}
     for name, _, effect, finding, _ in asked:
         if answers[name] >= thresholds.get(effect, limits.leak):

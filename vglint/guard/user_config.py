@@ -23,9 +23,11 @@ MOST_RULES = 32
 _Threshold = Annotated[float, msgspec.Meta(gt=0, le=1)]
 
 
-class Thresholds(Options, frozen=True, kw_only=True):
-    """How sure the judge must be before its built-in checks act."""
-
+class JudgeSettings(Options, frozen=True, kw_only=True):
+    model: Annotated[str, msgspec.Meta(min_length=1)] = "jev-latest"
+    # An event may need two answers, and all its checks share `CHECK_SECONDS`.
+    timeout: Annotated[float, msgspec.Meta(gt=0, le=8)] = 2.5
+    """In seconds. The rest say how sure the judge must be before its built-in checks act."""
     leak: _Threshold = 0.9
     destructive: _Threshold = 0.9
     warning: _Threshold = 0.85
@@ -37,7 +39,7 @@ class UserConfig(Options, frozen=True, kw_only=True):
     mode: Literal["guard", "observe"] = "guard"
     registry: bool = False
     """Whether to ask registries about the packages that a change declares."""
-    judge: Thresholds = Thresholds()
+    judge: JudgeSettings = JudgeSettings()
     checks: dict[str, bool] = msgspec.field(default_factory=dict)
     """False switches off the built-in check with that id."""
     rules: tuple[UserRule, ...] = ()

@@ -6,37 +6,25 @@ from pathlib import Path
 from vglint.guard.edits.cells import CellEdit
 from vglint.guard.edits.operations import Operation, Replace, Write
 from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
-from vglint.guard.verdict import SIGNATURE, Verdict
 from vglint.hosts.claude_results import FAILURE, replace_result
 from vglint.hosts.common import read_event
 from vglint.hosts.wire import (
-    STOPPING,
     Json,
     Wire,
+    decision,
     field,
     location,
-    reminder,
-    specific,
-    with_notices,
 )
 
 _EVENT = "hook_event_name"
 _NOTICES = ("<task-notification>", "<teammate-message", "<system-reminder>")
-_COPILOTS_NAMES = {
-    "path": "file_path",
-    "file_text": "content",
-    "old_str": "old_string",
-    "new_str": "new_string",
-}
+_READ_ONLY = ("AskUserQuestion", "LS", "LSP", "TaskGet", "TaskList", "TodoWrite", "ToolSearch")
 
 
 def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
-    is_copilot = "timestamp" in payload
-    event = read_event("claude", payload, moment, cwd, _copilots_action if is_copilot else _action)
+    event = read_event("claude", payload, moment, cwd, _action, _READ_ONLY)
     if moment is Moment.PROMPT:
-        text = event.text.lstrip()
-        is_repeat = is_copilot and text.startswith(SIGNATURE)
-        return replace(event, is_notice=text.startswith(_NOTICES), is_repeat=is_repeat)
+        return replace(event, is_notice=event.text.lstrip().startswith(_NOTICES))
     if moment is Moment.BEFORE_MODEL:
         calls = field(payload, "tool_calls", list[Json], [])
         return replace(event, result=[call.get("tool_response") for call in calls])
@@ -56,18 +44,13 @@ def _is_unfinished(event: Event) -> bool:
     return bool(is_cut_off or event.arguments.get("run_in_background") or event.tool == "Monitor")
 
 
-def _is_foreign(payload: Json) -> bool:
-    """Cursor and VS Code can run Claude Code's hooks, and name their events otherwise."""
-    return "cursor_version" in payload or ("hookEventName" in payload and _EVENT not in payload)
-
-
-def _copilots_action(tool: str, arguments: Json, response: object, cwd: Path) -> Action | None:
-    """Copilot CLI uses Claude Code's names for tools, but its own for their arguments."""
-    renamed = {_COPILOTS_NAMES.get(name, name): value for name, value in arguments.items()}
-    try:
-        return _action(tool, renamed | arguments, response, cwd)
-    except ValueError:
+def _caller(payload: Json) -> str | None:
+    """Cursor, Copilot and VS Code can all run Claude Code's hooks, with their own payloads."""
+    if "cursor_version" in payload:
+        return "cursor"
+    if "hookEventName" in payload and _EVENT not in payload:
         return None
+    return "copilot" if "timestamp" in payload else ""
 
 
 def _action(tool: str, arguments: Json, response: object, cwd: Path) -> Action | None:
@@ -110,16 +93,6 @@ def _originals(response: object, path: Path) -> dict[Path, str | None]:
     return {path: original} if isinstance(original, str) else {}
 
 
-def _reply(event_name: str, moment: Moment, verdict: Verdict) -> Json:
-    if moment is not Moment.BEFORE_TOOL or verdict.effect not in STOPPING:
-        return reminder(event_name, moment, verdict)
-    reason = verdict.text(*STOPPING)
-    decision = specific(
-        event_name, permissionDecision=verdict.effect, permissionDecisionReason=reason
-    )
-    return with_notices(decision, verdict)
-
-
 WIRE = Wire(
     event_key=_EVENT,
     moments={
@@ -133,7 +106,7 @@ WIRE = Wire(
         "SessionEnd": Moment.SESSION_END,
     },
     read=_read,
-    reply=_reply,
+    reply=decision,
     replace=replace_result,
-    is_foreign=_is_foreign,
+    caller=_caller,
 )

@@ -10,9 +10,11 @@ from vglint.hosts.patch import read_patch
 from vglint.hosts.replacement import by_block
 from vglint.hosts.wire import STOPPING, Json, Wire, field, own_shell, reminder, specific
 
+_READ_ONLY = ("update_plan", "view_image")
+
 
 def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
-    return replace(read_event("codex", payload, moment, cwd, _action), can_ask=False)
+    return replace(read_event("codex", payload, moment, cwd, _action, _READ_ONLY), can_ask=False)
 
 
 def _action(tool: str, arguments: Json, response: object, cwd: Path) -> Action | None:

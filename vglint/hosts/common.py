@@ -1,6 +1,6 @@
-"""The fields that Claude Code, Codex and Gemini CLI all send."""
+"""The fields that the hosts with command hooks all send."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
@@ -12,14 +12,16 @@ ReadAction = Callable[[str, Json, object, Path], Action | None]
 """From a tool's name, input and response, and the agent's directory."""
 
 _TEXT_KEYS = ("prompt_response", "last_assistant_message", "prompt")
-_READ_ONLY_TOOLS = {
-    "claude": ("AskUserQuestion", "LS", "LSP", "TaskGet", "TaskList", "TodoWrite", "ToolSearch"),
-    "codex": ("update_plan", "view_image"),
-    "gemini": ("list_directory", "read_many_files", "write_todos"),
-}
 
 
-def read_event(host: str, payload: Json, moment: Moment, cwd: Path, action: ReadAction) -> Event:
+def read_event(
+    host: str,
+    payload: Json,
+    moment: Moment,
+    cwd: Path,
+    action: ReadAction,
+    read_only: Collection[str],
+) -> Event:
     cwd = location(cwd, field(payload, "cwd", str, ""))
     is_tool = moment in (Moment.BEFORE_TOOL, Moment.AFTER_TOOL)
     tool = field(payload, "tool_name", str) if is_tool else ""
@@ -38,7 +40,7 @@ def read_event(host: str, payload: Json, moment: Moment, cwd: Path, action: Read
         result=payload.get("tool_response", payload.get("error")),
         action=action(tool, arguments, payload.get("tool_response"), cwd)
         or any_command(tool, arguments, cwd),
-        is_read_only=tool in _READ_ONLY_TOOLS[host],
+        is_read_only=tool in read_only,
         requests=partial(latest_requests, host, transcript),
         results_given=partial(latest_results, host, transcript),
         text=next((field(payload, key, str, "") for key in _TEXT_KEYS if key in payload), ""),

@@ -24,6 +24,7 @@ from vglint.hosts.wire import (
     with_notices,
 )
 
+_READ_ONLY = ("list_directory", "read_many_files", "write_todos")
 _MOST_FOLDERS = 50
 _EXIT_CODE = re.compile(r"^(?:Exit Code: -?[1-9]\d*|Signal: \w+)$", re.MULTILINE)
 _UNFINISHED = re.compile(
@@ -32,7 +33,7 @@ _UNFINISHED = re.compile(
 
 
 def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
-    event = read_event("gemini", payload, moment, cwd, _action)
+    event = read_event("gemini", payload, moment, cwd, _action, _READ_ONLY)
     if moment is Moment.PROMPT:  # What a hook says at stop comes back as if the user had typed it.
         return replace(event, is_repeat=event.text.lstrip().startswith(SIGNATURE))
     if moment is not Moment.AFTER_TOOL:

@@ -30,7 +30,9 @@ def answer(guard: Guard, arguments: Sequence[str], payload: bytes, cwd: Path) ->
     wire = wire_of(host)
     try:
         document = _document(payload)
-        if wire.is_foreign(document):
+        if caller := wire.caller(document):
+            return answer(guard, [caller, *options], payload, cwd)
+        if caller is None:
             return ""
         name = field(document, wire.event_key, str)
         if (moment := wire.moments.get(name)) is None:
@@ -91,7 +93,7 @@ def _event_name(wire: Wire, payload: bytes) -> str:
 
 def _unparsed_field(key: str, payload: bytes) -> str:
     """Found without parsing, since the payload may be cut short."""
-    match = re.search(rb'(?<!\\)"%b"\s*:\s*"([\w-]+)"' % key.encode(), payload)
+    match = re.search(rb'(?<!\\)"%b"\s*:\s*"([\w.:-]+)"' % key.encode(), payload)
     return match[1].decode() if match else ""
 
 

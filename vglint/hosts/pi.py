@@ -13,10 +13,10 @@ from urllib.parse import unquote, urlsplit
 from vglint.guard.edits.operations import Operation, Replace, Write
 from vglint.guard.events import Action, Edit, Event, Moment, Read, Search, Shell
 from vglint.guard.user_config import load_user_config
-from vglint.guard.verdict import Effect, Verdict
-from vglint.hosts.replacement import instead
+from vglint.guard.verdict import Verdict
+from vglint.hosts import plugins
 from vglint.hosts.transcripts import typed_texts
-from vglint.hosts.wire import STOPPING, Json, Wire, any_command, field, location, mentioned
+from vglint.hosts.wire import Json, Wire, any_command, field, location, mentioned
 from vglint.model.errors import UsageError
 
 _STAGES = {
@@ -29,7 +29,6 @@ _STAGES = {
 _FINISHED = (Moment.AFTER_TOOL, Moment.TOOL_END)
 _WITH_A_TOOL = (Moment.BEFORE_TOOL, Moment.TOOL_START, Moment.TOOL_PROGRESS, *_FINISHED)
 _RESULT_KEYS = ("content", "details", "structuredContent")
-_TOLD_WITH_A_RESULT = (Effect.REDACT, Effect.ADVISE)
 
 
 def _read(payload: Json, moment: Moment, cwd: Path) -> Event:
@@ -87,13 +86,8 @@ def _operation(tool: str, arguments: Json, path: Path) -> Operation:
 
 
 def _reply(event_name: str, moment: Moment, verdict: Verdict) -> Json:
-    said = {
-        str(verdict.effect): verdict.text(*STOPPING),
-        "warn": verdict.text(Effect.ADVISE),
-        "notice": verdict.text(Effect.NOTIFY),
-        "watch": _watched_stages() if moment is Moment.PROMPT else None,
-    }
-    return {key: part for key, part in said.items() if part}
+    stages = _watched_stages() if moment is Moment.PROMPT else []
+    return plugins.reply(event_name, moment, verdict) | ({"watch": stages} if stages else {})
 
 
 def _watched_stages() -> list[str]:
@@ -102,17 +96,6 @@ def _watched_stages() -> list[str]:
     except UsageError:
         return []  # The verdict already says so.
     return [name for name in _STAGES if name in wanted]
-
-
-def _replace(event_name: str, event: Event, verdict: Verdict) -> Json:
-    reason = instead(verdict)
-    said = {
-        "hide": reason,
-        "result": None if reason else verdict.result,
-        "warn": verdict.text(Effect.ADVISE) if reason else verdict.text(*_TOLD_WITH_A_RESULT),
-        "notice": verdict.text(Effect.NOTIFY),
-    }
-    return {key: part for key, part in said.items() if part}
 
 
 WIRE = Wire(
@@ -128,6 +111,6 @@ WIRE = Wire(
     },
     read=_read,
     reply=_reply,
-    replace=_replace,
+    replace=plugins.replace,
     tool_key="toolName",
 )

@@ -1,4 +1,4 @@
-"""Where each host keeps the settings that switch the guard on, and its instructions."""
+"""Where each host keeps its hooks, its instructions and its MCP servers."""
 
 import os
 from pathlib import Path
@@ -12,7 +12,15 @@ class Places(NamedTuple):
     below_home: str
     in_project: str
     files: tuple[str, ...]
-    """In either folder. The first is the one that vglint writes."""
+    """That may hold hooks, in either folder. The first is the one that vglint writes."""
+    instructions: tuple[str, ...]
+    """The host reads the files of the first group that a folder has any of."""
+    servers: tuple[str, str]
+    """The file of MCP servers: from the user's folder, and from a project's root."""
+    user_instructions: tuple[str, ...] | None = None
+    """In the user's folder, if they differ."""
+    switches: tuple[str, ...] = ()
+    """Other files, in either folder, that can switch hooks off."""
 
     def user_folder(self) -> Path:
         moved = os.environ.get(self.variable)
@@ -21,18 +29,52 @@ class Places(NamedTuple):
 
 PLACES = {
     "claude": Places(
-        "CLAUDE_CONFIG_DIR", "", ".claude", ".claude", ("settings.json", "settings.local.json")
+        *("CLAUDE_CONFIG_DIR", "", ".claude", ".claude"),
+        files=("settings.json", "settings.local.json"),
+        instructions=("CLAUDE.md .claude/CLAUDE.md CLAUDE.local.md", "AGENTS.md"),
+        servers=(".claude.json", ".mcp.json"),
+        user_instructions=("CLAUDE.md",),
     ),
-    "codex": Places("CODEX_HOME", "", ".codex", ".codex", ("hooks.json", "config.toml")),
-    "gemini": Places("GEMINI_CLI_HOME", ".gemini", ".gemini", ".gemini", ("settings.json",)),
-    "pi": Places("PI_CODING_AGENT_DIR", "", ".pi/agent", ".pi", ("extensions/vglint.ts",)),
-}
-# A host reads the files of the first group that a folder has any of.
-_INSTRUCTIONS = {
-    "claude": ("CLAUDE.md .claude/CLAUDE.md CLAUDE.local.md", "AGENTS.md"),
-    "codex": ("AGENTS.override.md", "AGENTS.md"),
-    "gemini": ("GEMINI.md",),
-    "pi": ("AGENTS.override.md", "AGENTS.md", "CLAUDE.md"),
+    "codex": Places(
+        *("CODEX_HOME", "", ".codex", ".codex"),
+        files=("hooks.json", "config.toml"),
+        instructions=("AGENTS.override.md", "AGENTS.md"),
+        servers=("config.toml", ".codex/config.toml"),
+    ),
+    "copilot": Places(
+        *("COPILOT_HOME", "", ".copilot", ".github"),
+        files=("hooks/vglint.json",),
+        instructions=("AGENTS.md CLAUDE.md .github/copilot-instructions.md",),
+        servers=("mcp-config.json", ".github/mcp.json"),
+        user_instructions=("copilot-instructions.md",),
+        switches=("settings.json", "copilot/settings.json", "copilot/settings.local.json"),
+    ),
+    "cursor": Places(
+        *("", "", ".cursor", ".cursor"),
+        files=("hooks.json",),
+        instructions=("AGENTS.md",),
+        servers=("mcp.json", ".cursor/mcp.json"),
+        user_instructions=(),
+    ),
+    "gemini": Places(
+        *("GEMINI_CLI_HOME", ".gemini", ".gemini", ".gemini"),
+        files=("settings.json",),
+        instructions=("GEMINI.md",),
+        servers=("settings.json", ".gemini/settings.json"),
+    ),
+    "opencode": Places(
+        *("XDG_CONFIG_HOME", "opencode", ".config/opencode", ".opencode"),
+        files=("plugins/vglint.ts",),
+        instructions=("AGENTS.md", "CLAUDE.md"),
+        servers=("opencode.json", "opencode.json"),
+        user_instructions=("AGENTS.md", "~/.claude/CLAUDE.md"),
+    ),
+    "pi": Places(
+        *("PI_CODING_AGENT_DIR", "", ".pi/agent", ".pi"),
+        files=("extensions/vglint.ts",),
+        instructions=("AGENTS.override.md", "AGENTS.md", "CLAUDE.md"),
+        servers=("mcp.json", ".pi/mcp.json"),
+    ),
 }
 
 
@@ -41,8 +83,13 @@ def host_folder(host: str, project: Path | None) -> Path:
     return project / PLACES[host].in_project if project else PLACES[host].user_folder()
 
 
-def instruction_groups(host: str, folder: Path) -> list[list[Path]]:
-    return [[folder / name for name in group.split()] for group in _INSTRUCTIONS[host]]
+def instruction_groups(host: str, folder: Path | None) -> list[list[Path]]:
+    """Of a folder in a project, or else the user's."""
+    places = PLACES[host]
+    own = None if folder else places.user_instructions
+    top = folder or places.user_folder()
+    groups = places.instructions if own is None else own
+    return [[top / os.path.expanduser(name) for name in group.split()] for group in groups]
 
 
 def instruction_files(host: str, cwd: Path) -> tuple[Path, ...]:
@@ -51,7 +98,7 @@ def instruction_files(host: str, cwd: Path) -> tuple[Path, ...]:
     top = next((up for up in (cwd, *cwd.parents) if os.path.exists(up / ".git")), cwd)
     folders = [up for up in (*reversed(cwd.parents), cwd) if up.is_relative_to(top)]
     found: list[Path] = []
-    for folder in (PLACES[host].user_folder(), *folders):
+    for folder in (None, *folders):
         groups = instruction_groups(host, folder)
         found += next(filter(None, ([*filter(os.path.isfile, group)] for group in groups)), [])
     return tuple(found)
@@ -59,9 +106,10 @@ def instruction_files(host: str, cwd: Path) -> tuple[Path, ...]:
 
 def settings_files() -> tuple[Path, ...]:
     """The user's are absolute, and any project's are relative."""
-    users = [places.user_folder() / name for places in PLACES.values() for name in places.files]
-    projects = [
-        Path(places.in_project, name) for places in PLACES.values() for name in places.files
-    ]
+    found: list[Path] = []
+    for places in PLACES.values():
+        folder = places.user_folder()
+        for name in (*places.files, *places.switches):
+            found += (folder / name, Path(places.in_project, name))
     # The user's may be links into a dotfiles repository, where an agent could edit them too.
-    return (*users, *map(Path, map(os.path.realpath, users)), *projects)
+    return (*found, *(Path(os.path.realpath(path)) for path in found if path.is_absolute()))

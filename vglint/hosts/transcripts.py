@@ -23,12 +23,15 @@ _NOT_TYPED = (
     "<local-command-",
     "<session_context>",
     "<system-reminder>",
+    "<system_notification>",
     "<task-notification>",
 )
 
 
 def latest_requests(host: str, path: Path) -> list[str]:
     """Oldest first."""
+    if host not in _CONTENTS:
+        return []
     lines = (line for line in reversed(_last_lines(path)) if b'"user' in line.lower())
     texts = (_typed_text(_CONTENTS[host](_row(line))) for line in lines)
     return [*islice(filter(None, texts), MOST_REQUESTS)][::-1]
@@ -94,6 +97,13 @@ def _codex(row: object) -> object:
     return None
 
 
+def _copilot(row: object) -> object:
+    match row:
+        case {"type": "user.message", "data": {"content": content}}:
+            return content
+    return None
+
+
 def _gemini(row: object) -> object:
     """Where a prompt names files, its `content` holds their text too."""
     match row:
@@ -107,5 +117,6 @@ def _gemini(row: object) -> object:
 _CONTENTS: dict[str, Callable[[object], object]] = {
     "claude": _claude,
     "codex": _codex,
+    "copilot": _copilot,
     "gemini": _gemini,
 }

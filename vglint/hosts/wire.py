@@ -13,11 +13,12 @@ import msgspec
 from vglint.guard.catalog import Profile
 from vglint.guard.events import Event, Moment, Shell
 from vglint.guard.verdict import Effect, Verdict
+from vglint.hosts.places import PLACES
 
 T = TypeVar("T")
 Json = dict[str, Any]
 
-HOST_NAMES = ("claude", "codex", "gemini", "pi")
+HOST_NAMES = tuple(PLACES)
 STOPPING = (Effect.DENY, Effect.ASK)
 
 
@@ -34,8 +35,8 @@ class Wire:
     replace: Callable[[str, Event, Verdict], Json]
     """The reply instead, when the verdict masks or hides a tool's result."""
     tool_key: str = "tool_name"
-    is_foreign: Callable[[Json], bool] = lambda payload: False
-    """Whether another program runs this host's hooks, with a payload that cannot be read."""
+    caller: Callable[[Json], str | None] = lambda payload: ""
+    """The host that sent a payload, if another may run this one's hooks. None passes it over."""
 
 
 def wire_of(host: str) -> Wire:
@@ -105,6 +106,15 @@ def reminder(event_name: str, moment: Moment, verdict: Verdict) -> Json:
         is_stop = moment is Moment.STOP
         reply = {"decision": "block", "reason": advice}
         reply = reply if is_stop else specific(event_name, additionalContext=advice)
+    return with_notices(reply, verdict)
+
+
+def decision(event_name: str, moment: Moment, verdict: Verdict) -> Json:
+    """Claude Code's reply, which Copilot takes too."""
+    if moment is not Moment.BEFORE_TOOL or verdict.effect not in STOPPING:
+        return reminder(event_name, moment, verdict)
+    reason = verdict.text(*STOPPING)
+    reply = specific(event_name, permissionDecision=verdict.effect, permissionDecisionReason=reason)
     return with_notices(reply, verdict)
 
 

@@ -33,7 +33,10 @@ class LastResult:
         self._project = Project(tree.root, tree.repository)
         self._tree = tree.fingerprint()
         self._path = cache_folder() / f"{digest(str(tree.root))}.results.sqlite"
-        self._key = digest(repr(request), sys.version, __file__, *sys.path)
+        self._key, self._other_key = (
+            digest(repr(request._replace(tries_fixes=tries)), sys.version, __file__, *sys.path)
+            for tries in (request.tries_fixes, not request.tries_fixes)
+        )
 
     def recall(self) -> Result | None:
         if self._tree is None or not self._path.exists():
@@ -48,8 +51,13 @@ class LastResult:
         holds = is_same and record.observations.hold(self._project, self._variables)
         return record.result if holds else None
 
-    def keep(self, result: Result, observations: Observations, code: Iterable[str]) -> None:
-        """`code` is the files and folders of the tool and its plugins."""
+    def keep(
+        self, result: Result, observations: Observations, code: Iterable[str], *, has_fixes: bool
+    ) -> None:
+        """`code` is the files and folders of the tool and its plugins.
+
+        Without fixes, the result holds whether or not a request has them tried.
+        """
         if self._tree is None or result.crashes:
             return
         # Installing a plugin changes a folder on Python's path.
@@ -59,4 +67,5 @@ class LastResult:
         record = _Record(self._tree, observations, result)
         # A path that is not UTF-8 cannot be stored.
         with closing(Cache(self._path)) as cache, suppress(UnicodeEncodeError):
-            cache.put(self._key, msgspec.msgpack.encode(record))
+            for key in (self._key,) if has_fixes else (self._key, self._other_key):
+                cache.put(key, msgspec.msgpack.encode(record))

@@ -8,7 +8,7 @@ from pathlib import Path
 from vglint.guard.verdict import SIGNATURE
 from vglint.install.health import HostHealth, Level, Row, install_step
 from vglint.install.hosts.command import HookCommand, hook_program, own_program
-from vglint.install.hosts.hook_file import HookFile, Hooks, hook_files, is_present
+from vglint.install.hosts.hook_file import HookFile, Hooks, hook_files, is_portable, is_present
 from vglint.install.hosts.obstacles import obstacles
 from vglint.model.errors import UsageError
 from vglint.model.limits import REPLY_SECONDS
@@ -16,6 +16,8 @@ from vglint.system.processes import reply_of
 
 # These run a command once, however many files name it.
 _MERGE_TWINS = ("claude", "gemini")
+# In these, vglint sees to it that an event is judged once.
+_JUDGED_ONCE = ("copilot", "cursor", "opencode")
 
 
 def examine_host(host: str, root: Path, last_event: float | None) -> HostHealth:
@@ -36,7 +38,8 @@ def examine_host(host: str, root: Path, last_event: float | None) -> HostHealth:
                 rows += _obstacles(file, root, last_event)
         except UsageError as error:
             rows.append(Row(Level.BROKEN, host, str(error), f"mend {file.path}"))
-    if len(set(commands) if host in _MERGE_TWINS else commands) > 1:
+    runs = len(set(commands) if host in _MERGE_TWINS else commands)
+    if runs > 1 and host not in _JUDGED_ONCE:
         remedy = f"run `vglint uninstall --host {host} --project`"
         rows.append(Row(Level.WARNING, host, "vglint is installed twice, and runs twice", remedy))
     if not rows and is_present(host, root):
@@ -74,7 +77,7 @@ def _program(file: HookFile, command: HookCommand) -> Row:
         return Row(Level.BROKEN, file.host, f"{name} failed: {error.strerror or error}", remedy)
     if SIGNATURE not in reply:
         return Row(Level.BROKEN, file.host, f"{name} does not answer as vglint does", remedy)
-    if not os.path.isabs(name):
+    if not os.path.isabs(name) and not is_portable(file.host, file.project):
         return Row(Level.WARNING, file.host, f"`{name}` depends on the agent's PATH", remedy)
     return Row(Level.OK, file.host, f"{name} answers")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from vglint.guard.catalog import Profile
 from vglint.hosts.wire import HOST_NAMES
 from vglint.install.hosts.command import HookCommand, hook_program
-from vglint.install.hosts.hook_file import HookFile, hook_files, is_present
+from vglint.install.hosts.hook_file import HookFile, hook_files, is_portable, is_present
 from vglint.install.hosts.hook_table import HookTable
 from vglint.install.hosts.obstacles import CODEX_TRUST_STEP
 from vglint.install.plan import FileChange, Plan
@@ -17,8 +17,14 @@ from vglint.model.errors import UsageError
 _ONLY_WHEN_NAMED = ("gemini",)
 _CODEX_TRUST = f"Codex skips hooks until you trust them, and only you can: {CODEX_TRUST_STEP}."
 _CODEX_MOVED = "Codex trusts a hook by its position, so it will ask again about those that moved."
-_PROJECT_TRUST = "Codex, Gemini CLI and Pi run a project's hooks only once you trust the project."
-_LOCAL_PATH = "The hooks hold this machine's path to vglint, so keep them out of commits."
+_PROJECT_TRUST = "Most hosts run a project's hooks only once you trust the project."
+_CLOUD = (
+    "Copilot's hooks run the `vglint` on the PATH, and do nothing without it. For the cloud agent,"
+    " commit them, and install vglint in .github/workflows/copilot-setup-steps.yml."
+)
+_LOCAL_PATH = (
+    "The hooks, but for Copilot's, hold this machine's path to vglint: do not commit them."
+)
 
 
 def hosts_found(project: Path | None) -> list[str]:
@@ -35,10 +41,12 @@ def plan_install(hosts: Sequence[str], project: Path | None, profile: Profile | 
     for host in hosts:
         file, standing = _in_use(host, project) or (hook_files(host, project)[0], None)
         chosen = profile or (standing.profile if standing else Profile.CORE)
-        if _plan_file(plan, file, HookCommand(hook_program(), host, chosen)) and host == "codex":
-            plan.notes.append(_CODEX_TRUST)
+        program = ("vglint",) if is_portable(host, project) else hook_program()
+        if _plan_file(plan, file, HookCommand(program, host, chosen)):
+            plan.notes += [_CODEX_TRUST] * (host == "codex") + [_CLOUD] * is_portable(host, project)
     if project and plan.changes:
-        plan.notes += [_LOCAL_PATH] if set(hosts) == {"claude"} else [_PROJECT_TRUST, _LOCAL_PATH]
+        plan.notes += [_PROJECT_TRUST] * bool(set(hosts) - {"claude", "opencode"})
+        plan.notes += [_LOCAL_PATH] * (set(hosts) != {"copilot"})
     return plan
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from vglint.guard.user_config import user_config_path
-from vglint.hosts.places import host_folder, instruction_groups
+from vglint.hosts.places import instruction_groups
 from vglint.install.hosts.hook_file import is_present, read_file
 from vglint.install.plan import FileChange, Plan, copy_path_for
 from vglint.install.receipt import load_receipt
@@ -30,7 +30,7 @@ def plan_blocks(
     names: dict[str, Path] = {}
     readers: dict[str, set[str]] = {}
     for host in hosts:
-        chosen = _chosen_file(host, project) if is_wanted else None
+        chosen = _chosen_file(host, project) if is_wanted and _candidates(host, project) else None
         for path in _candidates(host, project):
             real = os.path.realpath(path)  # CLAUDE.md is often a link to AGENTS.md.
             names[real] = names.get(real, path) if path.is_symlink() else path
@@ -52,10 +52,7 @@ def has_block(host: str, project: Path | None) -> bool:
 
 
 def _candidates(host: str, project: Path | None) -> list[Path]:
-    folder = project or host_folder(host, None)
-    if host == "claude" and project is None:
-        return [folder / "CLAUDE.md"]
-    return [path for group in instruction_groups(host, folder) for path in group]
+    return [path for group in instruction_groups(host, project) for path in group]
 
 
 def _chosen_file(host: str, project: Path | None) -> Path:

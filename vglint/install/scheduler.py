@@ -16,7 +16,11 @@ _JOBS = {"vglint-gc": ("gc",), "vglint-report": ("observe", "report", "--global"
 _HOUR = 3
 _MARK = "Written by vglint install, and removed by vglint uninstall"
 # A timer has none of the shell's environment, and must find the same folders.
-_VARIABLES = ("XDG_STATE_HOME", "XDG_CACHE_HOME", *(place.variable for place in PLACES.values()))
+_VARIABLES = (
+    "XDG_STATE_HOME",
+    "XDG_CACHE_HOME",
+    *filter(None, (place.variable for place in PLACES.values())),
+)
 _SERVICE = """\
 # {mark}.
 [Unit]

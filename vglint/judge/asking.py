@@ -9,25 +9,26 @@ from vglint.judge.key import find_key
 from vglint.secrets.redaction import MASK, redact, redact_json
 
 ENDPOINT = "https://api.typesafe.ai"
-DEADLINE_SECONDS = 2.5
 MOST_CHARACTERS = 16_000
 """Of each value in the state."""
 CUT_MARK = "\n[cut]"
 
 
-def ask(state: Mapping[str, object], questions: Mapping[str, str]) -> dict[str, float]:
+def ask(
+    state: Mapping[str, object], questions: Mapping[str, str], model: str, seconds: float
+) -> dict[str, float]:
     """The probability of "yes" for each question, by its name. Raises JudgeError.
 
     The state holds JSON values. Give them whole: a secret cut in two may not look like one.
     """
     if (key := find_key()) is None:
         raise JudgeError("the judge has no key: run `vglint guard login`")
-    return _ask_with(key.text, state, questions)
+    return _ask_with(key.text, state, questions, model, seconds)
 
 
-def verify(key: str) -> None:
+def verify(key: str, model: str, seconds: float) -> None:
     """Raises JudgeError unless the key gets an answer. Nothing of the user's is sent."""
-    _ask_with(key, {"text": "Hello."}, {"greeting": "Is the text a greeting?"})
+    _ask_with(key, {"text": "Hello."}, {"greeting": "Is the text a greeting?"}, model, seconds)
 
 
 def is_in_use() -> bool:
@@ -41,7 +42,7 @@ def has_library() -> bool:
 
 
 def _ask_with(
-    key: str, state: Mapping[str, object], questions: Mapping[str, str]
+    key: str, state: Mapping[str, object], questions: Mapping[str, str], model: str, seconds: float
 ) -> dict[str, float]:
     try:
         from vglint.judge.service import request
@@ -50,7 +51,7 @@ def _ask_with(
     sent = {redact(name): _sendable(value, key) for name, value in state.items()}
     names = {name: redact(name) for name in questions}
     asked = {names[name]: _sendable(text, key) for name, text in questions.items()}
-    answers = request(ENDPOINT, key, sent, asked, DEADLINE_SECONDS)
+    answers = request(ENDPOINT, key, sent, asked, model, seconds)
     return {name: _probability(answers.get(names[name])) for name in questions}
 
 

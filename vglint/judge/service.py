@@ -12,11 +12,14 @@ import typesafe_sdk as sdk
 
 from vglint.judge.errors import JudgeError
 
-_MODEL = "jev-latest"
-
 
 def request(
-    endpoint: str, key: str, state: Mapping[str, str], questions: Mapping[str, str], seconds: float
+    endpoint: str,
+    key: str,
+    state: Mapping[str, str],
+    questions: Mapping[str, str],
+    model: str,
+    seconds: float,
 ) -> dict[str, float]:
     outcomes: SimpleQueue[dict[str, float] | Exception] = SimpleQueue()
 
@@ -25,7 +28,7 @@ def request(
             client = sdk.TypeSafeClient(
                 api_key=key,
                 base_url=endpoint,
-                model=_MODEL,
+                model=model,
                 retry=sdk.RetryPolicy(max_retries=0),
                 http_client=http,
                 compression=False,

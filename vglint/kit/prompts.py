@@ -33,22 +33,23 @@ def _toml(*fields: str) -> str:
 _NAME, _DESCRIPTION = "name: {prefix}-{name}", "description: {description}"
 _REQUEST = "\nThe user's request, if any: "
 _MARKDOWN_AGENT = _Form("agents/{prefix}-{name}.md", _markdown(_NAME, _DESCRIPTION))
+_SKILL = _Form("skills/{prefix}-{name}/SKILL.md", _markdown(_NAME, _DESCRIPTION))
+_PROMPT = _markdown(_DESCRIPTION, ending=f"{_REQUEST}$ARGUMENTS\n")
 _FORMS = {
     ("claude", Kind.COMMANDS): _Form(
         "commands/{prefix}/{name}.md",
         # Otherwise every description is sent with every request.
         _markdown(_DESCRIPTION, "disable-model-invocation: true", ending=f"{_REQUEST}$ARGUMENTS\n"),
     ),
-    ("codex", Kind.COMMANDS): _Form(
-        "skills/{prefix}-{name}/SKILL.md", _markdown(_NAME, _DESCRIPTION)
-    ),
+    ("codex", Kind.COMMANDS): _SKILL,
+    ("copilot", Kind.COMMANDS): _SKILL,
+    ("cursor", Kind.COMMANDS): _SKILL,
+    ("opencode", Kind.COMMANDS): _Form("commands/{prefix}-{name}.md", _PROMPT),
     ("gemini", Kind.COMMANDS): _Form(
         "commands/{prefix}/{name}.toml",
         _toml("description = {description}", "prompt = '''\n{body}" + _REQUEST + "{{{{args}}}}'''"),
     ),
-    ("pi", Kind.COMMANDS): _Form(
-        "prompts/{prefix}-{name}.md", _markdown(_DESCRIPTION, ending=f"{_REQUEST}$ARGUMENTS\n")
-    ),
+    ("pi", Kind.COMMANDS): _Form("prompts/{prefix}-{name}.md", _PROMPT),
     ("claude", Kind.AGENTS): _MARKDOWN_AGENT,
     ("codex", Kind.AGENTS): _Form(
         "agents/{prefix}-{name}.toml",
@@ -58,7 +59,12 @@ _FORMS = {
             "developer_instructions = '''\n{body}'''",
         ),
     ),
+    ("copilot", Kind.AGENTS): _MARKDOWN_AGENT._replace(path="agents/{prefix}-{name}.agent.md"),
+    ("cursor", Kind.AGENTS): _MARKDOWN_AGENT,
     ("gemini", Kind.AGENTS): _MARKDOWN_AGENT,
+    ("opencode", Kind.AGENTS): _MARKDOWN_AGENT._replace(
+        text=_markdown(_DESCRIPTION, "mode: subagent")
+    ),
 }
 
 

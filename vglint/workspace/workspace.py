@@ -109,11 +109,14 @@ class Workspace:
         from vglint.engine.result import result_of
 
         index, outcome = self._lint(request, befores, after)
-        if request.tries_fixes:
+        has_fixes = any(finding.fix for finding in outcome.findings)
+        if request.tries_fixes and has_fixes:
             outcome.findings = Trial(index, self.indexer).without_unsound_fixes(outcome.findings)
         result = result_of(index, outcome)
         if last:
-            last.keep(result, index.environment.observations, load_registry().code)
+            last.keep(
+                result, index.environment.observations, load_registry().code, has_fixes=has_fixes
+            )
         return Checked(after, index.settings.file, result)
 
     def fix(self, request: Request, scope: Scope, *, is_unsafe_allowed: bool) -> list[Rewrite]:

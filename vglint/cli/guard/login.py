@@ -4,6 +4,7 @@ import argparse
 import sys
 from getpass import getpass
 
+from vglint.guard.user_config import load_user_config
 from vglint.judge import JudgeError
 from vglint.judge.asking import verify
 from vglint.judge.key import VARIABLE, delete_key, find_key, key_path, save_key
@@ -16,7 +17,8 @@ def login(_: argparse.Namespace) -> int:
     if not key or not key.isascii() or not key.isprintable() or " " in key:
         raise UsageError("that is not a key; nothing was changed")
     try:
-        verify(key)
+        settings = load_user_config().judge
+        verify(key, settings.model, settings.timeout)
     except JudgeError as error:
         raise UsageError(f"{error}; nothing was changed") from None
     save_key(key)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from vglint import judge
 from vglint.guard.context import Context
 from vglint.guard.events import Event, Moment
+from vglint.guard.user_config import JudgeSettings
 from vglint.guard.user_rules.matching import Subject
 from vglint.guard.user_rules.rule import EFFECTS, TIMINGS, RuleAction, Timing, UserRule
 from vglint.guard.user_rules.watching import WATCHED, still_watching, take_warning
@@ -64,7 +65,9 @@ def check_rules(context: Context) -> Iterator[Remark]:
         is_stopped = is_stopped or any(map(_stops, hits))
         # What the user has kept from the model is kept from the judge too.
         if not is_stopped:
-            hits += _judged(subject, [rule for rule in matched if rule.question])
+            hits += _judged(
+                context.config.judge, subject, [rule for rule in matched if rule.question]
+            )
             is_stopped = any(map(_stops, hits))
         for hit in hits:
             yield from _remarks(context, hit)
@@ -83,7 +86,7 @@ def _stops(hit: _Hit) -> bool:
     return hit.action in (RuleAction.BLOCK, RuleAction.HIDE)
 
 
-def _judged(subject: Subject, rules: list[UserRule]) -> list[_Hit]:
+def _judged(settings: JudgeSettings, subject: Subject, rules: list[UserRule]) -> list[_Hit]:
     """All the questions go in one request."""
     if not rules:
         return []
@@ -93,7 +96,7 @@ def _judged(subject: Subject, rules: list[UserRule]) -> list[_Hit]:
         return [_Hit(rule, trouble) for rule in rules]
     questions = {rule.id: str(rule.question) for rule in rules}
     try:
-        odds = judge.ask(subject.state(), questions)
+        odds = judge.ask(subject.state(), questions, settings.model, settings.timeout)
     except judge.JudgeError as error:
         return [_Hit(rule, str(error)) for rule in rules]
     return [_Hit(rule) for rule in rules if odds[rule.id] >= rule.threshold]

@@ -6,11 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vglint.hosts.places import PLACES, host_folder
+from vglint.install.hosts.flat_table import FlatTable
 from vglint.install.hosts.hook_table import HookTable
-from vglint.install.hosts.pi_extension import PiExtension
+from vglint.install.hosts.plugin_file import PluginFile
 from vglint.model.errors import UsageError
 
-Hooks = HookTable | PiExtension
+Hooks = HookTable | PluginFile
+
+_READERS: dict[str, type[Hooks]] = {
+    "copilot": FlatTable,
+    "cursor": FlatTable,
+    "opencode": PluginFile,
+    "pi": PluginFile,
+}
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,7 @@ class HookFile:
 
     def parse(self, content: bytes | None) -> Hooks:
         """Raises UsageError."""
-        reader = PiExtension if self.path.suffix == ".ts" else HookTable
+        reader = _READERS.get(self.host, HookTable)
         try:
             return reader(self.host, (content or b"").decode())
         except UnicodeDecodeError:
@@ -58,5 +66,11 @@ def hook_files(host: str, project: Path | None) -> list[HookFile]:
 
 def is_present(host: str, project: Path | None = None) -> bool:
     """Whether the user seems to have this host."""
-    folders = host_folder(host, None), host_folder(host, project)
+    # Copilot's folder in a project is `.github`, which says nothing.
+    folders = host_folder(host, None), host_folder(host, None if host == "copilot" else project)
     return any(map(os.path.isdir, folders)) or shutil.which(host) is not None
+
+
+def is_portable(host: str, project: Path | None) -> bool:
+    """Whether the file is to be committed, for Copilot's cloud agent, and so names no path."""
+    return host == "copilot" and project is not None

@@ -9,22 +9,32 @@ from typing import NamedTuple
 from vglint.guard.catalog import Profile
 from vglint.hosts.wire import Json
 from vglint.install.hosts.command import HookCommand, read_command
-from vglint.install.hosts.json_text import JsonText
+from vglint.install.hosts.json_text import JsonText, Keys
 from vglint.model.limits import HOST_SECONDS
 
 CODEX_ENDING_SECONDS = 3
 """Codex cuts a longer time-out for `SessionEnd` down to this, and then hashes the hook."""
-_TABLE = "hooks"
+TABLE = "hooks"
 _EVERY_TOOL = (None, "", "*", ".*")
 
 
 class Entry(NamedTuple):
-    event: str
-    group: int
-    position: int
+    keys: Keys
     command: HookCommand
     handler: Json
     matcher: object
+
+    @property
+    def event(self) -> str:
+        return str(self.keys[1])
+
+    @property
+    def group(self) -> int:
+        return int(self.keys[2])
+
+    @property
+    def position(self) -> int:
+        return int(self.keys[-1])
 
 
 class HookTable:
@@ -34,7 +44,7 @@ class HookTable:
         is_blank = not text.strip("\ufeff \t\r\n")
         self._json = JsonText("{}\n" if is_blank else text, allows_comments=host == "gemini")
         if not isinstance(self._table, dict):
-            raise ValueError(f"`{_TABLE}` is not an object")
+            raise ValueError(f"`{TABLE}` is not an object")
 
     @property
     def text(self) -> str:
@@ -52,8 +62,8 @@ class HookTable:
 
     @property
     def empty_parts(self) -> list[str]:
-        if _TABLE in self._json.value and not self._table:
-            return [_TABLE]
+        if TABLE in self._json.value and not self._table:
+            return [TABLE]
         return [event for event, groups in self._table.items() if groups == []]
 
     def our_part(self) -> str:
@@ -65,10 +75,11 @@ class HookTable:
 
     def entries(self) -> Iterator[Entry]:
         for event, groups in self._table.items():
-            for number, group in _objects(groups):
-                for position, handler in _objects(group.get("hooks")):
-                    if command := self._command_of(handler):
-                        yield Entry(event, number, position, command, handler, group.get("matcher"))
+            for number, group in objects_in(groups):
+                for position, handler in objects_in(group.get("hooks")):
+                    if command := self._command_of(handler.get("command")):
+                        keys = (TABLE, event, number, "hooks", position)
+                        yield Entry(keys, command, handler, group.get("matcher"))
 
     def is_followed(self, entry: Entry) -> bool:
         """Whether removing it would give another hook a new position."""
@@ -88,13 +99,12 @@ class HookTable:
         }
         for entry in reversed([*self.entries()]):
             if entry != standing.get(entry.event):
-                self._remove(entry, [*kept, _TABLE])
+                self._remove(entry, [*kept, TABLE])
             elif entry.handler != (handler := self._handler(command, entry.event)):
-                keys = (_TABLE, entry.event, entry.group, "hooks", entry.position)
-                self._json.replace(keys, handler)
+                self._json.replace(entry.keys, handler)
         for event in wanted:
             if event not in standing:
-                self._append(event, {"hooks": [self._handler(command, event)]})
+                self._append(event, self._item(self._handler(command, event)))
 
     def uninstall(self, kept: Collection[str] = ()) -> None:
         """The parts that this empties go too, unless they are `kept`."""
@@ -103,8 +113,12 @@ class HookTable:
 
     @property
     def _table(self) -> Json:
-        table: Json = self._json.value.get(_TABLE, {})
+        table: Json = self._json.value.get(TABLE, {})
         return table
+
+    def _item(self, handler: Json) -> Json:
+        """What an event's array holds for a hook."""
+        return {"hooks": [handler]}
 
     def _handler(self, command: HookCommand, event: str) -> Json:
         timeout = HOST_SECONDS * 1000 if self._host == "gemini" else HOST_SECONDS
@@ -124,35 +138,34 @@ class HookTable:
         )
         return f" ({', '.join(notes)})" if notes else ""
 
-    def _command_of(self, handler: Json) -> HookCommand | None:
-        line = handler.get("command")
+    def _command_of(self, line: object) -> HookCommand | None:
         with suppress(ValueError):  # Unbalanced quotes, so it is not ours.
             if isinstance(line, str) and "vglint" in line:
                 return read_command(shlex.split(line), self._host)
         return None
 
     def _append(self, event: str, group: Json) -> None:
-        if _TABLE not in self._json.value:
-            self._json.append((), {event: [group]}, _TABLE)
+        if TABLE not in self._json.value:
+            self._json.append((), {event: [group]}, TABLE)
         elif event not in self._table:
-            self._json.append((_TABLE,), [group], event)
+            self._json.append((TABLE,), [group], event)
         elif isinstance(self._table[event], list):
-            self._json.append((_TABLE, event), group)
+            self._json.append((TABLE, event), group)
         else:
-            raise ValueError(f"`{_TABLE}.{event}` is not an array")
+            raise ValueError(f"`{TABLE}.{event}` is not an array")
 
     def _remove(self, entry: Entry, kept: Collection[str]) -> None:
         groups = self._table[entry.event]
-        if len(groups[entry.group]["hooks"]) > 1:
-            self._json.remove((_TABLE, entry.event, entry.group, "hooks", entry.position))
+        if len(groups[entry.group].get("hooks", ())) > 1:
+            self._json.remove(entry.keys)
         elif len(groups) > 1 or entry.event in kept:
-            self._json.remove((_TABLE, entry.event, entry.group))
-        elif len(self._table) > 1 or _TABLE in kept:
-            self._json.remove((_TABLE, entry.event))
+            self._json.remove((TABLE, entry.event, entry.group))
+        elif len(self._table) > 1 or TABLE in kept:
+            self._json.remove((TABLE, entry.event))
         else:
-            self._json.remove((_TABLE,))
+            self._json.remove((TABLE,))
 
 
-def _objects(array: object) -> list[tuple[int, Json]]:
+def objects_in(array: object) -> list[tuple[int, Json]]:
     items = array if isinstance(array, list) else []
     return [(number, item) for number, item in enumerate(items) if isinstance(item, dict)]

@@ -31,8 +31,8 @@ def obstacles(file: HookFile, root: Path) -> list[Obstacle]:
     """For an agent that works in `root`."""
     hooks = file.parse(file.read())
     entries = [*hooks.entries()] if isinstance(hooks, HookTable) else []
-    find = {"claude": _claude, "codex": _codex, "gemini": _gemini, "pi": _pi}[file.host]
-    return [*find(file, entries, root)]
+    find = _FINDERS.get(file.host)
+    return [*find(file, entries, root)] if find else []
 
 
 def codex_hash(entry: Entry) -> str:
@@ -74,6 +74,26 @@ def _codex(file: HookFile, entries: list[Entry], root: Path) -> Iterator[Obstacl
         yield Obstacle(text, CODEX_TRUST_STEP)
 
 
+def _copilot(file: HookFile, entries: list[Entry], root: Path) -> Iterator[Obstacle]:
+    yield from _switch("copilot", root, PLACES["copilot"].switches, "disableAllHooks", off=True)
+    if _document(file.path).get("disableAllHooks") is True:
+        yield Obstacle(
+            f"`disableAllHooks` in {file.path} switches it off", "remove that setting", True
+        )
+    trusted = _document(PLACES["copilot"].user_folder() / "config.json").get("trustedFolders")
+    folders = dict.fromkeys(map(str, trusted), True) if isinstance(trusted, list) else {}
+    if file.project and not _nearest(folders, root):
+        text = "Copilot CLI runs a project's hooks only if you trust it, and this is not trusted"
+        yield Obstacle(text, "start `copilot` here, and have it remember that you trust the folder")
+
+
+def _cursor(file: HookFile, entries: list[Entry], root: Path) -> Iterator[Obstacle]:
+    if file.path.is_symlink():
+        yield Obstacle(
+            f"Cursor's CLI passes over {file.path}, which is a link", "copy the file there"
+        )
+
+
 def _gemini(file: HookFile, entries: list[Entry], root: Path) -> Iterator[Obstacle]:
     yield from _switch("gemini", root, ("settings.json",), "hooksConfig.enabled", off=False)
     folder = PLACES["gemini"].user_folder()
@@ -103,6 +123,16 @@ def _pi(file: HookFile, entries: list[Entry], root: Path) -> Iterator[Obstacle]:
     if file.project and not is_trusted:
         text = "Pi loads a project's extensions only if you trust it, and this is not trusted"
         yield Obstacle(text, "start `pi` here, and run `/trust`")
+
+
+_FINDERS = {
+    "claude": _claude,
+    "codex": _codex,
+    "copilot": _copilot,
+    "cursor": _cursor,
+    "gemini": _gemini,
+    "pi": _pi,
+}
 
 
 def _layers(host: str, root: Path, names: tuple[str, ...]) -> list[Path]:

@@ -1,4 +1,4 @@
-"""The file that stands in for hook settings on Pi. All of it is vglint's."""
+"""The file that stands in for hook settings on Pi and OpenCode. All of it is vglint's."""
 
 import json
 import re
@@ -20,7 +20,7 @@ class _Settings(msgspec.Struct, rename="camel"):
     max_bytes: int = MAX_EVENT_BYTES
 
 
-class PiExtension:
+class PluginFile:
     empty_parts = ()
 
     def __init__(self, host: str, text: str) -> None:
@@ -45,7 +45,9 @@ class PiExtension:
         return "\n".join([*lines, f"vglint's extension, of {len(self.text):,} characters\n"])
 
     def install(self, command: HookCommand, kept: Collection[str] = ()) -> None:
-        template = files("vglint.hosts").joinpath("data/vglint.ts").read_text(encoding="utf-8")
+        template = (
+            files("vglint.hosts").joinpath(f"data/{self._host}.ts").read_text(encoding="utf-8")
+        )
         settings = json.dumps(msgspec.to_builtins(_Settings(command.words, command.events)))
         self.text = _SETTINGS_LINE.sub(lambda _: f"const VGLINT: Settings = {settings};", template)
 

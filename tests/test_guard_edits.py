@@ -275,3 +275,42 @@ def test_a_damaged_journal_changes_no_verdict_and_the_user_hears_what_to_do(agen
     reply = agent.propose("keys.py", f'KEY = "{TOKEN}"\n')
     assert decision(reply) == "deny"
     assert "`vglint doctor`" in reply["systemMessage"]
+
+
+def replace_in(agent, path, old, new):
+    text = (agent.repo.root / path).read_text()
+    agent.repo.write({path: text.replace(old, new)})
+    arguments = {"file_path": str(agent.repo.root / path), "old_string": old, "new_string": new}
+    return agent.after("Edit", arguments, {"originalFile": text})
+
+
+@pytest.mark.parametrize("is_finished", [True, False])
+def test_an_import_that_goes_before_its_uses_waits_for_the_stop(agent, is_finished):
+    agent.prompt()
+    assert replace_in(agent, "cart.py", "from tax import net", "import tax") == {}
+    if is_finished:
+        assert replace_in(agent, "cart.py", "net(10)", "tax.net(10)") == {}
+    assert ("undefined-name" in said(agent.finish())) != is_finished
+
+
+def test_a_name_that_the_edit_wrote_or_a_lost_definition_is_told_at_once(agent):
+    agent.repo.commit({"own.py": "def rate():\n    return 2\n\n\nA = rate()\n"})
+    agent.prompt()
+    assert "`gross` is not" in said(replace_in(agent, "cart.py", "net(10)", "gross(10)"))
+    assert "`rate` is not" in said(replace_in(agent, "own.py", "def rate", "def share"))
+
+
+def test_a_missing_module_is_told_once_while_a_file_waits_for_it(agent):
+    agent.repo.commit({"shop/__init__.py": "", "shop/a.py": "", "shop/b.py": ""})
+    agent.prompt()
+
+    def is_told(path, text):
+        return "phantom-import" in said(agent.write(path, text))
+
+    assert [is_told(path, "import shop.rates\n") for path in ("shop/a.py", "shop/b.py")] == [
+        True,
+        False,
+    ]
+    assert is_told("shop/b.py", "import shop.other\n")
+    assert not is_told("shop/a.py", "")
+    assert is_told("shop/a.py", "import shop.rates\n")

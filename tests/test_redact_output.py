@@ -204,3 +204,11 @@ def test_an_excerpt_shows_no_password_of_a_command(repo):
     repo.write({"app.py": f"import os\n\n\ndef load():\n{line}"})
     shown = repo.vglint("check").out
     assert "mysql -u root -p***" in shown and RANDOM not in shown
+
+
+def test_every_result_is_masked_but_the_agent_is_told_once(repo):
+    replies = [hook(repo, "claude", printing("claude", SETTINGS, repo.root)) for _ in range(2)]
+    assert [("never write" in said(one), MASK in said(one)) for one in replies] == [
+        (True, True),
+        (False, True),
+    ]

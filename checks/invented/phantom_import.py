@@ -119,7 +119,9 @@ def _describe(statement: Import, absence: Absence, file: SourceFile) -> Diagnost
     severity = None
     if absence.reason is Reason.NO_SUCH_MODULE:
         message = f"module {name} does not exist"
-        advice = "import a module that exists; `vglint find` searches the project by name"
+        advice = (
+            "write it, or import a module that exists; `vglint find` searches the project by name"
+        )
     elif absence.reason is Reason.TRANSITIVE:
         message = f"{name} is undeclared: it is only here by chance, or through another package"
         advice, severity = f"declare it in {manifest}", Severity.WARNING

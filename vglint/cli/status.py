@@ -57,7 +57,7 @@ def _described(host: HostHealth, state: Protection) -> dict[str, object]:
 
 def _show(host: HostHealth, state: Protection) -> None:
     details = {"last event": _last_event(host), "next": state.next_step}
-    lines = [state.reason, *(f"{'':21}{name}: {text}" for name, text in details.items() if text)]
+    lines = [state.reason, *(f"{'':23}{name}: {text}" for name, text in details.items() if text)]
     text = "".join(f"{printable(line)}\n" for line in lines)
     label = (f"{state.state:13}", _STYLES[state.state])
-    write(sys.stdout, [(f"{host.host:8}", "bold"), label, (text, "")])
+    write(sys.stdout, [(f"{host.host:10}", "bold"), label, (text, "")])

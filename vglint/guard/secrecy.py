@@ -1,19 +1,34 @@
 """The `redact-output` check: keeping secrets from the agent, and out of what the guard says."""
 
+import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 
 from vglint.guard.catalog import REDACT_OUTPUT
 from vglint.guard.context import Context
 from vglint.guard.events import strings_in
 from vglint.guard.verdict import Effect, Remark
+from vglint.journal.session import Slot
 from vglint.secrets.redaction import MASK, holds_sure_secret, redact, redact_json
+
+_TOLD: Slot[frozenset[str]] = Slot("told-of-masks", frozenset[str], frozenset())
 
 
 def mask_result(context: Context) -> Iterator[Remark]:
     result = context.event.result
     if (masked := redact_json(result)) != result:
         text = f"secrets in this result are masked as {MASK}; never write that in place of one"
-        yield Remark(REDACT_OUTPUT, Effect.REDACT, text, result=masked)
+        yield Remark(REDACT_OUTPUT, Effect.REDACT, text * _is_news(context), result=masked)
+
+
+def _is_news(context: Context) -> bool:
+    """Each agent is told once. A fault in the journal must not keep a result from being masked."""
+    agent = context.event.agent
+    with suppress(sqlite3.Error):
+        if agent in context.session.get(_TOLD):
+            return False
+        context.session.update(_TOLD, lambda told: told | {agent})
+    return True
 
 
 def withhold_results(context: Context) -> Iterator[Remark]:

@@ -81,7 +81,7 @@ class Verdict:
         """What the remarks with these effects say, in a few lines; empty if there are none."""
         by_heading: dict[str, dict[str, None]] = {}
         for remark in self.remarks:
-            if remark.effect in effects:
+            if remark.effect in effects and remark.text:
                 by_heading.setdefault(remark.heading, {})[remark.text] = None
         lines = []
         for heading, texts in by_heading.items():

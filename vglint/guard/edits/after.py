@@ -21,6 +21,7 @@ from vglint.guard.edits.hiding import hidden_by_edit
 from vglint.guard.edits.ledger import APPROVED, ASKED, NOTED, RAISED, Baseline, baseline_of
 from vglint.guard.edits.outcomes import note_raised
 from vglint.guard.edits.search_first import lookalikes
+from vglint.guard.edits.under_way import is_under_way
 from vglint.guard.events import Edit
 from vglint.guard.verdict import Effect, Remark
 from vglint.model.findings import Finding
@@ -68,7 +69,8 @@ def _introduced(context: Context, part: ProjectEdit, *, is_certain: bool) -> Ite
     if baseline and any(finding.rule == WEAKENING for finding in findings):
         findings = _without_moved_tests(findings, part, baseline, settings)
     grave = [finding for finding in findings if finding.severity.rank >= settings.fail_on.rank]
-    yield from remarks_on(grave, Effect.ADVISE, "that edit introduced these. Mend only them:")
+    news = [finding for finding in grave if not is_under_way(context, finding, change.after)]
+    yield from remarks_on(news, Effect.ADVISE, "that edit introduced these. Mend only them:")
     note_raised(context, workspace, grave)
     yield from _notes(context, [f for f in findings if f not in grave and f.path in originals])
     said = {finding.path for finding in findings if finding.rule.startswith("duplicate-")}

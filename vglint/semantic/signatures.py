@@ -15,13 +15,16 @@ _MOST_SHOWN = 12
 class Signature(NamedTuple):
     name: str
     parameters: tuple[Parameter, ...]
+    unshown: frozenset[str] = frozenset()
+    """Names that every type accepts, and nobody means."""
 
     def __str__(self) -> str:
         shown = [
             _PREFIXES.get(one.passing, "") + one.name + "?" * one.is_optional
-            for one in self.parameters[:_MOST_SHOWN]
+            for one in self.parameters
+            if one.name not in self.unshown
         ]
-        return f"{self.name}({', '.join(shown + ['…'] * len(self.parameters[_MOST_SHOWN:][:1]))})"
+        return f"{self.name}({', '.join(shown[:_MOST_SHOWN] + ['…'] * (len(shown) > _MOST_SHOWN))})"
 
     @property
     def keywords(self) -> list[str]:

@@ -222,10 +222,11 @@ class TypeScriptEvaluator(Evaluator):
         if not any(one.declaration.members and one.namespace is not self.library for one in owners):
             return []
         root = self._standard("Object")
-        required = self._required(shape).difference(self.own_names(root) if root else ())
+        universal = frozenset(self.own_names(root) if root else ())
+        required = self._required(shape) - universal
         names = self.member_names(shape)
         fields = (Parameter(name, Passing.KEYWORD, name not in required) for name in names)
-        return [Signature(shape.declaration.name, (*fields,))]
+        return [Signature(shape.declaration.name, (*fields,), universal)]
 
     def _required(self, shape: Value) -> set[str]:
         """A union or a partial type requires nothing that is sure."""

@@ -26,7 +26,8 @@ lint: $(VENV)/dev.stamp
 	$(BIN)/vglint check
 
 docs: $(VENV)/dev.stamp
-	$(BIN)/python -m tests.rules_page
+	$(BIN)/python -m scripts.reference
+	$(BIN)/python -m scripts.screenshot
 
 $(VENV)/runtime.stamp: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "vglint needs Python 3.11 or later: set PYTHON=")'

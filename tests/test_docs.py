@@ -3,15 +3,24 @@ import re
 import msgspec
 import pytest
 
-from tests import rules_page
+from scripts import reference
 from tests.sandbox import CHECKOUT
 from vglint.config.schema import Config
 
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
+PAGES += [CHECKOUT / "CHANGELOG.md", CHECKOUT / "CONTRIBUTING.md"]
 
 
-def test_rules_page_is_current():
-    assert rules_page.PAGE.read_text(encoding="utf-8") == rules_page.render(), "run `make docs`"
+@pytest.mark.parametrize("name", reference.PAGES)
+def test_a_generated_page_is_current(name):
+    text = (reference.DOCS / name).read_text(encoding="utf-8")
+    assert text == reference.PAGES[name](), "run `make docs`"
+
+
+def test_the_home_page_lists_every_page():
+    home = (reference.DOCS / "index.md").read_text(encoding="utf-8")
+    pages = (page.relative_to(reference.DOCS).as_posix() for page in reference.DOCS.rglob("*.md"))
+    assert [page for page in pages if f"]({page})" not in home] == ["index.md"]
 
 
 def test_every_config_key_is_documented():
@@ -32,5 +41,8 @@ def test_config_examples_are_accepted(repo):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose):
+        path = page.parent / target if target else page
+        assert path.exists()
+        headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8")) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]

@@ -1,9 +1,11 @@
 """Parts of a project that repeat each other by design."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 
 from vglint.api import TYPESCRIPT, Index, SourceFile, once
+from vglint.index.tables import Table
 from vglint.languages.homes import depends_on, home_of
+from vglint.model.paths import folders_up
 
 from ._names import words
 from ._shapes import Shape, may_match, shapes
@@ -56,16 +58,22 @@ def _are_dialects(one: SourceFile, other: SourceFile) -> bool:
 
 @once
 def _shared_types(index: Index, language: str, by_package: bool, one: str, other: str) -> int:
-    types = _types_by_place(index, language, by_package)
-    first, second = types.get(one, {}), types.get(other, {})
+    first, second = (_types_in(index, language, by_package, place) for place in (one, other))
     return sum(may_match(first[name], second[name]) for name in first.keys() & second.keys())
 
 
 @once
-def _types_by_place(index: Index, language: str, by_package: bool) -> dict[str, dict[int, Shape]]:
-    types: dict[str, dict[int, Shape]] = defaultdict(dict)
-    for file in index.own_files:
-        if file.language == language and not file.is_plainly_a_test:
-            place = home_of(file).folder if by_package else file.folder
-            types[place].update((one.keys[0], one) for one in file.fact(shapes))
-    return types
+def _types_in(index: Index, language: str, by_package: bool, place: str) -> dict[int, Shape]:
+    return {
+        shape.keys[0]: shape
+        for file, _ in _with_types.find(index, language, place)
+        if (home_of(file).folder if by_package else file.folder) == place
+        for shape in file.fact(shapes)
+    }
+
+
+@Table
+def _with_types(file: SourceFile) -> Iterator[tuple[str, None]]:
+    """By each folder above it."""
+    if not file.looks_like_a_test and file.fact(shapes):
+        yield from ((folder, None) for folder in folders_up(file.folder))

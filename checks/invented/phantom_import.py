@@ -81,7 +81,7 @@ def phantom_import(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
 
     Modules in strings count too: JSDoc's imports, `import_module` of a literal, `pytest_plugins`,
     entry points, and Django's `INSTALLED_APPS` and `MIDDLEWARE`. The rule is silent where no
-    manifest applies or one is malformed, and where git ignores the target. docs/index.md says how
+    manifest applies or one is malformed, and where git ignores the target. docs/imports.md says how
     each language is resolved.
     """
     for statement in _imports(file):

@@ -48,7 +48,7 @@ def phantom_symbol(file: SourceFile, index: Index) -> Iterator[Diagnostic]:
     ## Limits
     Names are known for the repository's own modules, the four standard libraries, and installed
     Python, npm and Go packages. The members of values and types are for `phantom-member`. A module
-    that makes names as it runs or compiles has unknown names: see docs/index.md.
+    that makes names as it runs or compiles has unknown names: see docs/imports.md.
     """
     for missing in file.missing_names:
         yield Diagnostic(

@@ -106,7 +106,7 @@ def _judge() -> Row:
     if not has_library():
         level = Level.BROKEN if key.is_saved else Level.INFO
         text = f"{source} has a key, but the library is missing"
-        return Row(level, "judge", text, "install `vglint[judge]`")
+        return Row(level, "judge", text, "install vglint's `judge` extra")
     if key.is_saved and (exposure := _exposure("judge", key_path())):
         return exposure
     return Row(Level.OK, "judge", f"it is on, with the key in {source}")

@@ -47,7 +47,7 @@ def _ask_with(
     try:
         from vglint.judge.service import request
     except ImportError:
-        raise JudgeError("the judge's library is missing: install `vglint[judge]`") from None
+        raise JudgeError("the judge's library is missing: install the `judge` extra") from None
     sent = {redact(name): _sendable(value, key) for name, value in state.items()}
     names = {name: redact(name) for name in questions}
     asked = {names[name]: _sendable(text, key) for name, text in questions.items()}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from vglint.index.index import Index
@@ -24,11 +25,20 @@ class TomlFile(NamedTuple):
 def toml_file(index: Index, path: str) -> TomlFile:
     if (text := index.read(path)) is None:
         return TomlFile({}, "it is unreadable or too large" if index.is_file(path) else "")
+    return (_parse_once if len(text) < _LONGEST_KEPT else _parse)(text)
+
+
+def _parse(text: str) -> TomlFile:
     try:
         return TomlFile(load_toml(text))
     except (ValueError, RecursionError) as error:
         place = re.search(r"\(at line (\d+), column \d+\)$", str(error))
         return TomlFile({}, "it is not valid TOML", int(place[1]) if place else 1)
+
+
+# A lasting process meets the same manifests after every edit. A lock file is too large to keep.
+_LONGEST_KEPT = 50_000
+_parse_once = lru_cache(maxsize=1024)(_parse)
 
 
 def toml_document(index: Index, path: str) -> Table:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 
 from vglint.index.index import Index
 from vglint.languages.python.manifests.contents import Contents, MalformedError, Rows
@@ -12,6 +13,7 @@ from vglint.languages.toml_files import toml_file
 from vglint.model.memo import once
 from vglint.model.paths import join
 from vglint.model.resolution import Manifest
+from vglint.model.toml_text import load_toml
 
 PROJECT_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
 
@@ -33,6 +35,12 @@ def contents_of(index: Index, path: str) -> Contents:
         return Contents(problem=problem)
 
 
+@lru_cache(maxsize=1024)
+def _pyproject(text: str, has_setup: bool) -> Contents:
+    """A lasting process meets the same text after every edit."""
+    return read_pyproject(load_toml(text), Rows(text), has_setup)
+
+
 def _read(index: Index, path: str, text: str) -> Contents:
     folder, _, name = path.rpartition("/")
     if name in ("pyproject.toml", "pixi.toml", "Pipfile"):
@@ -45,7 +53,7 @@ def _read(index: Index, path: str, text: str) -> Contents:
             )
         if name == "Pipfile":
             return read_pipfile(document, Rows(text))
-        return read_pyproject(document, Rows(text), index.is_file(join(folder, "setup.py")))
+        return _pyproject(text, index.is_file(join(folder, "setup.py")))
     if name.endswith((".yml", ".yaml")):
         return read_conda(text)
     if name not in PROJECT_FILES:

@@ -76,6 +76,27 @@ def test_unions_guards_and_what_another_rule_says_are_left_out(repo):
     assert [one["rule"] for one in found] == ["phantom-member"]
 
 
+def test_what_is_installed_beside_vglint_is_not_the_projects(repo):
+    repo.commit({"requirements.txt": "psutil\n"})
+    repo.write({"load.py": "import psutil\n\nmax([psutil.Process()]).of_another_version()\n"})
+    assert reported(repo, "--base", "HEAD") == []
+
+
+@pytest.mark.parametrize(
+    ("python", "rows"), [(">=3.10", []), (">=3.10,<3.12", [5]), (">=3.12", [6])]
+)
+def test_a_member_must_be_missing_from_every_python_of_the_project(repo, python, rows):
+    repo.commit({"pyproject.toml": f'[project]\nname = "shop"\nrequires-python = "{python}"\n'})
+    text = (
+        "from pathlib import Path\nfrom unittest import TestCase\n\n"
+        "def look(all: dict[str, Path], cases: dict[str, TestCase]):\n"
+        "    sorted(all.items())[0][1].walk()\n"
+        "    [*cases.items()][0][1].assertEquals(1, 1)\n"
+    )
+    repo.write({"shop.py": text})
+    assert [row for *_, row in reported(repo, "--base", "HEAD")] == rows
+
+
 def test_an_agent_hears_of_it_only_at_stop(repo):
     repo.commit({"shop.py": SHOP % "add('a')"})
     agent = Agent(repo)

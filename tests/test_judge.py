@@ -39,7 +39,7 @@ def test_without_a_key_nothing_is_sent(judge, monkeypatch):
 def test_a_missing_library_is_named(judge, monkeypatch):
     monkeypatch.delitem(sys.modules, "vglint.judge.service", raising=False)
     monkeypatch.setitem(sys.modules, "typesafe_sdk", None)
-    with pytest.raises(JudgeError, match=r"vglint\[judge\]"):
+    with pytest.raises(JudgeError, match="the `judge` extra"):
         ask({}, QUESTION)
 
 

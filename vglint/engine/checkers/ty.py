@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import reduce
 
 from vglint.engine.checkers.checker import CheckerError, Report, Run
 from vglint.index.index import Index
 from vglint.index.mentions import mentioning, text_of
+from vglint.languages.python.names.versions import Versions
 from vglint.languages.python.resolution.declared import declared_for
 from vglint.languages.python.resolution.installed import site_packages
 from vglint.languages.python.resolution.layout import search_path
@@ -20,6 +22,8 @@ RULES = (
     "missing-argument",
     "too-many-positional-arguments",
 )
+_KNOWN = Versions(10, 15)
+"""The versions of Python that both ty and its stubs know."""
 _REPORT = re.compile(r"(?m)^(.+?):(\d+):(\d+): \w+\[(?:" + "|".join(RULES) + r")\] (.*)")
 # These are about what a value may be, and not about what its type has. `Self` may be a subclass, as
 # it always is in a mixin, and ty does not look at those.
@@ -28,30 +32,46 @@ _MEMBER = re.compile(r"(?:attribute|member) `(\w+)`")
 
 
 def check(run: Run) -> Iterator[Report]:
-    from ty import find_ty_bin
+    """A report stands only if it holds for both the newest and the oldest Python of the project."""
+    folders = [*dict.fromkeys(path.rpartition("/")[0] for path in run.paths)]
+    allowed = reduce(Versions.joined, (declared_for(run.index, one).versions for one in folders))
+    oldest, newest = (min(max(one, _KNOWN.oldest), _KNOWN.newest) for one in allowed)
+    search = _search_paths(run, folders)
+    found = {one for one in _reports(run, search, newest) if _is_sure(run.index, one)}
+    if found and oldest != newest:
+        places = {one[:3] for one in _reports(run, search, oldest)}
+        found = {one for one in found if one[:3] in places}
+    return iter(found)
 
+
+def _search_paths(run: Run, folders: list[str]) -> list[str]:
     index, environment = run.index, run.index.environment
-    folders = dict.fromkeys(path.rpartition("/")[0] for path in run.paths)
     roots = dict.fromkeys(
         str(run.root / one) for folder in folders for one in search_path(index, folder)
     )
     sites = {site_packages(environment, declared_for(index, folder)) for folder in folders}
     libraries = [environment.location(site) for site in sorted(filter(None, sites))]
-    # The project's own settings for ty, and whatever Python is active, play no part.
+    return [one for one in (*roots, *libraries) if os.path.isdir(one)]
+
+
+def _reports(run: Run, search: list[str], minor: int) -> Iterator[Report]:
+    from ty import find_ty_bin
+
+    # Given no settings and no environment, ty would read the project's settings for it, and the
+    # packages that are installed beside vglint.
     (settings := run.root.parent / "ty.toml").write_text("")
-    command = [find_ty_bin(), "check", "--config-file", str(settings), "--output-format=concise"]
-    command += [
-        "--no-respect-ignore-files",
-        "--color=never",
-        "--python-platform=all",
-        "--ignore=all",
-    ]
+    empty = run.root.parent / "no-packages"
+    site = "Lib/site-packages" if os.name == "nt" else f"lib/python3.{minor}/site-packages"
+    (empty / site).mkdir(parents=True, exist_ok=True)
+    command = [find_ty_bin(), "check", f"--config-file={settings}", f"--python={empty}"]
+    command += [f"--python-version=3.{minor}", "--python-platform=all", "--no-respect-ignore-files"]
+    command += ["--output-format=concise", "--color=never", "--ignore=all"]
     command += [f"--error={rule}" for rule in RULES]
-    command += [f"--extra-search-path={one}" for one in (*roots, *libraries) if os.path.isdir(one)]
+    command += [f"--extra-search-path={one}" for one in search]
     status, output = run.output([*command, "--", *run.paths], "", {})
     if status > 1 or "[unknown-rule]" in output:
         raise CheckerError(f"failed, with exit code {status}")
-    return (one for one in run.reports(_REPORT, output, "") if _is_sure(index, one))
+    return run.reports(_REPORT, output, "")
 
 
 def _is_sure(index: Index, report: Report) -> bool:

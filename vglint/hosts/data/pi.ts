@@ -7,6 +7,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 
+// vglint: ignore[duplicate-type] each plugin is installed as one file
 type Settings = { command: string[]; events: string[]; timeoutMs: number; maxBytes: number };
 type Result = { content: { type: string }[]; details?: unknown; structuredContent?: unknown };
 type Reply = Partial<Record<"deny" | "ask" | "hide" | "warn" | "notice", string>> & {

@@ -41,6 +41,7 @@ _SETS_UP_GLOBALS = re.compile(
 )
 _INJECTED = {"_", "ngettext", "gettext", "pgettext", "N_"}
 _OF_HOSTS = word_set("spark dbutils sc get_config")
+_AMBIENT = "__builtins__.pyi"
 _MOST_FILES = 4000
 
 
@@ -68,6 +69,10 @@ def is_unbound(file: SourceFile, name: str) -> bool:
     if name in _OF_HOSTS or (name, file.name[-7:]) in (("tags", "conf.py"), ("c", "nfig.py")):
         return False
     if name in _INJECTED and _installs_globals(index):
+        return False
+    # This is where pyright's users declare the names that a program puts into its modules.
+    stubs = (index.files[path].known(namespace) for path in index.above(file.folder, _AMBIENT))
+    if any(stub and name in stub.defined for stub in stubs):
         return False
     versions = declared_for(index, file.folder).versions
     stars = (reach(index, file.folder, star).found for star in names.stars)

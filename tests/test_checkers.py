@@ -76,6 +76,25 @@ def test_unions_guards_and_what_another_rule_says_are_left_out(repo):
     assert [one["rule"] for one in found] == ["phantom-member"]
 
 
+def test_a_class_that_a_missing_package_rewrites_is_not_judged(repo):
+    repo.commit({"requirements.txt": "attrs\ndataclasses-json\ntransformers\n"})
+    classes = (
+        "from dataclasses import dataclass\nimport attrs, dataclasses_json, transformers\n"
+        "@attrs.define\nclass Point:\n    x: int\n"
+        "@dataclass\nclass Options(transformers.TrainingArguments):\n    size: int\n"
+        "@dataclasses_json.dataclass_json\nclass Order: ...\nclass Refund(Order): ...\n"
+    )
+    uses = (
+        "from models import Options, Order, Point, Refund\n"
+        "Point(x=1), Options(size=1, output_dir='out'), Order.from_json('{}')\n"
+        "def show(refunds: dict[str, Refund], points: dict[str, Point]):\n"
+        "    [*refunds.items()][0][1].to_json()\n"
+        "    [*points.items()][0][1].to_json()\n"
+    )
+    repo.write({"models.py": classes, "shop.py": uses})
+    assert reported(repo, "--base", "HEAD") == [("error", "shop.py", 5)]
+
+
 def test_what_is_installed_beside_vglint_is_not_the_projects(repo):
     repo.commit({"requirements.txt": "psutil\n"})
     repo.write({"load.py": "import psutil\n\nmax([psutil.Process()]).of_another_version()\n"})

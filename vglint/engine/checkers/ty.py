@@ -12,8 +12,9 @@ from vglint.languages.python.names.versions import Versions
 from vglint.languages.python.resolution.declared import declared_for
 from vglint.languages.python.resolution.installed import site_packages
 from vglint.languages.python.resolution.layout import search_path
+from vglint.languages.python.types.namespaces import names_of
 from vglint.model.memo import once
-from vglint.semantic.language import Failure, source_of, typed_language
+from vglint.semantic.language import Failure, evaluator_of, source_of, typed_language
 from vglint.syntax.dialects import PYTHON
 
 RULES = (
@@ -29,6 +30,10 @@ _REPORT = re.compile(r"(?m)^(.+?):(\d+):(\d+): \w+\[(?:" + "|".join(RULES) + r")
 # it always is in a mixin, and ty does not look at those.
 _UNSURE = re.compile(r"union| \| |`None`|`object`|`Never`|~| & |`_?[A-Z]\w*@\w+`|<super")
 _MEMBER = re.compile(r"(?:attribute|member) `(\w+)`")
+_OWNER = re.compile(r"`(?:type\[|<class ')?(\w+)")
+# Constructors are left to `phantom-argument`. A decorator or a base that ty cannot read may write
+# one, and a model may take its fields from aliases or from the environment.
+_CALLEE = re.compile(r"(?:function|method) `(?![\w.]*__(?:init|new)__`)")
 
 
 def check(run: Run) -> Iterator[Report]:
@@ -78,8 +83,9 @@ def _is_sure(index: Index, report: Report) -> bool:
     if (file := index.file(report.path)) is None or _UNSURE.search(report.message):
         return False
     member = _MEMBER.search(report.message)
-    # Stubs leave out what is private.
-    if member and (member[1].startswith("_") or _is_given_anywhere(index, member[1])):
+    if member and _may_exist(index, member[1], report.message):
+        return False
+    if not member and not _CALLEE.search(report.message):
         return False
     source = source_of(file)
     start = len("\n".join([*source.lines[: report.row - 1], ""]).encode())
@@ -88,6 +94,26 @@ def _is_sure(index: Index, report: Report) -> bool:
         offset = at + 1
     return not typed_language(file).is_guarded(
         file, offset, Failure.MEMBER if member else Failure.CALL
+    )
+
+
+def _may_exist(index: Index, member: str, message: str) -> bool:
+    # Stubs leave out what is private.
+    if member.startswith("_") or _is_given_anywhere(index, member):
+        return True
+    return any(_is_open(index, owner) for owner in _OWNER.findall(message)[:1])
+
+
+@once
+def _is_open(index: Index, name: str) -> bool:
+    """ty takes it that a decorator which it cannot read adds nothing to a class."""
+    evaluator = evaluator_of(index, PYTHON)
+    classes = (names_of(file).own(name) for file in mentioning(index, PYTHON, [name]))
+    return any(
+        owner and owner.namespace.is_own and owner.declaration.is_open
+        for one in classes
+        if one and one.is_type
+        for owner in evaluator.order(one)
     )
 
 

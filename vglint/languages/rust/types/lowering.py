@@ -141,8 +141,13 @@ class Lowering:
             function = function.child(0) or function
         if function.type != "field_expression":
             return function, self.term(function)
-        name = self.word(function.child_by_field_name("field"))
-        return function, select(self.field(function, "value"), name + METHOD)
+        key = self.member_key(function, is_called=True)
+        return function, select(self.field(function, "value"), key)
+
+    def member_key(self, access: Node, *, is_called: bool) -> str:
+        """`self.0()` calls what a field holds, since no method is named by a number."""
+        name = self.word(access.child_by_field_name("field"))
+        return name + METHOD * (is_called and not name.isdigit())
 
     def _call(self, node: Node) -> Term:
         function, callee = self.callee(node)

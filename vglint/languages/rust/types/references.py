@@ -7,7 +7,7 @@ from tree_sitter import Node
 from vglint.languages.rust.resolution.known import PRELUDE
 from vglint.languages.rust.resolution.scopes import bodies, layout
 from vglint.languages.rust.types.items import attributed
-from vglint.languages.rust.types.lowering import METHOD, Lowering, lowering_of
+from vglint.languages.rust.types.lowering import Lowering, lowering_of
 from vglint.languages.rust.types.scopes import bindings
 from vglint.semantic.references import Arguments, Redefinition, References, ReferenceTable
 from vglint.semantic.terms import UNKNOWN
@@ -34,7 +34,7 @@ def references(source: Source) -> References:
     called = _add_calls(table, lowering)
     for node in source.nodes("field_expression"):
         if field := node.child_by_field_name("field"):
-            key = lowering.word(field) + METHOD * (node.id in called)
+            key = lowering.member_key(node, is_called=node.id in called)
             table.member(lowering.field(node, "value"), key, field.start_byte)
     _add_associated(table, lowering)
     _add_literals(table, lowering)

@@ -96,4 +96,4 @@ def _claims(source: Source, assertion: Assertion, resolve: Resolve) -> list[Clai
         operands[:2] = operands[1::-1]
     elif language == RUST and "assert" not in matcher:
         return [Claim(Demand.INCIDENTAL, operands[0], [])]
-    return claims_of_call(matcher, operands, resolve)
+    return claims_of_call(language, matcher, operands, resolve)

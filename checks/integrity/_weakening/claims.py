@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from vglint.api import TYPESCRIPT
 from vglint.model.words import word_set
 
 from .matchers import demand_of
@@ -76,7 +77,9 @@ class Claim(NamedTuple):
     slack: float | None = 0.0
 
 
-def claims_of_call(matcher: str, operands: list[Tokens], resolve: Resolve) -> list[Claim]:
+def claims_of_call(
+    language: str, matcher: str, operands: list[Tokens], resolve: Resolve
+) -> list[Claim]:
     """`operands` start with the subject, unless the matcher takes it second."""
     demand, holds, name = demand_of(matcher)
     if not operands or demand is Demand.INCIDENTAL:
@@ -101,7 +104,8 @@ def claims_of_call(matcher: str, operands: list[Tokens], resolve: Resolve) -> li
     if demand is Demand.EQUAL and expected in (["true"], ["True"], ["false"], ["False"]):
         inner = list(claims_of(subject, resolve, holds=holds == (expected[0].lower() == "true")))
         is_plain = len(inner) == 1 and inner[0].subject == subject
-        if not (is_plain and matcher.startswith("to")):
+        # Only in JavaScript do tests tell `true` from what is truthy.
+        if not (is_plain and language == TYPESCRIPT):
             return inner
         return [Claim(Demand.EQUAL if holds else Demand.UNEQUAL, subject, expected)]
     return [_claim(demand, holds, subject, expected, resolve)]

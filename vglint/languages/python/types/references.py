@@ -124,8 +124,17 @@ def _is_used_between(
     start, end = first.end_byte, (second.child_by_field_name("body") or second).start_byte
     uses = re.compile(rb"(?<![\w.])%b\b" % name.encode()).finditer(source.data, start, end)
     offsets = (use.start() for use in uses if use.start() != _name_offset(second))
-    bodies = (source.node_at(at, "function_definition") for at in offsets)
-    return any(not in_class or body is None or body == second for body in bodies)
+    # A use inside a function waits for a call, which only a statement before the second can make.
+    calls = (one.start_byte for one in source.nodes("call") if start <= one.start_byte < end)
+    has_call = not in_class and not all(_is_deferred(source, at) for at in calls)
+    return any(has_call or not _is_deferred(source, at) for at in offsets)
+
+
+def _is_deferred(source: Source, offset: int) -> bool:
+    """A default value is worked out at once, and only a function's body waits."""
+    function = source.node_at(offset, "function_definition")
+    body = function and function.child_by_field_name("body")
+    return body is not None and body.start_byte <= offset
 
 
 def _name_offset(definition: Node) -> int:

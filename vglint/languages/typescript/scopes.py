@@ -99,7 +99,11 @@ class Bindings:
                 self._bind_pattern(one.child_by_field_name("left"), one, scope)
 
     def _hoisted(self, statement: Node) -> Node | None:
-        owner = self._source.enclosing(statement, *_HOISTS)
+        owner = self._source.enclosing(statement, *_HOISTS, "ambient_declaration")
+        if owner and owner.type == "ambient_declaration":
+            # Of these, only `declare global` has a block of its own.
+            last = owner.children[-1]
+            return last if last.type == "statement_block" else self._hoisted(owner)
         return owner and owner.child_by_field_name("body")
 
     def _bind_functions(self) -> None:

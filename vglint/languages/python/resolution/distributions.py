@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from vglint.languages.python.resolution.tables import data_table
 
 _DECORATION = re.compile(r"^(?:python|py)|(?:python|py)?\d*$")
+_SHORTEST_WORD = 3
 
 
 @lru_cache(maxsize=4096)
@@ -37,8 +38,12 @@ def resembles(module: str, distribution: str) -> bool:
 
     if distribution.startswith("types-") or distribution.endswith("-stubs"):
         return False
-    if is_well_known(distribution) or not re.search(r"-|^py|py$|\d", distribution):
+    if is_well_known(distribution):
         return False
+    if not re.search(r"-|^py|py$|\d", distribution):
+        # Two words may be run together, as in `griffelib`. A letter or two more is a slip.
+        rest = len(distribution) - len(module)
+        return len(module) > rest >= _SHORTEST_WORD and distribution.startswith(module)
     if _abbreviates(squashed(module).replace("2", "to"), squashed(distribution)):
         return True
     if module.partition("_")[0] == distribution.rstrip("0123456789"):

@@ -50,6 +50,7 @@ _LITERALS = {
     "array": built_in("Array", UNKNOWN),
 }
 _WRAPPERS = ("parenthesized_expression", "non_null_expression", "satisfies_expression")
+_CASTS = ("as_expression", "satisfies_expression")
 _LAMBDAS = ("arrow_function", "function_expression")
 _OWNS_THIS = (*FUNCTIONS[1:], "class_body")
 # No test that went before can make the type of one of these narrower.
@@ -80,9 +81,14 @@ class Lowering(Annotations):
     def field(self, node: Node, name: str) -> Term:
         return self.term(node.child_by_field_name(name))
 
+    def receiver(self, access: Node) -> Term:
+        """The grammar reads `x as A.B.C` as the member `C` of `x as A.B`."""
+        owner = access.child(0)
+        return UNKNOWN if owner and owner.type in _CASTS else self.term(owner)
+
     def _read(self, node: Node, kind: str) -> Term:
         if kind == "member_expression":
-            owner = self.term(node.child(0))
+            owner = self.receiver(node)
             return owner if owner is UNKNOWN else select(owner, self.source.text(property_of(node)))
         if kind == "call_expression":
             return self._call(node)

@@ -83,7 +83,7 @@ def _add_members(table: ReferenceTable, lowering: Lowering) -> None:
             after = source.data[end : end + 1]
             if after != b"(" and not (after in b".[" and owner and owner.type == "this"):
                 continue
-        receiver = lowering.term(owner)
+        receiver = lowering.receiver(node)
         if receiver is not UNKNOWN and not source.data.startswith(b"import(", node.start_byte):
             name = property_of(node)
             table.member(receiver, source.text(name), name.start_byte)
@@ -145,7 +145,9 @@ def _typed_literals(lowering: Lowering) -> Iterator[tuple[Node, Term]]:
         ):
             yield value, lowering.type(shape)
     for node in source.nodes("satisfies_expression"):
-        yield parts(node)[0], lowering.type(parts(node)[-1])
+        # The grammar cuts off the last part of a type that has three.
+        if not source.data.startswith(b".", node.end_byte):
+            yield parts(node)[0], lowering.type(parts(node)[-1])
     for node in source.nodes("return_statement"):
         value = node.child(1) if node.child_count > 1 else None
         function = source.enclosing(node, *FUNCTIONS) if value and value.type == "object" else None

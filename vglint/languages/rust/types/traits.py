@@ -26,6 +26,7 @@ from vglint.languages.rust.types.lowering import METHOD
 from vglint.languages.rust.types.namespaces import FileNames, names_of
 from vglint.model.memo import once
 from vglint.semantic.evaluator import Evaluator
+from vglint.semantic.language import source_of
 from vglint.semantic.terms import Form, Op, Term
 from vglint.semantic.values import Value
 from vglint.syntax.dialects import RUST
@@ -157,12 +158,19 @@ def _is_harmless(use: Use) -> bool:
 
 
 def _is_unknown_trait(user: SourceFile, place: Place, use: Use) -> bool:
-    """An import that the code never mentions is a trait, there for its methods alone."""
+    """An import is a trait if it is a bound, or if the code never mentions it."""
     if not use.path[-1][0].isupper() or _is_harmless(use):
         return False
     meanings = resolver_of(user.index).follow_use(place, use).meanings
     is_foreign = not meanings or Unknown.ANYTHING in meanings
-    return is_foreign and (use.name == "_" or use.name not in _words(place.file))
+    return is_foreign and (use.name not in _words(place.file) or use.name in _bounds(place.file))
+
+
+@once
+def _bounds(file: SourceFile) -> set[str]:
+    source = source_of(file)
+    bounds = (one for listing in source.nodes("trait_bounds") for one in listing.named_children)
+    return {source.word_at(one.start_byte) for one in bounds} - INERT_TRAITS.keys()
 
 
 @once

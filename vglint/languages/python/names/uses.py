@@ -15,7 +15,7 @@ from vglint.syntax.dialects import PYTHON
 from vglint.syntax.facts import fact
 from vglint.syntax.source import Source
 
-_PROBED = r"""(?:has|get)attr\([^,()]*,\s*["'](\w+)["']|["'](\w+)["'] in (?:dir|vars)\("""
+_PROBED = r"""(?:has|get|set)attr\([^,()]*,\s*["'](\w+)["']|["'](\w+)["'] in (?:dir|vars)\("""
 
 
 class Use(Struct, frozen=True, array_like=True):

@@ -80,7 +80,19 @@ def _is_reassigned(source: Source, receiver: Node) -> bool:
         return False
     name = source.field(receiver, "attribute")
     is_set = re.search(rf"(?<!\bself)\.{name} *=[^=]", source.content)
-    return bool(is_set) or _is_replaced(source, name)
+    return bool(is_set) or _is_replaced(source, name) or _is_given_a_result(source, receiver)
+
+
+def _is_given_a_result(source: Source, receiver: Node) -> bool:
+    """What the same function has just assigned may be of a subclass of the annotated type."""
+    scope = source.enclosing(receiver, "function_definition") or source.root
+    targets = (source.text(receiver), source.field(receiver, "attribute"))
+    own = [one for one in source.nodes("assignment") if source.field(one, "left") in targets]
+    annotated = [one for one in own if one.child_by_field_name("type")]
+    values = (one.child_by_field_name("right") for one in own if one not in annotated)
+    return bool(annotated) and any(
+        one and one.type in ("call", "await") and _holds(scope, one) for one in values
+    )
 
 
 def _is_narrowed(source: Source, receiver: Node) -> bool:

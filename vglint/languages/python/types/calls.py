@@ -1,6 +1,6 @@
 """The parameters that a call of a Python function, method or class must fill."""
 
-from vglint.languages.python.types.declarations import FIELD, HAS_DEFAULT, METACLASS
+from vglint.languages.python.types.declarations import FIELD, HAS_DEFAULT, KEEPS_INIT, METACLASS
 from vglint.languages.python.types.decorators import keeps_members, writes_constructor
 from vglint.semantic.evaluator import Evaluator
 from vglint.semantic.signatures import Signature
@@ -8,7 +8,7 @@ from vglint.semantic.terms import Form, Parameter, Passing
 from vglint.semantic.values import Value, found
 
 _WRITE_FIELDS = ("dataclass", "NamedTuple")
-_OWN_MARKS = (*_WRITE_FIELDS, "Protocol", "Generic", "kw_only")
+_OWN_MARKS = (*_WRITE_FIELDS, "Protocol", "Generic", "kw_only", KEEPS_INIT)
 
 
 def signatures_of(evaluator: Evaluator, callee: Value) -> list[Signature]:
@@ -50,7 +50,8 @@ def _constructors(evaluator: Evaluator, made: Value) -> list[Signature]:
     for at, owner in enumerate(owners[:-1]):
         if {"__init__", "__new__"} & evaluator.declared_members(owner.declaration).keys():
             break
-        if not set(_WRITE_FIELDS).isdisjoint(owner.declaration.marks):
+        own_marks = owner.declaration.marks
+        if KEEPS_INIT not in own_marks and not set(_WRITE_FIELDS).isdisjoint(own_marks):
             return [Signature(name, _fields(owners[at:]))]
     methods = (found(evaluator.lookup(made, one)) for one in ("__init__", "__new__"))
     own = [one for one in methods if one and one.owner and one.owner.full_name != "builtins.object"]

@@ -26,6 +26,7 @@ from vglint.syntax.source import Source
 
 AWAITABLE = "awaitable"
 ANNOTATED, FIELD, HAS_DEFAULT, OF_CLASS = "annotated", "field", "default", "of-class"
+KEEPS_INIT = "init=False"
 METACLASS = "metaclass"
 _PLAIN_METACLASSES = ("ABCMeta", "EnumMeta", "EnumType", "_ProtocolMeta")
 _MAKES_MEMBERS = re.compile(
@@ -229,6 +230,7 @@ class _Reader:
         marks += (
             ["kw_only"] if re.search("kw_only|KW_ONLY|init=False", self._head(node) + text) else []
         )
+        marks += [KEEPS_INIT] if KEEPS_INIT in self._head(node).replace(" ", "") else []
         is_open = is_open and not (self._source.dialect == "pyi" and name in ("object", "type"))
         return Declaration(name, Form.TYPE, UNKNOWN, None, members, (*bases,), (*marks,), is_open)
 

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from vglint.index.index import SourceFile
 from vglint.languages.python.names.guards import surroundings
+from vglint.languages.python.names.statements import import_nodes
 from vglint.model.words import word_set
 from vglint.semantic.language import Failure, source_of
 from vglint.syntax.source import Source
@@ -46,6 +47,8 @@ def is_guarded(file: SourceFile, offset: int, failure: Failure) -> bool:
     receiver = access.child_by_field_name("object") if access else None
     if receiver is None or receiver == node:
         return _is_replaced(source, name)
+    if _is_shadowed_in_annotation(source, receiver):
+        return True
     probe = (
         rf"""(?:has|get)attr\([^\n]{{0,200}}?,\s*["']{name}["']|["']{name}["'] in (?:dir|vars)\("""
     )
@@ -55,6 +58,16 @@ def is_guarded(file: SourceFile, offset: int, failure: Failure) -> bool:
         rf"\b{re.escape(source.text(receiver))}(?:\.\w+)?{_OF_MOCKS}", source.content
     )
     return bool(is_mock) or _is_narrowed(source, receiver) or _is_reassigned(source, receiver)
+
+
+def _is_shadowed_in_annotation(source: Source, receiver: Node) -> bool:
+    """An annotation that is never evaluated means the import, though a variable has its name."""
+    name = source.text(receiver)
+    return (
+        source.enclosing(receiver, "type") is not None
+        and any(name in statement.bound for _, statement in import_nodes(source))
+        and any(source.field(one, "left") == name for one in source.nodes("assignment"))
+    )
 
 
 def _is_expected_to_raise(source: Source, node: Node) -> bool:

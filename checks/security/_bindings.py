@@ -48,7 +48,8 @@ _LONGEST_TABLE = 1000
 _KEYED_CALLS = (
     (b"jwt", r"jwt\.(?:sign|verify|encode|decode)|jwtverify", 1),
     (b"jwt", r"\.signedstring", 0),
-    (b"hmac", r"createhmac", 1),
+    # This is Node's. A function that is spelt otherwise takes other arguments.
+    (b"hmac", r"(?-i:createHmac)", 1),
     (b"hmac", r"hmac\.new|hmac\w{0,20}::new_from_slice", None),
     (b"cookie", r"cookieparser|newcookiestore|cookie\.newstore", 0),
     (b"fernet", r"fernet", 0),
@@ -154,7 +155,7 @@ def _likely_ranges(source: Source) -> Iterator[tuple[int, int]]:
             yield reach.span()
     for word, callee, _ in _KEYED_CALLS:
         if has_cue(source, word):
-            for match in re.finditer(rf"(?:{callee})\(".encode(), lowered(source)):
+            for match in re.finditer(rf"(?:{callee.lower()})\(".encode(), lowered(source)):
                 yield match.end(), match.end() + _LONGEST_CALL
 
 

@@ -54,10 +54,26 @@ def is_unbound(file: SourceFile, name: str) -> bool:
         return False
     if any(name in _words_of_settings(file.index, up) for up in folders_up(file.folder)):
         return False
+    if _loads_globals(file, name):
+        return False
     users = _users(file.index)[name]
     if _is_known_as_local(file, name):
-        return users < _MANY_FILES or not _may_be_unseen(file, name)
+        # JavaScript need not declare the globals that a page's other scripts make.
+        return users < _MANY_FILES or not (file.dialect == "js" or _may_be_unseen(file, name))
     return not (users >= _MANY_FILES or is_of_a_package(file, name) or _may_be_unseen(file, name))
+
+
+def _loads_globals(file: SourceFile, name: str) -> bool:
+    """Whether this very file asks a package for its global values, or for its types."""
+    bare = (one.specifier for one in file.fact(requests) if not one.names)
+    if any(split_package(one)[0] and _DECLARES_VALUES.search(one) for one in bare):
+        return True
+    types = (value for kind, value in file.fact(additions).references if kind == "types")
+    return name[0].isupper() and not all(map(_is_described, types))
+
+
+def _is_described(types: str) -> bool:
+    return split_package(types.removeprefix("@types/"))[0] in _DESCRIBED_TYPES
 
 
 def is_of_a_package(file: SourceFile, name: str) -> bool:
@@ -177,11 +193,7 @@ def _unseen_sources(index: Index, folder: str) -> set[str]:
         found.update(["globals of an unread config"] if config.is_unknown else [])
     home = packages_above(index, folder)[0].folder
     found.update(value for where, value in _referenced(index) if home in folders_up(where))
-    return {
-        one
-        for one in found
-        if split_package(one.removeprefix("@types/"))[0] not in _DESCRIBED_TYPES
-    }
+    return {one for one in found if not _is_described(one)}
 
 
 @once

@@ -112,6 +112,10 @@ def _rows(source: Source, comment: Node, span: Span, reach: str) -> tuple[int, i
             return span.row, block.end_point[0] + 1 if block else LAST_ROW
         if block and block.type != "block" and block.start_point[0] + 1 == span.row:
             return span.row, block.end_point[0] + 1
+    # On the first row of an import, a comment speaks for all its names.
+    statement = source.enclosing(comment, "import_from_statement")
+    if statement and statement.start_point.row + 1 == span.row:
+        return span.row, statement.end_point.row + 1
     return span.row, span.row
 
 

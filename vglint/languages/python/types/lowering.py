@@ -89,11 +89,9 @@ class Lowering:
             return UNKNOWN if b"t" in letters else _LITERALS["bytes" if b"b" in letters else kind]
         if kind == "subscript":
             key = node.child_by_field_name("subscript")
-            return (
-                UNKNOWN
-                if not key or key.type == "slice"
-                else apply(Op.INDEX, self.field(node, "value"))
-            )
+            if key is None or key.type == "slice" or _is_slice(self.term(key)):
+                return UNKNOWN
+            return apply(Op.INDEX, self.field(node, "value"))
         if kind == "await":
             return apply(Op.AWAIT, self.term(node.named_child(0)))
         if kind == "parenthesized_expression" and node.named_child_count == 1:
@@ -268,3 +266,8 @@ def imported_term(start: Start) -> Term:
 @once
 def lowering_of(source: Source) -> Lowering:
     return Lowering(source)
+
+
+def _is_slice(key: Term) -> bool:
+    """Whether it is annotated as a `slice`, or made by a call of that."""
+    return (key.op is Op.NAME and key.name == "slice") or any(map(_is_slice, key.parts))

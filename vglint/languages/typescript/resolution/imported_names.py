@@ -154,4 +154,5 @@ def _is_probe(source: Source, start: int, end: int) -> bool:
 
 
 def _is_required(source: Source, site: Site) -> bool:
-    return "require" in source.field(site.node, "function")
+    is_clause = any(one.type == "import_require_clause" for one in site.node.named_children)
+    return is_clause or "require" in source.field(site.node, "function")

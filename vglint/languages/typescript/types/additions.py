@@ -35,9 +35,11 @@ _STUBS = ("vi.stubGlobal",)
 _EXTENDERS = {
     "String": ("colors", "@colors/colors", "sugar", "ember-source"),
     "Array": ("sugar", "ember-source"),
-    "Object": ("should", "sugar"),
+    "Object": ("sugar",),
     "Date": ("sugar", "datejs", "date-utils"),
 }
+# These give every value one member, `should`.
+_ADD_SHOULD = ("chai", "should")
 
 
 class Additions(Struct, array_like=True):
@@ -186,6 +188,7 @@ def may_gain(file: SourceFile, owners: list[Value], name: str) -> bool:
         one for package in packages_above(file.index, file.folder) for one in package.dependencies
     }
     is_extended = any(declared.intersection(_EXTENDERS.get(one, ())) for one in names)
+    is_extended |= name == "should" and not declared.isdisjoint(_ADD_SHOULD)
     return is_extended or is_merged_in(file, owners, name)
 
 

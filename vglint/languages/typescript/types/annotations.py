@@ -156,7 +156,7 @@ class Annotations(ABC):
         """An argument of type `void` may be left out."""
         for annotation in parts(parameter.child_by_field_name("type")):
             if "void" in self.source.text(annotation).replace("|", " ").split():
-                return annotation.type in ("union_type", "predefined_type")
+                return annotation.type in ("union_type", "predefined_type", "conditional_type")
             for one in self._alternatives(annotation, "union_type"):
                 shape = self.qualified(one, keys.TYPE) if one.type == "type_identifier" else UNKNOWN
                 if shape.op is Op.TYPE_PARAMETER or one.type in ("conditional_type", "lookup_type"):

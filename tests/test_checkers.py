@@ -95,6 +95,13 @@ def test_a_class_that_a_missing_package_rewrites_is_not_judged(repo):
     assert reported(repo, "--base", "HEAD") == [("error", "shop.py", 5)]
 
 
+def test_each_script_is_judged_by_the_modules_beside_it(repo):
+    repo.commit({"a/data.py": "def load(size): ...\n", "b/data.py": "def load(*, path): ...\n"})
+    call = "from data import load\n\nload(%s)\n"
+    repo.write({"a/run.py": call % "1", "b/run.py": call % "path=1", "b/bad.py": call % "name=1"})
+    assert {path for _, path, _ in reported(repo, "--base", "HEAD")} == {"b/bad.py"}
+
+
 def test_what_is_installed_beside_vglint_is_not_the_projects(repo):
     repo.commit({"requirements.txt": "psutil\n"})
     repo.write({"load.py": "import psutil\n\nmax([psutil.Process()]).of_another_version()\n"})

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from vglint.engine.checkers.checker import CheckerError, Report, Run
@@ -37,29 +38,34 @@ _CALLEE = re.compile(r"(?:function|method) `(?![\w.]*__(?:init|new)__`)")
 
 
 def check(run: Run) -> Iterator[Report]:
-    """A report stands only if it holds for both the newest and the oldest Python of the project."""
+    """One run finds the suspects. Each must hold with its own folder's imports, on every Python."""
     folders = [*dict.fromkeys(path.rpartition("/")[0] for path in run.paths)]
     allowed = reduce(Versions.joined, (declared_for(run.index, one).versions for one in folders))
     oldest, newest = (min(max(one, _KNOWN.oldest), _KNOWN.newest) for one in allowed)
-    search = _search_paths(run, folders)
-    found = {one for one in _reports(run, search, newest) if _is_sure(run.index, one)}
-    if found and oldest != newest:
-        places = {one[:3] for one in _reports(run, search, oldest)}
-        found = {one for one in found if one[:3] in places}
-    return iter(found)
+    shared = _search_paths(run, folders)
+    by_search = defaultdict(list)
+    for report in _reports(run, run.paths, shared, newest):
+        if _is_sure(run.index, report):
+            by_search[_search_paths(run, [report.path.rpartition("/")[0]])].append(report)
+    for search, found in by_search.items():
+        for minor in {oldest, newest} - ({newest} if search == shared else set()):
+            paths = sorted({one.path for one in found})
+            places = {one[:3] for one in _reports(run, paths, search, minor)} if paths else ()
+            found[:] = [one for one in found if one[:3] in places]
+        yield from found
 
 
-def _search_paths(run: Run, folders: list[str]) -> list[str]:
+def _search_paths(run: Run, folders: list[str]) -> tuple[str, ...]:
     index, environment = run.index, run.index.environment
     roots = dict.fromkeys(
         str(run.root / one) for folder in folders for one in search_path(index, folder)
     )
     sites = {site_packages(environment, declared_for(index, folder)) for folder in folders}
     libraries = [environment.location(site) for site in sorted(filter(None, sites))]
-    return [one for one in (*roots, *libraries) if os.path.isdir(one)]
+    return tuple(one for one in (*roots, *libraries) if os.path.isdir(one))
 
 
-def _reports(run: Run, search: list[str], minor: int) -> Iterator[Report]:
+def _reports(run: Run, paths: Sequence[str], search: Sequence[str], minor: int) -> Iterator[Report]:
     from ty import find_ty_bin
 
     # Given no settings and no environment, ty would read the project's settings for it, and the
@@ -73,7 +79,7 @@ def _reports(run: Run, search: list[str], minor: int) -> Iterator[Report]:
     command += ["--output-format=concise", "--color=never", "--ignore=all"]
     command += [f"--error={rule}" for rule in RULES]
     command += [f"--extra-search-path={one}" for one in search]
-    status, output = run.output([*command, "--", *run.paths], "", {})
+    status, output = run.output([*command, "--", *paths], "", {})
     if status > 1 or "[unknown-rule]" in output:
         raise CheckerError(f"failed, with exit code {status}")
     return run.reports(_REPORT, output, "")

@@ -111,7 +111,8 @@ def reported_with_checkers(index: Index, sites: list[Site], store: SummaryStore)
     """One at a time where an error keeps a compiler from the packages that depend on it."""
     request = Request(flags=Config(select=["invented"]), config=NO_CONFIG, toolchain_seconds=300)
     while sites:
-        taken = {one.path: one for one in (sites[:1] if sites[0].path.endswith(".go") else sites)}
+        is_compiled = sites[0].path.endswith((".go", ".rs"))
+        taken = {one.path: one for one in (sites[:1] if is_compiled else sites)}
         sites = [one for one in sites if taken.get(one.path) is not one]
         overlay = Overlay(index.snapshot, altered(index, [*taken.values()]))
         findings = compare([index.snapshot], overlay, request, Indexer(store, os.environ))[

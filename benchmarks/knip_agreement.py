@@ -17,6 +17,8 @@ from vglint.config.schema import Config
 from vglint.engine.scan import Indexer, scan
 from vglint.engine.store import SummaryStore
 from vglint.index.cache import Cache
+from vglint.index.index import Index
+from vglint.model.findings import Finding
 from vglint.snapshot.worktree import WorkingTree
 from vglint.syntax.dialects import TYPESCRIPT
 
@@ -24,12 +26,19 @@ _REQUEST = Request(flags=Config(select=["phantom-import"]), config=NO_CONFIG)
 _EXPECTED = re.compile(r"assert\(issues\.(?:unlisted|unresolved)\['([^']+)'\]\['([^']+)'\]")
 
 
+def phantom_imports(fixture: Path) -> tuple[Index, list[Finding]]:
+    store = SummaryStore(Cache(None))
+    index = Indexer(store, os.environ).index(WorkingTree(fixture, None), _REQUEST)
+    findings = scan(index, _REQUEST, store).findings
+    return index, [one for one in findings if one.rule == "phantom-import"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path)
     parser.add_argument("--verbose", action="store_true", help="list the disagreements")
     options = parser.parse_args()
-    home, store = options.checkout.resolve() / "packages/knip", SummaryStore(Cache(None))
+    home = options.checkout.resolve() / "packages/knip"
     tests: dict[str, str] = {}
     for path in sorted(home.glob("test/**/*.test.ts")):
         fixtures = set(
@@ -39,10 +48,7 @@ def main() -> None:
             tests[name] = tests.get(name, "") + text
     clean, imports = {}, {}
     for name, text in tests.items():
-        index = Indexer(store, os.environ).index(WorkingTree(home / name, None), _REQUEST)
-        found = [
-            one for one in scan(index, _REQUEST, store).findings if one.rule == "phantom-import"
-        ]
+        index, found = phantom_imports(home / name)
         if not re.search(r"\b(?:unlisted|unresolved)\b", text):
             clean[name, *(one.key for one in found[:3])] = not found
         for path, specifier in _EXPECTED.findall(text):

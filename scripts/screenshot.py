@@ -47,6 +47,8 @@ def main() -> None:
     console = Console(file=io.StringIO(), record=True, width=_COLUMNS, force_terminal=True)
     console.print(Text.from_ansi(f"$ vglint check\n{output().rstrip()}"))
     picture = console.export_svg(title="shop", theme=MONOKAI, unique_id="vglint")
+    # Some viewers would drop the spaces that indent a line.
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     # A picture in a README cannot load fonts.
     PICTURE.write_text(re.sub(r"\s*@font-face \{[^}]*\}", "", picture), encoding="utf-8")
 

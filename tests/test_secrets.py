@@ -60,3 +60,10 @@ def test_a_secret_is_never_shown_or_stored(repo, output_format, selected, code):
     written = [path for path in repo.root.parent.rglob("*") if path.is_file()]
     assert any("cache" in str(path.relative_to(repo.root.parent)) for path in written)
     assert [path.name for path in written if secret[:8].encode() in path.read_bytes()] == ["app.go"]
+
+
+def test_a_token_that_a_recording_repeats_is_one_finding(repo):
+    first, second = expand_tokens("ghp{{join}}_{{alnum:36}} ghp{{join}}_{{alnum:36}}").split()
+    repo.write({"cassette.yaml": f"- url: /?key={first}\n" * 5 + f"- url: /?key={second}\n"})
+    assert [one["location"]["row"] for one in repo.findings()] == [1, 6]
+    assert first not in repo.vglint("check").out

@@ -131,8 +131,8 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
 
     A token that is labelled as an example of the regular expression before it is not reported, nor
     is a private key or JWT under a name such as `TEST_KEY`. A key file among keys of several
-    kinds is a note. A variable that is given the same secret over three times in a file is
-    reported once, with the other places.
+    kinds is a note. A secret that stands over three times in a file is reported once, with the
+    other places.
 
     The value is masked in every excerpt, even where it is not reported. `# nosec`,
     `pragma: allowlist secret` and `gitleaks:allow` silence a line, and so does a comment that
@@ -144,24 +144,28 @@ def hardcoded_secret(source: Source) -> Iterator[Diagnostic]:
 
 
 def _in_text(source: Source) -> Iterator[Diagnostic]:
+    repeats = defaultdict(list)
+    for found, value in _with_values(source):
+        is_set_apart = found.waived or _is_set_apart(source, found)
+        repeats[found.message, found.data, value, is_set_apart].append(found)
+    for group in repeats.values():
+        yield from _as_one(group) if len(group) > _MOST_REPEATS else group
+
+
+def _with_values(source: Source) -> Iterator[tuple[Diagnostic, bytes]]:
     secrets = find_secrets(source.data)
     for secret in secrets:
         if secret.standing is not Standing.PUBLIC:
-            yield _by_shape(source, secret)
+            yield _by_shape(source, secret), source.data[secret.start : secret.end]
     if source.dialect in _UNKNOWN_SYNTAX:  # A name tells too little there.
         return
     settled = [secret for secret in secrets if secret.standing is not Standing.DUMMY]
-    repeats = defaultdict(list)
     for binding in bindings(source):
         before = bisect_left(settled, binding.end, key=lambda secret: secret.start)
         if not before or settled[before - 1].end <= binding.start:
-            found = _by_name(source, binding)
             is_placeholder = binding.strength is Strength.PLACEHOLDER
             value = b"" if is_placeholder else source.data[binding.start : binding.end]
-            is_set_apart = found.waived or _is_set_apart(source, found)
-            repeats[found.message, found.data, value, is_set_apart].append(found)
-    for group in repeats.values():
-        yield from _as_one(group) if len(group) > _MOST_REPEATS else group
+            yield _by_name(source, binding), value
 
 
 def _is_set_apart(source: Source, found: Diagnostic) -> bool:

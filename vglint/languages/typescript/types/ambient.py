@@ -40,6 +40,8 @@ _DESCRIBED_TYPES = word_set(
     "node bun bun-types deno jest mocha jasmine vitest vite next react react-dom"
     " @testing-library/jest-dom"
 )
+# Next.js writes these into a folder that is not committed.
+_OF_NEXT = word_set("PageProps LayoutProps RouteContext")
 _DECLARES_VALUES = re.compile(r"^@types/(?:dom|w3c|web|wicg)|globals|imports")
 # So many files do not all forget the same import.
 _MANY_FILES = 3
@@ -54,7 +56,7 @@ def is_unbound(file: SourceFile, name: str) -> bool:
         return False
     if any(name in _words_of_settings(file.index, up) for up in folders_up(file.folder)):
         return False
-    if _loads_globals(file, name):
+    if _loads_globals(file, name) or (name in _OF_NEXT and "next" in declared):
         return False
     users = _users(file.index)[name]
     if _is_known_as_local(file, name):

@@ -113,8 +113,9 @@ class SummaryStore:
     def _fact(self, key: str, fact: Fact[T], kept: Raw | None, load: Callable[[], Source]) -> T:
         if (key, fact) not in self._facts:
             encoded = kept or self.cache.get(f"{key}:{fact.name}") or self._gather(key, fact, load)
-            self._facts[key, fact] = fact.decoder.decode(encoded)
-        value: T = self._facts[key, fact]
+            self._facts[key, fact] = encoded if fact.is_bulky else fact.decoder.decode(encoded)
+        held = self._facts[key, fact]
+        value: T = fact.decoder.decode(held) if fact.is_bulky else held
         return value
 
     def _gather(self, key: str, fact: Fact[Any], load: Callable[[], Source]) -> bytes:

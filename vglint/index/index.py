@@ -343,7 +343,7 @@ class SourceFile:
             except UnreadError:
                 self.memo[fact] = fact(Source("", DIALECTS[self.dialect], self.adapter.syntax))
                 self._unread_facts.add(fact)
-        value: T = self.memo[fact]
+        value: T = self.memo.pop(fact) if fact.is_bulky else self.memo[fact]
         return value
 
     def known(self, fact: Fact[T]) -> T | None:

@@ -79,7 +79,6 @@ def faults_of(file: SourceFile) -> Faults:
                     found.members.extend(_missing_members(evaluator, file, uses, value))
                 if uses.calls:
                     found.calls.extend(_wrong_calls(evaluator, file, uses, value))
-    file.memo.pop(typed_language(file).references, None)
     forget(file, source_of)
     return found
 

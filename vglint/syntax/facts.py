@@ -25,11 +25,13 @@ class Fact(Generic[T]):
         languages: Collection[str],
         in_tests: bool,
         is_deferred: bool = False,
+        is_bulky: bool = False,
     ) -> None:
         self.name = f"{gather.__module__}.{gather.__qualname__}"
         self.languages = languages
         self.in_tests = in_tests
         self.is_deferred = is_deferred
+        self.is_bulky = is_bulky
         self._gather = gather
 
     def __call__(self, source: Source) -> T:
@@ -44,7 +46,7 @@ class Fact(Generic[T]):
 
 
 def fact(
-    *languages: str, in_tests: bool = True, is_deferred: bool = False
+    *languages: str, in_tests: bool = True, is_deferred: bool = False, is_bulky: bool = False
 ) -> Callable[[Callable[[Source], T]], Fact[T]]:
     """Declare a fact of files in these languages; by default, in the four with a grammar.
 
@@ -52,6 +54,7 @@ def fact(
     holds names, places and digests, never the text of a literal, which may be a secret.
 
     With `in_tests=False`, the first parse of a test leaves it out. It can still be asked for. With
-    `is_deferred`, so does the parse of a lone file, which a hook may be waiting for.
+    `is_deferred`, so does the parse of a lone file, which a hook may be waiting for. One that
+    `is_bulky` stays encoded, in a tenth of the memory, and is decoded each time it is asked for.
     """
-    return lambda gather: Fact(gather, languages or CODE, in_tests, is_deferred)
+    return lambda gather: Fact(gather, languages or CODE, in_tests, is_deferred, is_bulky)

@@ -20,7 +20,7 @@ _DECLARING = (*PARAMETERS, "var_spec", "const_spec", "type_alias", "method_elem"
 _ASSIGNING = ("short_var_declaration", "range_clause", "receive_statement")
 
 
-@fact(GO, is_deferred=True)
+@fact(GO, is_deferred=True, is_bulky=True)
 def references(source: Source) -> References:
     if source.root.has_error:
         return References()

@@ -27,7 +27,7 @@ _PLAIN = (KEEP_SIGNATURE | PROPERTIES | {"dataclass", "pytest.fixture"}) - {"ove
 _DOT, _EQUALS = b".="
 
 
-@fact(PYTHON, is_deferred=True)
+@fact(PYTHON, is_deferred=True, is_bulky=True)
 def references(source: Source) -> References:
     if source.root.has_error:
         return References()

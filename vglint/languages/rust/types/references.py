@@ -25,7 +25,7 @@ _TYPES = ("struct_item", "enum_item", "trait_item", "type_item", "union_item", "
 _MEMBER_LISTS = ("field_declaration_list", "enum_variant_list")
 
 
-@fact(RUST, is_deferred=True)
+@fact(RUST, is_deferred=True, is_bulky=True)
 def references(source: Source) -> References:
     if source.root.has_error:
         return References()

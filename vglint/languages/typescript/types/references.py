@@ -26,7 +26,7 @@ _TAKEN_BY_REACT = ("key", "ref")
 _DEEPEST = 8
 
 
-@fact(TYPESCRIPT, is_deferred=True)
+@fact(TYPESCRIPT, is_deferred=True, is_bulky=True)
 def references(source: Source) -> References:
     if source.root.has_error or source.dialect == "d.ts":
         return References()

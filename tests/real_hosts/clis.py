@@ -173,7 +173,7 @@ def pi_dialogue(repo):
                 answer = answers.pop(0)
                 reply = {"cancelled": True} if answer is None else {key: answer}
                 send(type="extension_ui_response", id=event["id"], **reply)
-        assert answers == []
+        assert answers == [], notices
         return "\n".join(notices)
 
     with serving(Model([])) as url:

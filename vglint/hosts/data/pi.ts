@@ -154,7 +154,9 @@ function watchStages(pi: ExtensionAPI) {
 
 // What `vglint guard WORDS` prints. Throws its complaint.
 function runGuard(words: string[], ctx: ExtensionContext, input = ""): Promise<[string, string]> {
-  const [program, ...before] = VGLINT.command.slice(0, VGLINT.command.lastIndexOf("hook"));
+  const [client, ...before] = VGLINT.command.slice(0, VGLINT.command.lastIndexOf("hook"));
+  // The lean client serves only hooks, and the full program lies beside it.
+  const program = client.replace(/vglint-client$/, "vglint");
   const options = { cwd: ctx.cwd, timeout: VGLINT.timeoutMs, maxBuffer: VGLINT.maxBytes };
   return new Promise((succeed, fail) => {
     const child = execFile(program, [...before, "guard", ...words], options, (error, out, err) =>

@@ -27,10 +27,6 @@ BRANCHES = word_set(
     "if_statement elif_clause if_expression ternary_expression conditional_expression"
 )
 CASES = word_set("match_arm switch_case case_clause expression_case")
-LOOPS = word_set(
-    "for_statement for_in_statement while_statement do_statement for_expression while_expression"
-    " loop_expression"
-)
 BINDINGS = word_set(
     "assignment assignment_expression variable_declarator let_declaration const_item static_item"
     " short_var_declaration assignment_statement var_spec const_spec"

@@ -52,11 +52,15 @@ def lacks(index: Index, module: Module, name: str, versions: Versions) -> bool:
             return False
         if binding and binding.module is not module and submodule(binding.module, name):
             return False
-    if trusts_stub:
-        # A `__getattr__` serves deprecated names, which the stub omits and the source quotes.
-        texts = (module.files.read(one) for one in module.sources if one.endswith(".py"))
-        return not any(text is None or re.search(f"[\"']{name}[\"']", text) for text in texts)
-    return not _is_supplied_otherwise(index, module, name)
+    if module.home is Home.INSTALLED and _quotes(module, name):
+        return False
+    return trusts_stub or not _is_supplied_otherwise(index, module, name)
+
+
+def _quotes(module: Module, name: str) -> bool:
+    """A library serves its deprecated names from a table, by a `__getattr__` or a helper."""
+    texts = (module.files.read(one) for one in module.sources if one.endswith(".py"))
+    return any(text is None or re.search(f"[\"']{name}[\"']", text) for text in texts)
 
 
 def _may_make(index: Index, origin: Origin, name: str) -> bool:

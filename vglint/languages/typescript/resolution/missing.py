@@ -17,6 +17,7 @@ from vglint.languages.typescript.resolution.platforms import NODE_MODULES
 from vglint.languages.typescript.resolution.probing import probe
 from vglint.languages.typescript.resolution.requests import requests
 from vglint.languages.typescript.resolution.resolver import is_relative, resolve
+from vglint.languages.typescript.resolution.subpaths import split_package, types_package
 from vglint.languages.typescript.resolution.tsconfig import configs_for
 from vglint.languages.typescript.resolution.workspaces import all_packages
 from vglint.languages.typescript.types.platform import module_names
@@ -118,6 +119,10 @@ def _may_gain(file: SourceFile, specifier: str, name: str) -> bool:
     """Whether a declaration adds the name, or a tool replaces the installed module."""
     index, folder = file.index, file.folder
     if is_augmented(index, specifier, name):
+        return True
+    types = types_package(split_package(specifier)[0])
+    is_declared = any(types in package.dependencies for package in packages_above(index, folder))
+    if is_declared and not installed_package(index.environment, folder, types):
         return True
     uses_next = any("next" in package.dependencies for package in packages_above(index, folder))
     if uses_next and file.dialect == "js" and specifier in _BUNDLED_BY_NEXT:

@@ -11,7 +11,6 @@ from vglint.syntax.dialects import DIALECTS
 from vglint.syntax.parsing import load_grammar
 from vglint.syntax.source import Source
 
-_CASTS = ("as_expression", "satisfies_expression")
 _DOTTED = re.compile(r"[\w$.:]+")
 _LONGEST_NAME = 200
 
@@ -52,7 +51,7 @@ def bare(node: Node) -> Node:
     """Without the brackets, casts and `await` around it."""
     while node.type in kinds.WRAPPERS:
         inner = [one for one in code_in(node) if one.type != "mutable_specifier"]
-        if not inner or (len(inner) > 1 and node.type not in _CASTS):
+        if not inner or (len(inner) > 1 and node.type not in kinds.CASTS):
             break
         node = inner[0]
     return node

@@ -26,6 +26,7 @@ HANDLERS = word_set("catch_clause except_clause")
 BRANCHES = word_set(
     "if_statement elif_clause if_expression ternary_expression conditional_expression"
 )
+CASTS = word_set("as_expression satisfies_expression")
 CASES = word_set("match_arm switch_case case_clause expression_case")
 BINDINGS = word_set(
     "assignment assignment_expression variable_declarator let_declaration const_item static_item"

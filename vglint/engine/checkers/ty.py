@@ -47,12 +47,19 @@ def check(run: Run) -> Iterator[Report]:
     for report in _reports(run, run.paths, shared, newest):
         if _is_sure(run.index, report):
             by_search[_search_paths(run, [report.path.rpartition("/")[0]])].append(report)
-    for search, found in by_search.items():
+    for search, suspects in by_search.items():
+        found = suspects
         for minor in {oldest, newest} - ({newest} if search == shared else set()):
-            paths = sorted({one.path for one in found})
-            places = {one[:3] for one in _reports(run, paths, search, minor)} if paths else ()
-            found[:] = [one for one in found if one[:3] in places]
+            found = _confirmed(run, found, search, minor)
         yield from found
+
+
+def _confirmed(run: Run, suspects: list[Report], search: Sequence[str], minor: int) -> list[Report]:
+    if not suspects:
+        return []
+    paths = sorted({one.path for one in suspects})
+    places = {one[:3] for one in _reports(run, paths, search, minor)}
+    return [one for one in suspects if one[:3] in places]
 
 
 def _search_paths(run: Run, folders: list[str]) -> tuple[str, ...]:

@@ -24,6 +24,7 @@ from vglint.languages.go.resolution.packages import (
     mentions,
     scope_of,
 )
+from vglint.model.memo import once
 from vglint.model.outline import Definition
 from vglint.model.span import Span
 from vglint.semantic.values import Value
@@ -35,11 +36,17 @@ _PLATFORM = re.compile(
 )
 
 
+@once
+def _free_names(file: SourceFile) -> set[str]:
+    """Kept, since the references are decoded each time that they are asked for."""
+    return set(file.fact(references).names)
+
+
 def may_be_bound(file: SourceFile, name: str) -> bool:
     scope, index = scope_of(file), file.index
     if name == "C" or _is_outside_the_build(file):
         return True
-    used = file.fact(references).names
+    used = _free_names(file)
     for one in file.fact(header).imports:
         package = find_package(scope.package.build, one.path)
         if one.alias == name or (one.alias == "." and (package is None or package.may_have(name))):

@@ -227,10 +227,9 @@ class _Reader:
         names = {one.name for one in members}
         is_open |= METACLASS in marks or "__getattr__" in names or bool(_MAKES_MEMBERS.search(text))
         is_open |= "__getattribute__" in names and self._source.dialect != "pyi"
-        marks += (
-            ["kw_only"] if re.search("kw_only|KW_ONLY|init=False", self._head(node) + text) else []
-        )
-        marks += [KEEPS_INIT] if KEEPS_INIT in self._head(node).replace(" ", "") else []
+        head = self._head(node)
+        marks += ["kw_only"] if re.search("kw_only|KW_ONLY|init=False", head + text) else []
+        marks += [KEEPS_INIT] if KEEPS_INIT in head.replace(" ", "") else []
         is_open = is_open and not (self._source.dialect == "pyi" and name in ("object", "type"))
         return Declaration(name, Form.TYPE, UNKNOWN, None, members, (*bases,), (*marks,), is_open)
 

@@ -145,12 +145,14 @@ def _may_come_from_elsewhere(file: SourceFile, imported: ImportedName, names: Na
     # VitePress runs a data loader, and hands its importers the result.
     if imported.name == "data" and any(".data." in module.name for module, _ in names.entries):
         return any("vitepress" in one.dependencies for one in all_packages(file.index))
+    if not imported.is_required:
+        return False
     # `require` gets other declarations than the ones that were read.
     paths = resolve(file.index, file.folder, imported.specifier).paths
-    if imported.is_required and any(path.endswith(".d.cts") for path in paths):
+    if any(path.endswith(".d.cts") for path in paths):
         return True
     # Some builds make a lone default export the whole of `module.exports`. Node does so on request.
-    return imported.is_required and any(
+    return any(
         (offer.values == {"default"} and not offer.is_common_js) or "module.exports" in offer.values
         for _, offer in names.entries
     )

@@ -37,6 +37,7 @@ from vglint.semantic.terms import (
     named,
     select,
 )
+from vglint.syntax.kinds import CASTS
 from vglint.syntax.source import Source
 
 _LARGEST = 100
@@ -50,7 +51,6 @@ _LITERALS = {
     "array": built_in("Array", UNKNOWN),
 }
 _WRAPPERS = ("parenthesized_expression", "non_null_expression", "satisfies_expression")
-_CASTS = ("as_expression", "satisfies_expression")
 _LAMBDAS = ("arrow_function", "function_expression")
 _OWNS_THIS = (*FUNCTIONS[1:], "class_body")
 # No test that went before can make the type of one of these narrower.
@@ -84,7 +84,7 @@ class Lowering(Annotations):
     def receiver(self, access: Node) -> Term:
         """The grammar reads `x as A.B.C` as the member `C` of `x as A.B`."""
         owner = access.child(0)
-        return UNKNOWN if owner and owner.type in _CASTS else self.term(owner)
+        return UNKNOWN if owner and owner.type in CASTS else self.term(owner)
 
     def _read(self, node: Node, kind: str) -> Term:
         if kind == "member_expression":
